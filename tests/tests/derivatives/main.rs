@@ -3,9 +3,11 @@
 //! Each function in `julia/derivatives/` whose name starts with `test_` takes a vector of `LENGTH`
 //! numbers between -1 and 1, and gives a number. If its name ends in `_twice`, its gradient is
 //! differentiated and checked too. One whose name starts with `assert_` takes the same vector, and
-//! must not throw: those hold Zygote's conventions, which differences cannot show.
+//! must not throw: those hold Zygote's conventions, which differences cannot show. `walk` checks
+//! every name of the prelude, at special points.
 
 mod generated;
+mod walk;
 
 use std::path::Path;
 
@@ -32,7 +34,12 @@ fn compile(source: &str, name: &str, results: &str) -> Result<Entry, String> {
         "{source}\nusing Zygote\nalong(f, x, v) = sum(gradient(f, x)[1] .* v)\n\
          entry(x::Vector{{Float64}}, v::Vector{{Float64}}) = (f = {name}; {results})\n",
     );
-    let source = julia_ir::Source::new(name, &text);
+    compile_entry(name, &text)
+}
+
+/// The function `entry` of a program.
+fn compile_entry(name: &str, text: &str) -> Result<Entry, String> {
+    let source = julia_ir::Source::new(name, text);
     let compiled = julia_ir::compile(source, Mode::File, Some(vec!["entry".into()]));
     let messages: Vec<_> = compiled.diagnostics.iter().map(|it| &*it.message).collect();
     let entry = compiled.interface.entries.into_iter().next().filter(|_| messages.is_empty());
@@ -107,5 +114,6 @@ fn main() {
     }
     let count = std::env::var("GENERATED_PROGRAMS").ok().and_then(|count| count.parse().ok());
     all.extend((1..=count.unwrap_or(GENERATED_PROGRAMS)).map(generated_trial));
+    all.extend(walk::trials());
     libtest_mimic::run(&Arguments::from_args(), all).exit();
 }
