@@ -78,13 +78,16 @@ impl Frame<'_> {
         let types =
             std::iter::once(callee).chain(arguments).map(|value| value.julia_type().clone());
         let call = Type::new(TypeKind::Tuple(types.collect()));
-        let problem = match &*self.cx.dispatch(call, !keywords.is_empty()) {
+        let problem = match &*self.cx.dispatch(call.clone(), !keywords.is_empty()) {
             Choice::Found(method, bindings) => {
                 match self.keyword_problem(method, callee, arguments, keywords) {
                     None => return self.invoke(method, bindings, callee, arguments, keywords),
                     Some(problem) => problem,
                 }
             }
+            Choice::NoMethod if self.cx.gains_method_later(call) => self
+                .no_method(callee, arguments, keywords)
+                .with_help("a constant is computed where it stands: move it below that method"),
             Choice::NoMethod => self.no_method(callee, arguments, keywords),
             Choice::Ambiguous(methods) => self.ambiguity(methods, callee, arguments),
             Choice::Undecided(left, right) => self.undecided(left, right, callee, arguments),

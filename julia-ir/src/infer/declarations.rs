@@ -47,7 +47,7 @@ impl Inference {
         self.world.module(module).is_user && (is_qualified || own == base)
     }
 
-    fn file(&mut self, Declaration { owner, function, module }: Declaration) {
+    fn file(&mut self, Declaration { owner, function, module, age }: Declaration) {
         if let Owner::Path(path) = &owner
             && self.world.module(module).is_user
         {
@@ -76,8 +76,8 @@ impl Inference {
         }
         let span = function.span;
         let body = Body::Source { function, module, captured_types: Vec::new() };
-        let method =
-            self.new_method(matches!(owner, Owner::Path(_)).then(|| callee.clone()), body, span);
+        let named = matches!(owner, Owner::Path(_)).then(|| callee.clone());
+        let method = self.new_method_at(age, named, body, span);
         self.add_method(&callee, method);
     }
 }

@@ -26,7 +26,7 @@ struct Candidate {
 fn is_plainly_disjoint(argument: &Type, declared: &Type) -> bool {
     match (argument.kind(), declared.body().kind()) {
         (TypeKind::Named(found, _), TypeKind::Named(expected, _)) => {
-            !found.ancestry().any(|d| d == expected)
+            !found.ancestry().any(|d| d == expected) && !declared.is_type_of_types()
         }
         (TypeKind::Named(..), TypeKind::Tuple(_)) | (TypeKind::Tuple(_), TypeKind::Named(..)) => {
             true
@@ -40,7 +40,7 @@ fn is_plainly_disjoint(argument: &Type, declared: &Type) -> bool {
 impl Inference {
     /// `call` is the tuple type of the callee and the arguments.
     pub(super) fn dispatch(&mut self, call: Type, has_keywords: bool) -> Rc<Choice> {
-        let key = (call, has_keywords);
+        let key = (call, has_keywords, self.horizon);
         if let Some(choice) = self.caches.dispatches.get(&key) {
             return choice.clone();
         }
@@ -51,6 +51,14 @@ impl Inference {
 
     pub(super) fn has_method(&mut self, call: Type) -> bool {
         matches!(*self.dispatch(call, false), Choice::Found(..))
+    }
+
+    /// Whether the constant that is being evaluated stands above the method for this call.
+    pub(super) fn gains_method_later(&mut self, call: Type) -> bool {
+        let Some(age) = self.horizon.take() else { return false };
+        let is_found = self.has_method(call);
+        self.horizon = Some(age);
+        is_found
     }
 
     fn candidates(&mut self, call: &Type, has_keywords: bool) -> Vec<Candidate> {

@@ -11,7 +11,7 @@ use crate::problem::{Problem, closest};
 use crate::syntax::tree::Function;
 use crate::types::Type;
 use crate::value::{Abstract, Kind, Origin, Value};
-use crate::world::{Binding, ModuleId, World};
+use crate::world::{Age, Binding, ModuleId, World};
 
 #[derive(Clone)]
 pub struct Global {
@@ -52,11 +52,11 @@ impl Frame<'_> {
                 Value::of_type(Type::generic(&self.cx.define_type(&source, home)))
             }
             Some(Binding::Module(inner)) => Value::of(Kind::Module(inner)),
-            Some(Binding::Constant(source, home)) => {
+            Some(Binding::Constant(source, home, age)) => {
                 let message = format!("UndefVarError: `{name}` is used in its own definition");
                 return self
                     .cx
-                    .constant(&source, home)
+                    .constant(&source, home, age)
                     .ok_or_else(|| Problem::new(self.span, message).into());
             }
             Some(Binding::Imported(..)) | None => return Err(self.undefined(module, name).into()),
@@ -64,7 +64,7 @@ impl Frame<'_> {
         Ok(Global { value, index: None })
     }
 
-    fn undefined(&self, module: ModuleId, name: Name) -> Problem {
+    pub(super) fn undefined(&self, module: ModuleId, name: Name) -> Problem {
         let (world, text) = (&self.cx.world, name.text());
         if let Some(library) = world.library_exporting(module, name) {
             return Problem::unsupported(
@@ -133,13 +133,15 @@ impl Inference {
     }
 
     /// `None` while it is being evaluated.
-    fn constant(&mut self, source: &Rc<Function>, module: ModuleId) -> Option<Global> {
+    fn constant(&mut self, source: &Rc<Function>, module: ModuleId, age: Age) -> Option<Global> {
         let key = Rc::as_ptr(source);
         if let Some(known) = self.caches.constants.get(&key) {
             return known.clone();
         }
         self.caches.constants.insert(key, None);
         let outer = std::mem::replace(&mut self.differentiation, Differentiation::Off);
+        let hides_methods = self.world.module(module).is_user && age < self.world.age;
+        let horizon = std::mem::replace(&mut self.horizon, hides_methods.then_some(age));
         let mut frame = Frame::new(self, module, source.name, source.span, &source.locals);
         frame.is_definition = true;
         let last = frame.eval(&source.body);
@@ -149,7 +151,7 @@ impl Inference {
         }
         let (function, mut known) = frame.finish(last, 0, &Abstract::new(Kind::Never));
         let Frame { mut problems, mut throws, .. } = frame;
-        self.differentiation = outer;
+        (self.differentiation, self.horizon) = (outer, horizon);
         if *known.kind() == Kind::Never {
             problems.extend(throws.pop().map(|(_, thrown)| thrown));
             known = Abstract::new(Kind::Failed);

@@ -10,7 +10,7 @@ use crate::name::Name;
 use crate::span::Span;
 use crate::syntax::tree::Function;
 use crate::types::{Category, Definition, Type, TypeKind, builtins};
-use crate::world::ModuleId;
+use crate::world::{Age, ModuleId};
 
 pub struct Method {
     /// Counts up in order of definition.
@@ -19,6 +19,8 @@ pub struct Method {
     pub callee: Option<Type>,
     pub body: Body,
     pub span: Span,
+    /// A constant that is defined earlier does not see it.
+    age: Age,
 }
 
 pub enum Body {
@@ -77,8 +79,18 @@ fn shelves_of(callee: &Type, is_constructor: bool) -> Vec<Shelf> {
 
 impl Inference {
     pub fn new_method(&mut self, callee: Option<Type>, body: Body, span: Span) -> Rc<Method> {
+        self.new_method_at(Age::default(), callee, body, span)
+    }
+
+    pub(super) fn new_method_at(
+        &mut self,
+        age: Age,
+        callee: Option<Type>,
+        body: Body,
+        span: Span,
+    ) -> Rc<Method> {
         self.methods.count += 1;
-        Rc::new(Method { id: self.methods.count, callee, body, span })
+        Rc::new(Method { id: self.methods.count, callee, body, span, age })
     }
 
     pub fn add_method(&mut self, callee: &Type, method: Rc<Method>) {
@@ -109,6 +121,7 @@ impl Inference {
             }
         }
         budget::spend(budget::PART * found.len());
+        found.retain(|method| self.horizon.is_none_or(|age| method.age <= age));
         found.sort_by_key(|method| method.id);
         found.dedup_by_key(|method| method.id);
         found

@@ -59,7 +59,7 @@ use crate::span::Span;
 use crate::syntax::tree;
 use crate::types::{Definition, Type};
 use crate::value::Abstract;
-use crate::world::{ModuleId, World};
+use crate::world::{Age, ModuleId, World};
 
 pub struct Inference {
     pub world: World,
@@ -74,6 +74,8 @@ pub struct Inference {
     stack: Vec<specialise::Activation>,
     /// Expressions in progress.
     depth: usize,
+    /// The place of the constant that is being evaluated, if methods follow it.
+    horizon: Option<Age>,
     differentiation: intrinsics::Differentiation,
     custom_rules: Option<intrinsics::CustomRules>,
     types: FxHashMap<Span, Rc<Definition>>,
@@ -109,7 +111,7 @@ struct Caches {
     /// The unfinished specialisations that a recursive call has relied on.
     guesses_used: FxHashSet<FunctionId>,
     signatures: FxHashMap<u32, Option<Rc<Signature>>>,
-    dispatches: FxHashMap<(Type, bool), Rc<dispatch::Choice>>,
+    dispatches: FxHashMap<(Type, bool, Option<Age>), Rc<dispatch::Choice>>,
     globals: FxHashMap<(ModuleId, Name), globals::Global>,
     constants: FxHashMap<*const tree::Function, Option<globals::Global>>,
 }
@@ -126,6 +128,7 @@ impl Inference {
             limit_passed: None,
             stack: Vec::new(),
             depth: 0,
+            horizon: None,
             differentiation: intrinsics::Differentiation::Off,
             custom_rules: None,
             types: FxHashMap::default(),

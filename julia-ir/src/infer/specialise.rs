@@ -14,10 +14,10 @@ use crate::name::Name;
 use crate::problem::Problem;
 use crate::types::{Type, split_vararg};
 use crate::value::{Abstract, Kind, Origin, Value};
-use crate::world::ModuleId;
+use crate::world::{Age, ModuleId};
 
 /// A method's id, then the callee, the arguments, and the keywords as a named tuple or `nothing`.
-pub type Key = (u32, Vec<Abstract>, Differentiation);
+pub type Key = (u32, Vec<Abstract>, Differentiation, Option<Age>);
 
 pub struct Specialisation {
     pub function: FunctionId,
@@ -67,7 +67,7 @@ impl Inference {
         bindings: &[Option<Type>],
         inputs: Vec<Abstract>,
     ) -> Rc<Specialisation> {
-        let key = (method.id, inputs, self.differentiation);
+        let key = (method.id, inputs, self.differentiation, self.horizon);
         if let Some(known) = self.caches.specialisations.get(&key).cloned() {
             if !known.is_finished {
                 self.caches.guesses_used.insert(known.function);

@@ -143,7 +143,10 @@ impl Frame<'_> {
     pub(super) fn property(&mut self, object: Value, name: Name) -> Value {
         let symbol = Value::of(Kind::Symbol(name));
         match object.kind() {
-            Kind::Module(module) => self.global(*module, name),
+            &Kind::Module(module) if self.is_user && !self.cx.world.is_reachable(module, name) => {
+                self.fail(self.undefined(module, name))
+            }
+            &Kind::Module(module) => self.global(module, name),
             // The prelude reads fields directly: its `getproperty` methods are there for users.
             Kind::Struct(julia_type, _)
                 if !self.is_user && julia_type.field_names().contains(&name) =>

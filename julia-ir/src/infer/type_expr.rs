@@ -82,7 +82,7 @@ impl Frame<'_> {
     }
 }
 
-/// `Union` and `Vararg` are abstract types of the prelude that stand for syntax.
+/// `Union` and `Vararg` are abstract types that stand for syntax.
 fn is_marker(head: &Type, name: &str) -> bool {
     head.definition().is_some_and(|d| d.category == Category::Abstract && *d.name.text() == *name)
 }

@@ -21,6 +21,12 @@ fn typed_name(node: &Node, default: &str) -> Option<(Name, Node)> {
     }
 }
 
+/// `(::typeof(f))`, which adds a method to a function of Base's even if it is private.
+fn callee_in_base(function: &str, span: Span) -> Node {
+    let of_function = Node::base_call("typeof", vec![Node::base(function, span)], span);
+    Node::new(Head::Annotation, vec![of_function], span)
+}
+
 /// `@NamedTuple{x::Int, y}` is `NamedTuple{(:x, :y), Tuple{Int, Any}}`.
 pub(super) fn named_tuple(arguments: Vec<Node>, span: Span) -> Option<Node> {
     let field = |entry| {
@@ -61,7 +67,7 @@ pub(super) fn enumeration(arguments: Vec<Node>, span: Span) -> Option<Node> {
     let names = members.iter().map(symbol).collect::<Option<_>>()?;
     let of_own = node(Head::Curly, vec![Node::base("Type", span), own]);
     for (function, values) in [("instances", members), ("instance_names", names)] {
-        let callee = node(Head::Property(Name::new(function)), vec![Node::named("Base", span)]);
+        let callee = callee_in_base(function, span);
         let signature =
             node(Head::Call, vec![callee, node(Head::Annotation, vec![of_own.clone()])]);
         items.push(node(Head::Method, vec![signature, node(Head::Tuple, values)]));
@@ -135,7 +141,7 @@ fn take_default(member: &mut Node) -> Option<(Node, Option<Node>)> {
     }
 }
 
-/// `@layer T trainable=(a, b)` and `@functor T (a, b)` give `Base.trainable_names(::T) = (:a, :b)`.
+/// `@layer T trainable=(a, b)` and `@functor T (a, b)` give `trainable_names(::T) = (:a, :b)`.
 /// Every struct is a layer without them.
 pub(super) fn layer(mut arguments: Vec<Node>, span: Span) -> Option<Node> {
     arguments.retain(|argument| !matches!(argument.head, Head::Symbol(_)));
@@ -157,11 +163,7 @@ pub(super) fn layer(mut arguments: Vec<Node>, span: Span) -> Option<Node> {
     };
     let symbol = |field: &Node| Some(Node::leaf(Head::Symbol(field.name()?), span));
     let names = Node::new(Head::Tuple, listed.iter().map(symbol).collect::<Option<_>>()?, span);
-    let owner = Node::new(
-        Head::Property(Name::new("trainable_names")),
-        vec![Node::named("Base", span)],
-        span,
-    );
+    let owner = callee_in_base("trainable_names", span);
     let parameter = Node::new(Head::Annotation, vec![layer_type], span);
     Some(Node::new(
         Head::Method,

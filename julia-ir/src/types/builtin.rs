@@ -14,7 +14,8 @@ pub struct Builtins {
     pub named_tuple: Rc<Definition>,
     /// `Type{T}`.
     pub type_of_type: Rc<Definition>,
-    pub data_type: Type,
+    /// The types of types: `DataType`, `Union`, `UnionAll`, and that of `Union{}`.
+    pub kinds: [Type; 4],
     pub number: Type,
     pub function: Type,
     pub nothing: Type,
@@ -83,11 +84,12 @@ impl Builtins {
         let dense_array =
             define.parametric("DenseArray", Abstract, &["T", "N"], Some(&abstract_array), &any);
         let abstract_string = define.plain("AbstractString", Abstract, &any);
-        let data_type = define.plain("DataType", Abstract, &any);
+        let kinds = ["DataType", "Union", "UnionAll", "TypeofBottom"];
+        let kinds = kinds.map(|name| define.plain(name, Abstract, &any));
         Self {
             array: define.parametric("Array", Builtin, &["T", "N"], Some(&dense_array), &any),
             named_tuple: define.parametric("NamedTuple", Builtin, &["names", "T"], None, &any),
-            type_of_type: define.parametric("Type", Builtin, &["T"], None, &data_type),
+            type_of_type: define.parametric("Type", Builtin, &["T"], None, &kinds[0]),
             function: define.plain("Function", Abstract, &any),
             nothing: define.plain("Nothing", Struct, &any),
             symbol: define.plain("Symbol", Builtin, &any),
@@ -95,7 +97,7 @@ impl Builtins {
             module: define.plain("Module", Builtin, &any),
             all: define.0,
             abstract_array,
-            data_type,
+            kinds,
             number,
             primitives,
         }

@@ -151,6 +151,22 @@ impl Type {
         Self::named(builtins().type_of_type.clone(), vec![self.clone()])
     }
 
+    /// `typeof(self)`.
+    pub fn own_type(&self) -> Self {
+        let [data_type, union, union_all, of_bottom] = &builtins().kinds;
+        match self.kind() {
+            TypeKind::Union(members) if members.is_empty() => of_bottom.clone(),
+            TypeKind::Union(_) => union.clone(),
+            TypeKind::Where(..) => union_all.clone(),
+            _ => data_type.clone(),
+        }
+    }
+
+    /// Whether this is what `typeof` gives for some type.
+    pub fn is_type_of_types(&self) -> bool {
+        builtins().kinds.contains(self)
+    }
+
     pub fn vararg(element: Type, count: Option<Type>) -> Self {
         Self::new(TypeKind::Vararg { element, count })
     }

@@ -57,8 +57,7 @@ pub fn match_signature(arguments: &Type, signature: &Type, variables: &[Rc<Varia
     let value = |binding: &Binding| match &binding.lower[..] {
         [] => None,
         [only] => Some(only.clone()),
-        several if several.iter().all(is_data_type) => Some(builtins().data_type.clone()),
-        several => Some(Type::union(several.iter().cloned())),
+        several => shared_kind(several).or_else(|| Some(Type::union(several.iter().cloned()))),
     };
     Match::Yes(solver.bindings.iter().map(value).collect())
 }
@@ -120,7 +119,7 @@ impl Solver {
             (TypeKind::Where(variable, body), _) => {
                 self.under(variable, body, true, |solver, body| solver.subtype(body, right))
             }
-            (TypeKind::Named(..), TypeKind::Where(..)) if *left == builtins().data_type => {
+            (TypeKind::Named(..), TypeKind::Where(..)) if left.is_type_of_types() => {
                 Type::generic(&builtins().type_of_type).is_subtype(right)
             }
             (_, TypeKind::Where(variable, body)) => {
@@ -132,10 +131,8 @@ impl Solver {
             }
             (TypeKind::Variable(variable), _) => self.subtype(&variable.upper, right),
             (_, TypeKind::Variable(variable)) => self.subtype(left, &variable.lower),
-            (TypeKind::Named(..), TypeKind::Named(definition, _))
-                if builtins().data_type.definition() == Some(definition) =>
-            {
-                is_data_type(left)
+            (TypeKind::Named(..), TypeKind::Named(..)) if right.is_type_of_types() => {
+                kind_of(left).as_ref() == Some(right)
             }
             (TypeKind::Named(..), TypeKind::Named(definition, expected)) => left
                 .as_instance_of(definition)
@@ -230,7 +227,7 @@ impl Solver {
                 }
                 _ => only.is_concrete() || only.definition() == Some(&builtins().type_of_type),
             },
-            several => several.iter().all(is_data_type),
+            several => shared_kind(several).is_some(),
         }
     }
 
@@ -337,11 +334,17 @@ impl Solver {
     }
 }
 
-/// Whether this is `Type{T}` for a `T` that is neither a union nor under a `where`.
-fn is_data_type(candidate: &Type) -> bool {
-    let TypeKind::Named(definition, parameters) = candidate.kind() else { return false };
-    *definition == builtins().type_of_type
-        && matches!(parameters[0].kind(), TypeKind::Any | TypeKind::Named(..) | TypeKind::Tuple(_))
+/// `typeof(T)`, if this is `Type{T}` for a known `T`.
+fn kind_of(candidate: &Type) -> Option<Type> {
+    let TypeKind::Named(definition, parameters) = candidate.kind() else { return None };
+    (*definition == builtins().type_of_type
+        && !matches!(parameters[0].kind(), TypeKind::Variable(_)))
+    .then(|| parameters[0].own_type())
+}
+
+fn shared_kind(candidates: &[Type]) -> Option<Type> {
+    let first = kind_of(candidates.first()?)?;
+    candidates.iter().all(|other| kind_of(other).as_ref() == Some(&first)).then_some(first)
 }
 
 type Repeated<'a> = (&'a Type, Option<&'a Type>);

@@ -1,6 +1,6 @@
 //! Enters parsed definitions into their modules.
 
-use super::{Binding, Declaration, ModuleId, TopLevel, World};
+use super::{Age, Binding, Declaration, ModuleId, TopLevel, World};
 use crate::name::Name;
 use crate::problem::{Problem, closest};
 use crate::span::Span;
@@ -17,7 +17,10 @@ impl World {
                     _ => None,
                 };
                 name.inspect(|&name| self.declare_function(module, name));
-                self.declarations.push(Declaration { owner, function, module });
+                let is_user = self.module(module).is_user;
+                self.age.0 += u32::from(is_user);
+                let age = if is_user { self.age } else { Age::default() };
+                self.declarations.push(Declaration { owner, function, module, age });
                 name
             }
             ItemKind::Function(name) => {
@@ -30,7 +33,7 @@ impl World {
                 Some(name)
             }
             ItemKind::Constant { name, value } => {
-                self.define(module, name, Binding::Constant(value, module), span);
+                self.define(module, name, Binding::Constant(value, module, self.age), span);
                 Some(name)
             }
             ItemKind::Import(import) => return self.import(module, &import, span),
@@ -58,6 +61,9 @@ impl World {
     }
 
     fn define(&mut self, module: ModuleId, name: Name, binding: Binding, span: Span) {
+        if let Some(Binding::BuiltinType(_)) = self.module(module).bindings.get(&name) {
+            return;
+        }
         if self.module(module).bindings.contains_key(&name) {
             let what = format!("a second definition of `{name}`");
             self.problems.push(Problem::unsupported(span, what, "give it a name of its own"));
@@ -146,7 +152,9 @@ impl World {
             _ => (1..dots).fold(from, |module, _| self.module(module).parent.unwrap_or(module)),
         };
         for name in names {
-            let Some(Binding::Module(inner)) = self.lookup(current, name) else {
+            let is_visible = !self.module(from).is_user || self.is_reachable(current, name);
+            let Some(Binding::Module(inner)) = self.lookup(current, name).filter(|_| is_visible)
+            else {
                 let outer = self.module(current).name;
                 let message = format!("UndefVarError: module `{name}` not defined in `{outer}`");
                 self.problems.push(Problem::new(span, message));

@@ -4,6 +4,7 @@ mod deferred;
 mod install;
 mod prelude;
 mod user;
+mod visibility;
 
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -35,6 +36,8 @@ pub struct Module {
     parent: Option<ModuleId>,
     bindings: FxHashMap<Name, Binding>,
     exports: FxHashSet<Name>,
+    /// The names that a library offers only after its own, as in `Flux.mse`.
+    public: FxHashSet<Name>,
     /// The modules whose exports are visible here.
     usings: Vec<ModuleId>,
     /// Prelude definitions that have not been parsed, by the name that they define or extend.
@@ -46,7 +49,7 @@ pub enum Binding {
     Function(Rc<Definition>),
     BuiltinType(Type),
     Type(Rc<TypeDefinition>, ModuleId),
-    Constant(Rc<Function>, ModuleId),
+    Constant(Rc<Function>, ModuleId, Age),
     Module(ModuleId),
     Imported(ModuleId, Name),
 }
@@ -56,7 +59,12 @@ pub struct Declaration {
     pub owner: Owner,
     pub function: Rc<Function>,
     pub module: ModuleId,
+    pub age: Age,
 }
+
+/// How many methods the user has defined, up to some place in the source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Age(u32);
 
 /// A definition in the user's `Main`, as a candidate for export.
 pub struct TopLevel {
@@ -72,6 +80,7 @@ pub struct World {
     loaded: FxHashSet<Name>,
     deferred: FxHashMap<deferred::Key, deferred::Body>,
     pub declarations: Vec<Declaration>,
+    pub age: Age,
     pub top_level: Vec<TopLevel>,
     /// The first docstring of each of those names.
     pub documentation: FxHashMap<Name, String>,
@@ -112,9 +121,18 @@ impl World {
 
     fn add_module(&mut self, name: Name, is_user: bool, parent: Option<ModuleId>) -> ModuleId {
         let id = ModuleId(self.modules.len() as u32);
-        let (bindings, exports, unparsed) = Default::default();
+        let (bindings, exports, public, unparsed) = Default::default();
         let usings = if id == ModuleId::BASE { Vec::new() } else { vec![ModuleId::BASE] };
-        self.modules.push(Module { name, is_user, parent, bindings, exports, usings, unparsed });
+        self.modules.push(Module {
+            name,
+            is_user,
+            parent,
+            bindings,
+            exports,
+            public,
+            usings,
+            unparsed,
+        });
         self.bind(id, name, Binding::Module(id));
         self.bind(id, Name::new("Base"), Binding::Module(ModuleId::BASE));
         match is_user {
@@ -148,7 +166,10 @@ impl World {
         seen.push((id, name));
         let module = self.module(id);
         match module.bindings.get(&name) {
-            Some(&Binding::Imported(from, original)) => self.find(from, original, seen),
+            Some(&Binding::Imported(from, original)) => {
+                let is_visible = !module.is_user || self.is_reachable(from, original);
+                is_visible.then(|| self.find(from, original, seen))?
+            }
             Some(binding) => Some(binding.clone()),
             None => module.usings.iter().rev().find_map(|&used| {
                 // The prelude's modules share their helpers.

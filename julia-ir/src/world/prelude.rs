@@ -116,8 +116,10 @@ impl World {
                 let definition = &text[start..end];
                 match key_of(definition.lines().next().unwrap_or_default()) {
                     "using" | "import" => self.install_definitions(module, &[span]),
-                    // Only the manual reads these.
-                    "public" => {}
+                    "public" => {
+                        let names = exported_names(definition).map(Name::new);
+                        self.module_mut(module).public.extend(names);
+                    }
                     "export" => {
                         let names = exported_names(definition).map(Name::new);
                         self.module_mut(module).exports.extend(names);

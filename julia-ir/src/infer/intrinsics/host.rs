@@ -1,12 +1,10 @@
 //! Intrinsics that reach the host: printing, infeed and outfeed.
 
-use julia_lowering::program::{Action, Primitive, Statement, ValueType};
+use julia_lowering::program::{Primitive, ValueType};
 use julia_lowering::{ElementType, HostCall};
-use rustc_hash::FxHashSet;
 
 use super::Differentiation;
 use super::Intrinsic::{self, Concrete};
-use crate::budget;
 use crate::infer::Frame;
 use crate::value::{Abstract, Kind, TextPart, Value, format};
 
@@ -104,23 +102,5 @@ fn streamed_types(frame: &mut Frame, known: &Abstract) -> Option<Vec<ValueType>>
             frame.unsupported(what, "stream numbers, arrays of numbers, and tuples of those");
             None
         }
-    }
-}
-
-impl Frame<'_> {
-    /// Whether these statements, or the functions that they call, print or stream.
-    pub(in crate::infer) fn reaches_host(&self, statements: &[Statement]) -> bool {
-        let (mut pending, mut seen) = (Vec::from_iter(statements), FxHashSet::default());
-        while let Some(statement) = pending.pop() {
-            budget::spend(budget::PART);
-            match &statement.action {
-                Action::Primitive(Primitive::Host(_), _) => return true,
-                Action::Call(callee, _) if seen.insert(*callee) => {
-                    pending.extend(&self.cx.output.functions[callee.index()].body.statements);
-                }
-                action => pending.extend(action.blocks().flat_map(|block| &block.statements)),
-            }
-        }
-        false
     }
 }

@@ -3,6 +3,7 @@
 //! They trust the prelude to check sizes and bounds, and to call them as their comments show.
 
 mod array;
+mod effects;
 mod gradient;
 mod host;
 mod identity;
@@ -89,6 +90,7 @@ impl Inference {
         let tables = [
             reflection::named,
             sharing::named,
+            effects::named,
             text::named,
             array::named,
             kernel::named,

@@ -8,7 +8,7 @@ use super::identity::identical;
 use crate::infer::Frame;
 use crate::infer::dispatch::Choice;
 use crate::limits;
-use crate::types::{Match, Type, builtins, match_signature};
+use crate::types::{Match, Type, match_signature};
 use crate::value::{Abstract, Kind, Place, Value};
 
 pub fn named(name: &str) -> Option<Intrinsic> {
@@ -61,12 +61,7 @@ fn type_of(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     if frame.is_definition && frame.is_user {
         frame.cx.output.prototypes.push(value.known.clone());
     }
-    let is_type = value.as_type().is_some();
-    Some(Value::of_type(if is_type {
-        builtins().data_type.clone()
-    } else {
-        value.julia_type().clone()
-    }))
+    Some(Value::of_type(value.as_type().map_or_else(|| value.julia_type().clone(), Type::own_type)))
 }
 
 fn isa(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
