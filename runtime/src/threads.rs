@@ -3,7 +3,7 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::thread;
 
-use crate::Error;
+use crate::{Error, pjrt};
 
 /// XLA recurses over nested regions. Only the pages that it touches cost memory.
 const COMPILER_STACK_BYTES: usize = 256 << 20;
@@ -15,7 +15,10 @@ pub(crate) fn on_large_stack<T: Send>(
         thread::Builder::new()
             .name("julia-xla compiler".into())
             .stack_size(COMPILER_STACK_BYTES)
-            .spawn_scoped(scope, work)
+            .spawn_scoped(scope, || {
+                pjrt::keep_subnormals_on_this_thread();
+                work()
+            })
             .map_err(|cause| {
                 Error::out_of_memory(format!("cannot start a thread for XLA's compiler: {cause}"))
             })?

@@ -11,7 +11,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::{Client, imports};
+use super::Client;
+use super::library::Library;
 
 /// The C library reuses smaller blocks by itself.
 const SMALLEST: usize = 256 << 10;
@@ -73,8 +74,9 @@ impl Client {
         let names = [c"posix_memalign", c"free"];
         // SAFETY: plugins are never unloaded, and each replacement keeps its original's contract.
         unsafe {
-            let slots = names.map(|name| imports::slot(self.api.address(), name));
-            if let [Some(allocating), Some(freeing)] = slots {
+            let slots =
+                Library::holding(self.api.address()).map(|it| names.map(|name| it.slot(name)));
+            if let Some([Some(allocating), Some(freeing)]) = slots {
                 allocating.redirect(allocate as *const ());
                 freeing.redirect(free as *const ());
             }

@@ -15,13 +15,15 @@ mod environment;
 mod executable;
 mod exit;
 mod ffi;
-#[cfg(all(target_os = "linux", target_env = "gnu", target_pointer_width = "64"))]
-mod imports;
 #[cfg(test)]
 mod layout_test;
+#[cfg(all(target_os = "linux", target_env = "gnu", target_pointer_width = "64"))]
+mod library;
 pub(crate) mod mapping;
 mod named_value;
 mod plugin;
+#[cfg(all(target_os = "linux", target_env = "gnu", target_pointer_width = "64"))]
+mod subnormals;
 mod sys;
 mod topology;
 mod unloaded;
@@ -37,6 +39,16 @@ mod blocks {
     pub(crate) fn release_spare_blocks() {}
 }
 
+#[cfg(not(all(target_os = "linux", target_env = "gnu", target_pointer_width = "64")))]
+mod subnormals {
+    pub(super) unsafe fn keep_in(_: *const std::ffi::c_void) {}
+
+    #[cfg(feature = "xla")]
+    pub(crate) fn keep_subnormals_in_linked_xla() {}
+
+    pub(crate) fn keep_subnormals_on_this_thread() {}
+}
+
 pub(crate) use blocks::{release_free_pages, release_spare_blocks};
 pub(crate) use buffer::Buffer;
 pub(crate) use client::Client;
@@ -46,4 +58,7 @@ pub(crate) use executable::{Argument, Executable};
 pub(crate) use exit::{InFlight, guard_exit};
 pub(crate) use named_value::OptionValue;
 pub(crate) use plugin::Plugin;
+#[cfg(feature = "xla")]
+pub(crate) use subnormals::keep_subnormals_in_linked_xla;
+pub(crate) use subnormals::keep_subnormals_on_this_thread;
 pub(crate) use topology::Topology;

@@ -5,8 +5,8 @@ use std::sync::{Mutex, PoisonError};
 
 use super::api::Api;
 use super::exit::{InFlight, guard_exit};
-use super::sys;
-use crate::Error;
+use super::{subnormals, sys};
+use crate::{Device, Error};
 
 /// It can connect to its devices, or describe others.
 #[derive(Clone, Copy)]
@@ -14,7 +14,7 @@ pub(crate) struct Plugin(pub(super) Api);
 
 impl Plugin {
     /// A plugin may be initialised only once, however often it is asked for.
-    pub(crate) fn load(file: &Path) -> Result<Self, Error> {
+    pub(crate) fn load(file: &Path, device: Device) -> Result<Self, Error> {
         static STARTED: Mutex<Vec<(PathBuf, Plugin)>> = Mutex::new(Vec::new());
         let mut started = STARTED.lock().unwrap_or_else(PoisonError::into_inner);
         let real = file.canonicalize().unwrap_or_else(|_| file.to_owned());
@@ -23,6 +23,10 @@ impl Plugin {
         }
         let _work = InFlight::begin();
         let api = Api::load(file)?;
+        if device == Device::Cpu {
+            // SAFETY: plugins are never unloaded, and this one has started no thread yet.
+            unsafe { subnormals::keep_in(api.address()) };
+        }
         // SAFETY: it takes no pointers.
         unsafe { api.call(sys::Plugin_Initialize::default()) }?;
         guard_exit();

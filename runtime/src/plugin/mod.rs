@@ -111,7 +111,7 @@ fn open(file: &Path, device: Device) -> Result<pjrt::Plugin, Error> {
     // Given a bare name, `dlopen` would search the system's folders.
     let absolute = std::path::absolute(file).map_err(|cause| unusable(file, device, cause))?;
     elf::check_complete(&absolute).map_err(|cause| unusable(file, device, cause))?;
-    pjrt::Plugin::load(&absolute).map_err(|error| unusable(file, device, error.message()))
+    pjrt::Plugin::load(&absolute, device).map_err(|error| unusable(file, device, error.message()))
 }
 
 fn check_platform(file: &Path, device: Device, platform: &str) -> Result<(), Error> {

@@ -86,7 +86,8 @@ fn this_processor() -> io::Result<String> {
     let offered = [is_x86_feature_detected!("avx2"), is_x86_feature_detected!("avx512f")];
     #[cfg(not(target_arch = "x86_64"))]
     let offered = ();
-    Ok(format!("{} {cores} {offered:?}\n{model}", env::consts::ARCH))
+    // Code that was made for a processor which flushes them has other answers.
+    Ok(format!("{} {cores} {offered:?} subnormals\n{model}", env::consts::ARCH))
 }
 
 fn processor_model(cpuinfo: &str) -> String {

@@ -74,6 +74,7 @@ impl Client {
         if settings.serving.executable_dir != default_dir && settings.serving.disk_cache_mib > 0 {
             return Err(cannot("keep executables in the folder that is named for them"));
         }
+        pjrt::keep_subnormals_in_linked_xla();
         let ours = our_flags(settings.device);
         let flags = format!("{} {ours}", user_flags());
         let client = pjrt::with_variables(&[("XLA_FLAGS", &flags)], || {
