@@ -17,7 +17,7 @@ use julia_lowering::program::Site;
 /// let error = pick(&array![1., 2., 3.], 4).unwrap_err();
 /// assert_eq!((error.kind(), error.trace()[0].function()), (ErrorKind::BoundsError, "pick"));
 /// assert!(error.to_string().starts_with(
-///     "BoundsError: attempt to access 3-element Vector{Float32} at index [4]\n  in pick at "
+///     "BoundsError: 3-element Vector{Float32} has no element at index [4]\n  in pick at "
 /// ));
 /// ```
 #[derive(Clone)]

@@ -17,7 +17,7 @@ broadcastable(r::Ref) = Scalar(r[])
 
 function broadcastable(x)
     applicable(iterate, x) && !(x isa NamedTuple) || Core.refuse(
-        string("MethodError: no method matching length(::", typeof(x), ")"),
+        string("MethodError: no method accepts length(::", typeof(x), ")"),
         "wrap it in `Ref(…)` to broadcast it as one value")
     return collect(x)
 end

@@ -6,7 +6,7 @@ function instances end
 function instance_names end
 
 checked_enum_code(E, codes, code) =
-    code in codes ? code : argument_error("invalid value for Enum ", E, ": ", code)
+    code in codes ? code : argument_error(E, " has no member with the code ", code)
 
 (::Type{T})(x::Enum) where {T<:Integer} = T(x.code)
 isless(a::E, b::E) where {E<:Enum} = a.code < b.code

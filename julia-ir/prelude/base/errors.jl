@@ -34,7 +34,7 @@ struct TypeError <: Exception
 end
 
 struct DivideError <: Exception end
-error_message(::DivideError) = "integer division error"
+error_message(::DivideError) = "an integer was divided by zero, or its quotient does not fit"
 
 struct DomainError <: Exception
     val
@@ -57,7 +57,7 @@ end
 BoundsError() = BoundsError(nothing, ())
 BoundsError(a) = BoundsError(a, ())
 error_message(e::BoundsError) =
-    string("attempt to access ", summary(e.a), " at index [", printed_index(e.i), "]")
+    string(summary(e.a), " has no element at index [", printed_index(e.i), "]")
 
 printed_index(i) = string(i)
 printed_index(i::AbstractArray) = i isa AbstractRange ? string(i) : Core.string(i)
@@ -69,5 +69,5 @@ argument_error(parts...) = throw(ArgumentError(string(parts...)))
 
 # A compile error, for a call that only a catch-all method matches.
 no_method(f, args...) = Core.refuse(
-    string("MethodError: no method matching ", f, "(",
+    string("MethodError: no method accepts ", f, "(",
         listed(map(arg -> string("::", typeof(arg)), args)), ")"))

@@ -1,7 +1,6 @@
 # Types, identity, functions as values, and what syntax is lowered to.
 
-# The compiler gives these two their meaning.
-abstract type Union end
+# The compiler gives this its meaning.
 abstract type Vararg end
 
 const Math = Base
@@ -39,7 +38,7 @@ ifelse(condition::Bool, x, y) = condition ? x : y
 
 something(x, rest...) = x
 something(::Nothing, rest...) = something(rest...)
-something() = throw(ArgumentError("No value arguments present"))
+something() = throw(ArgumentError("every argument of `something` is `nothing`"))
 
 getproperty(x, name::Symbol) = getfield(x, name)
 setproperty!(x, name::Symbol, value) = setfield!(x, name, value)
@@ -53,7 +52,7 @@ convert_to(::Type{T}, x) where {T} = x isa T ? x : typeassert(convert(T, x), T)
 oftype(x, y) = convert(typeof(x), y)
 
 function typeassert(x, T::Type)
-    x isa T || throw(TypeError(string("in typeassert, expected ", T, ", got a ", typeof(x))))
+    x isa T || throw(TypeError(string("a ", typeof(x), " was asserted to be a ", T)))
     return x
 end
 

@@ -10,7 +10,7 @@ accumulate!(op, destination, A; dims=nothing, keywords...) =
 
 function scan_dimension(A, dims)
     dims === nothing && A isa AbstractArray && ndims(A) != 1 && Core.refuse(
-        "UndefKeywordError: keyword argument `dims` not assigned", "say along which: `dims=1`")
+        "UndefKeywordError: the keyword `dims` needs a value", "say along which: `dims=1`")
     return dims
 end
 

@@ -25,14 +25,14 @@ getindex(t::Tuple, ::Colon) = t
 get(t::Tuple, i::Integer, default) = 1 <= i <= length(t) ? t[i] : default
 
 function ntuple(f, count::Integer)
-    count >= 0 || argument_error("tuple length should be ≥ 0, got ", count)
+    count >= 0 || argument_error("a tuple cannot have the length ", count)
     return Core.ntuple(f, Int(count))
 end
 ntuple(f, ::Val{count}) where {count} = ntuple(f, count)
 
 tail(t::Tuple) = drop_first(t...)
 drop_first(_, rest...) = rest
-drop_first() = argument_error("Cannot call tail on an empty tuple.")
+drop_first() = argument_error("the empty tuple has no tail")
 front(t::Tuple) = ntuple(k -> getfield(t, k), length(t) - 1)
 reverse(t::Tuple) = ntuple(k -> getfield(t, length(t) + 1 - k), length(t))
 setindex(t::Tuple, x, i::Integer) = (t[i]; ntuple(k -> ifelse(k == i, x, t[k]), length(t)))
@@ -66,7 +66,7 @@ end
 
 function (::Type{T})(items) where {T<:Tuple}
     isconcretetype(T) && items isa AbstractArray || return convert(T, splatted(items))
-    length(items) >= fieldcount(T) || argument_error("too few elements for tuple type ", T)
+    length(items) >= fieldcount(T) || argument_error("a ", T, " needs more than ", length(items), " items")
     return convert(T, ntuple(k -> nth(items, k), fieldcount(T)))
 end
 
@@ -155,7 +155,7 @@ convert(::Type{NamedTuple{names,T}}, t::NamedTuple{names}) where {names,T} = Nam
 
 function map(f, t::NamedTuple, others::NamedTuple...)
     all_of(other -> keys(other) === keys(t), others) ||
-        argument_error("Named tuple names do not match.")
+        argument_error("`map` needs named tuples with the same names, in one order")
     return Core.named_tuple(keys(t), map(f, values(t), map(values, others)...))
 end
 

@@ -268,8 +268,10 @@ impl<'a> Frame<'a> {
             if value.is_dead() || value.known.element_type() == Some(ElementType::Bool) {
                 return value.clone();
             }
-            let message =
-                format!("TypeError: non-boolean ({}) used in boolean context", value.julia_type());
+            let message = format!(
+                "TypeError: a condition must be a Bool, and this is a {}",
+                value.julia_type()
+            );
             let help = match value.kind() {
                 Kind::Array { .. } => {
                     "use `any` or `all` for one answer, or `ifelse.` for one per element"

@@ -141,7 +141,7 @@ impl Frame<'_> {
         if !value.known.members().iter().any(|member| *member.kind() == Kind::Unset) {
             return value;
         }
-        let message = format!("`{}` not defined in local scope", self.local(local).name);
+        let message = format!("the local `{}` has no value here", self.local(local).name);
         if is_unset(&value) {
             let problem = Problem::new(self.span, format!("UndefVarError: {message}"));
             return self.fail(problem.with_help("assign it before this line"));

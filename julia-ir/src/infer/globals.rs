@@ -74,7 +74,7 @@ impl Frame<'_> {
             );
         }
         let message =
-            format!("UndefVarError: `{name}` not defined in `{}`", world.module(module).name);
+            format!("UndefVarError: `{name}` is unknown in `{}`", world.module(module).name);
         let problem = Problem::new(self.span, message);
         let locals = self.locals.iter().filter(|_| module == self.module);
         if let Some(inner) = locals.clone().find(|local| local.name == name) {

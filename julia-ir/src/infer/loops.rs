@@ -131,7 +131,7 @@ impl Frame<'_> {
 
     pub(super) fn leave_trip(&mut self, is_break: bool) -> Value {
         let Some(targets) = self.loops.last() else {
-            return self.error("syntax: break or continue outside loop");
+            return self.error("syntax: `break` and `continue` need a loop around them");
         };
         let arrival =
             self.jump(if is_break { targets.leave } else { targets.next }, Value::nothing());

@@ -44,8 +44,7 @@ impl Frame<'_> {
         let is_function =
             callee.julia_type().definition().is_some_and(|d| d.category == Category::Function);
         if methods.is_empty() && !is_function && callee.as_type().is_none() {
-            let message =
-                format!("MethodError: objects of type {} are not callable", callee.julia_type());
+            let message = format!("MethodError: a {} cannot be called", callee.julia_type());
             let help = if callee.julia_type().is_array() {
                 "index with square brackets"
             } else {
@@ -60,24 +59,21 @@ impl Frame<'_> {
             && let Some(target) = target.as_type()
         {
             let found = value.julia_type();
-            let message = format!(
-                "MethodError: Cannot `convert` an object of type {found} to an object of type {target}"
-            );
+            let message = format!("MethodError: `convert` has no way from {found} to {target}");
             return Problem::new(self.span, message);
         }
         let call = describe_call(callee, arguments, keywords);
-        let mut problem =
-            Problem::new(self.span, format!("MethodError: no method matching {call}"));
+        let mut problem = Problem::new(self.span, format!("MethodError: no method accepts {call}"));
         problem.missing = self.missing(callee);
         if let Some((keyword, _)) = keywords.first()
             && !methods.iter().any(|method| method.takes_keywords())
         {
-            return problem.with_note(format!("got unsupported keyword argument `{keyword}`"));
+            return problem.with_note(format!("it takes no keyword `{keyword}`"));
         }
         let near = self.cx.near_misses(&methods, callee, arguments);
         if !near.is_empty() {
             problem =
-                problem.with_note(format!("closest candidates are:\n  {}", near.join("\n  ")));
+                problem.with_note(format!("the nearest methods are:\n  {}", near.join("\n  ")));
         }
         let qualified = format!("Base.{}{name}", if is_operator(&name) { ":" } else { "" });
         let is_in_base = is_function && self.cx.world.is_in_base(Name::new(&name));
@@ -131,7 +127,7 @@ impl Frame<'_> {
         let message = match (is_written, missing) {
             (true, _) => {
                 let call = describe_call(callee, arguments, keywords);
-                format!("MethodError: no method matching {call}")
+                format!("MethodError: no method accepts {call}")
             }
             (false, Missing::Public) => return inner,
             (false, Missing::Private) => {
@@ -140,7 +136,7 @@ impl Frame<'_> {
             }
         };
         let mut outer = Problem::new(self.span, message);
-        if inner.notes.iter().any(|note| note.text.starts_with("got unsupported keyword")) {
+        if inner.notes.iter().any(|note| note.text.starts_with("it takes no keyword")) {
             return Problem { notes: inner.notes, help: inner.help, ..outer };
         }
         let reason = inner.message.trim_start_matches("MethodError: ");
@@ -195,7 +191,7 @@ impl Frame<'_> {
             }
         });
         Problem::new(self.span, format!("MethodError: {call} is ambiguous"))
-            .with_note(format!("candidates are:{}", lines.collect::<String>()))
+            .with_note(format!("it fits each of:{}", lines.collect::<String>()))
             .with_help(format!("define a method for {call}"))
     }
 
@@ -230,10 +226,10 @@ impl Frame<'_> {
                 None => format!("its keywords are: {}", names.join(", ")),
             };
             let message = format!(
-                "MethodError: no method matching {}",
+                "MethodError: no method accepts {}",
                 describe_call(callee, arguments, keywords)
             );
-            let note = format!("got unsupported keyword argument `{name}`");
+            let note = format!("it takes no keyword `{name}`");
             let problem = Problem::new(self.span, message).with_note(note).with_help(help);
             return Some(Problem { missing: self.missing(callee), ..problem });
         }
@@ -242,7 +238,7 @@ impl Frame<'_> {
             required.find(|keyword| keywords.iter().all(|(name, _)| *name != keyword.name))?;
         Some(Problem::new(
             self.span,
-            format!("UndefKeywordError: keyword argument `{}` not assigned", missing.name),
+            format!("UndefKeywordError: the keyword `{}` needs a value", missing.name),
         ))
     }
 }

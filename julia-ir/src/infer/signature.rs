@@ -76,7 +76,10 @@ impl Frame<'_> {
             *last = Type::vararg(last.clone(), None);
         }
         if parts.iter().rev().skip(1).any(|part| matches!(part.kind(), TypeKind::Vararg { .. })) {
-            self.fail(Problem::new(function.span, "ArgumentError: Vararg on non-final argument"));
+            self.fail(Problem::new(
+                function.span,
+                "ArgumentError: only the last parameter can be a Vararg",
+            ));
             return None;
         }
         // `Type::tuple` would expand `Vararg{T,2}`, and hide that the last parameter collects.

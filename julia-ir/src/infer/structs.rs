@@ -99,7 +99,9 @@ impl Frame<'_> {
             definition.supertype.get_or_init(|| supertype);
         } else if supertype != Type::any() {
             let name = source.name;
-            self.error(format!("TypeError: invalid subtyping in definition of {name}: {supertype} is not an abstract type"));
+            self.error(format!(
+                "TypeError: {name} cannot be a subtype of {supertype}, which is not abstract"
+            ));
         }
     }
 
@@ -178,7 +180,7 @@ impl Frame<'_> {
                     };
                     Problem::new(
                         self.span,
-                        format!("FieldError: type {owner} has no field `{name}`"),
+                        format!("FieldError: `{name}` is not among the fields of {owner}"),
                     )
                     .with_help(help)
                 }
@@ -188,7 +190,7 @@ impl Frame<'_> {
             }
             (_, Some(number)) => Problem::new(
                 self.span,
-                format!("BoundsError: attempt to access {julia_type} at index [{number}]"),
+                format!("BoundsError: {julia_type} has no element at index [{number}]"),
             ),
             _ => Problem::unsupported(
                 self.span,

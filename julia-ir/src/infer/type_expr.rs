@@ -19,7 +19,7 @@ impl Frame<'_> {
             Kind::Type(found) => return Some(found.clone()),
             Kind::Failed => {}
             _ => drop(self.error(format!(
-                "TypeError: expected a type, got a value of type {}",
+                "TypeError: a type is needed here, and this is a {}",
                 value.julia_type()
             ))),
         }
@@ -66,7 +66,7 @@ impl Frame<'_> {
         };
         let Some(head) = head.as_type() else {
             return self.error(format!(
-                "TypeError: in Type{{...}} expression, expected UnionAll, got a value of type {}",
+                "TypeError: only a type takes parameters in braces, and this is a {}",
                 head.julia_type()
             ));
         };
@@ -115,11 +115,13 @@ fn apply_type(head: &Type, parameters: Vec<Type>) -> Result<Type, String> {
     }
     parameters.into_iter().try_fold(head.clone(), |current, parameter| {
         let TypeKind::Where(variable, body) = current.kind() else {
-            return Err(format!("TypeError: too many parameters for type `{head}`"));
+            return Err(format!("TypeError: `{head}` takes fewer parameters"));
         };
         let is_checked = !parameter.is_open() && !variable.upper.is_open();
         if is_checked && !parameter.is_subtype(&variable.upper) {
-            return Err(format!("TypeError: in {head}, expected {variable}, got {parameter}"));
+            return Err(format!(
+                "TypeError: {parameter} is outside the bound {variable} of {head}"
+            ));
         }
         Ok(body.substitute(&[(variable.clone(), parameter)]))
     })

@@ -86,7 +86,7 @@ impl<'a> Definitions<'a> {
             (Head::Declare(Declaration::Const), [inner])
                 if !matches!(inner.head, Head::Assign | Head::Method | Head::Declare(_)) =>
             {
-                self.errors.push(SyntaxError::parse(span, "expected assignment after `const`"));
+                self.errors.push(SyntaxError::parse(span, "a `const` needs `= value`"));
             }
             (Head::Declare(Declaration::Const | Declaration::Global), [inner]) => {
                 self.add(Node { span, ..inner.take() })
@@ -203,7 +203,7 @@ impl<'a> Definitions<'a> {
             let Some(implied) = implied else {
                 return self.errors.push(SyntaxError::invalid(
                     span,
-                    "too few type parameters specified in \"new{...}\"",
+                    "`new{...}` needs every parameter of the type",
                 ));
             };
             *callee = Node { span, ..implied.clone() };

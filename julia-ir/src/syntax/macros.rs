@@ -48,7 +48,7 @@ fn apply(
     source: Source,
 ) -> Result<Node, SyntaxError> {
     let refuse = |instead| Node::unsupported(&format!("`@{name}`"), instead, span);
-    let misused = || SyntaxError::invalid(span, &format!("invalid use of `@{name}`"));
+    let misused = || SyntaxError::invalid(span, &format!("`@{name}` cannot take these arguments"));
     Ok(match name {
         "inbounds" | "fastmath" | "boundscheck" | "propagate_inbounds" | "simd" | "threads"
         | "assume_effects" | "constprop" => arguments.pop().ok_or_else(misused)?,
@@ -94,7 +94,7 @@ fn apply(
         "NamedTuple" => type_macros::named_tuple(arguments, span).ok_or_else(misused)?,
         "async" | "sync" | "spawn" | "atomic" | "lock" | "static" => refuse("remove the macro"),
         _ => {
-            let message = format!("UndefVarError: `@{name}` not defined");
+            let message = format!("UndefVarError: the macro `@{name}` is unknown");
             let help = Some("only the common macros of Base are built in; use a function".into());
             return Err(SyntaxError { span, message, help });
         }

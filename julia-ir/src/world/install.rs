@@ -156,7 +156,7 @@ impl World {
             let Some(Binding::Module(inner)) = self.lookup(current, name).filter(|_| is_visible)
             else {
                 let outer = self.module(current).name;
-                let message = format!("UndefVarError: module `{name}` not defined in `{outer}`");
+                let message = format!("UndefVarError: `{outer}` has no module `{name}`");
                 self.problems.push(Problem::new(span, message));
                 return None;
             };

@@ -124,7 +124,7 @@ impl Lowering {
             (Head::Curly, _) => {
                 unsupported("a local type alias with parameters", "define it at top level", span)
             }
-            _ => self.invalid(target.span, "invalid assignment location"),
+            _ => self.invalid(target.span, "this cannot be assigned to"),
         }
     }
 
@@ -161,7 +161,7 @@ impl Lowering {
                 _ => target.name(),
             };
             let Some(name) = name else {
-                return self.invalid(target.span, "invalid assignment location");
+                return self.invalid(target.span, "this cannot be assigned to");
             };
             let value =
                 Expr { kind: ExprKind::Property(self.boxed(&object), name), span: target.span };

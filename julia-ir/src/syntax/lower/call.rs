@@ -142,9 +142,10 @@ impl Lowering {
                     key.span,
                 )),
             },
-            _ => Keyword::Splat(
-                self.invalid(entry.span, "invalid keyword argument or named tuple element"),
-            ),
+            _ => Keyword::Splat(self.invalid(
+                entry.span,
+                "a keyword or a named tuple's entry is written `name = value`",
+            )),
         }
     }
 

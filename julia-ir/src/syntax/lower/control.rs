@@ -112,10 +112,8 @@ impl Lowering {
         let mut are_local = true;
         existing.each_bound(&mut |name, _, _| are_local &= self.lookup(name).is_some());
         if !are_local {
-            return self.invalid(
-                target.span,
-                "no outer local variable declaration exists for \"for outer\"",
-            );
+            return self
+                .invalid(target.span, "`for outer` needs a local of that name around the loop");
         }
         self.store(existing, element, target.span)
     }
@@ -173,7 +171,7 @@ impl Lowering {
     /// `return x`
     pub(super) fn return_value(&mut self, value: &Node, span: Span) -> Expr {
         if self.frame().is_generator {
-            return self.invalid(span, "\"return\" not allowed inside comprehension or generator");
+            return self.invalid(span, "a comprehension or generator cannot `return`");
         }
         let value = self.expr(value);
         self.clock += 1;
@@ -195,7 +193,7 @@ impl Lowering {
 
     pub(super) fn jump(&mut self, kind: ExprKind, span: Span) -> Expr {
         if self.innermost_loop().is_none() {
-            return self.invalid(span, "break or continue outside loop");
+            return self.invalid(span, "`break` and `continue` need a loop around them");
         }
         self.clock += 1;
         Expr { kind, span }

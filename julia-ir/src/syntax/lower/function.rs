@@ -124,7 +124,7 @@ impl Lowering {
             return self.temporary(span);
         };
         if self.is_declared_here(name) {
-            self.invalid(span, &format!("function argument name not unique: \"{name}\""));
+            self.invalid(span, &format!("two parameters are named `{name}`"));
         }
         self.declare(name, span)
     }

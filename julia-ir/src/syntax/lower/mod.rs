@@ -143,15 +143,15 @@ impl Lowering {
     fn misplaced(&mut self, node: &Node) -> Expr {
         let message = match node.head {
             Head::Ignored => return Expr { kind: ExprKind::Nothing, span: node.span },
-            Head::Dollar => "\"$\" expression outside quote",
-            Head::Splat => "\"...\" expression outside call",
+            Head::Dollar => "`$` has no meaning here",
+            Head::Splat => "`...` belongs in a list of arguments",
             Head::Keyword => "unexpected keyword argument",
             Head::Parameters => "unexpected semicolon",
-            Head::Annotation => "invalid \"::\" syntax",
-            Head::Declare(_) => "unsupported `const` declaration on local variable",
-            Head::Type(_) => "type definition not at top level",
-            Head::Module(_) => "\"module\" expression not at top level",
-            Head::Import(_) | Head::Export => "`using`, `import` or `export` not at top level",
+            Head::Annotation => "`::` needs a value before it",
+            Head::Declare(_) => "a local cannot be `const`",
+            Head::Type(_) => "a type can be defined only at top level",
+            Head::Module(_) => "a module can be defined only at top level",
+            Head::Import(_) | Head::Export => "`using`, `import` and `export` belong at top level",
             _ => "invalid syntax",
         };
         self.invalid(node.span, message)

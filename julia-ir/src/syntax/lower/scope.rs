@@ -237,9 +237,12 @@ impl Lowering {
         let Some(variable) = self.lookup(name) else { return };
         let variable = &mut self.variables[variable.0];
         if variable.scope + 1 != self.scopes.len() {
-            self.invalid(declared.span, &format!("type of \"{name}\" declared in inner scope"));
+            self.invalid(
+                declared.span,
+                &format!("`{name}` belongs to an outer scope, so give it its type there"),
+            );
         } else if variable.declared_type.replace(declared.clone()).is_some() {
-            self.invalid(declared.span, &format!("multiple type declarations for \"{name}\""));
+            self.invalid(declared.span, &format!("`{name}` is given a type twice"));
         }
     }
 
@@ -274,7 +277,7 @@ impl Lowering {
         let kind = match self.lookup(name) {
             Some(variable) => ExprKind::Local(self.local(variable)),
             None if is_discard(name) => {
-                return self.invalid(span, "all-underscore identifiers are write-only");
+                return self.invalid(span, "a name made of underscores cannot be read");
             }
             None => {
                 self.globals.push((name, span));

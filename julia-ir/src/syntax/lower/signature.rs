@@ -88,10 +88,9 @@ impl<'a> Signature<'a> {
                 self.callee.declared_type = Some(Node::new(Head::Curly, parts, callee.span));
             }
             _ => {
-                self.path =
-                    Some(path(callee).ok_or_else(|| {
-                        SyntaxError::invalid(callee.span, "invalid function name")
-                    })?)
+                self.path = Some(path(callee).ok_or_else(|| {
+                    SyntaxError::invalid(callee.span, "this cannot name a function")
+                })?)
             }
         }
         self.name = shown_name(callee).unwrap_or(self.name);
@@ -100,7 +99,7 @@ impl<'a> Signature<'a> {
 
     fn positional(&mut self, node: &'a Node) -> Result<(), SyntaxError> {
         if self.is_variadic {
-            return Err(SyntaxError::invalid(node.span, "invalid \"...\" on non-final argument"));
+            return Err(SyntaxError::invalid(node.span, "only the last parameter can have `...`"));
         }
         let (mut inner, default) = split_default(node);
         if let (Head::Splat, [element]) = inner.view() {
@@ -113,7 +112,7 @@ impl<'a> Signature<'a> {
         if follows_default && default.is_none() && !self.is_variadic && !is_vararg {
             return Err(SyntaxError::invalid(
                 node.span,
-                "optional positional arguments must occur at end",
+                "a parameter with no default follows one that has one",
             ));
         }
         self.parameters.push(parameter);
@@ -121,12 +120,9 @@ impl<'a> Signature<'a> {
     }
 
     fn keyword(&mut self, node: &'a Node) -> Result<(), SyntaxError> {
-        let invalid = || SyntaxError::invalid(node.span, "invalid keyword argument");
+        let invalid = || SyntaxError::invalid(node.span, "this cannot be a keyword parameter");
         if self.other_keywords.is_some() {
-            return Err(SyntaxError::invalid(
-                node.span,
-                "invalid \"...\" on non-final keyword argument",
-            ));
+            return Err(SyntaxError::invalid(node.span, "only the last keyword can have `...`"));
         }
         if let (Head::Splat, [rest]) = node.view() {
             self.other_keywords = Some(rest);
@@ -200,7 +196,7 @@ fn formal(node: &Node) -> Result<Formal<'_>, SyntaxError> {
         _ => (Some(node), None),
     };
     if target.is_some_and(|target| !matches!(target.head, Head::Name(_) | Head::Tuple)) {
-        return Err(SyntaxError::invalid(node.span, "this is not a valid function argument name"));
+        return Err(SyntaxError::invalid(node.span, "this cannot name a parameter"));
     }
     Ok(Formal { target, declared_type, default: None })
 }

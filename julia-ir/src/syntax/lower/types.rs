@@ -102,7 +102,7 @@ impl Lowering {
             _ => (head, &[][..]),
         };
         let (Some(name), None) = (name.name(), lower) else {
-            self.invalid(signature.span, "invalid type signature");
+            self.invalid(signature.span, "this cannot name a type");
             return None;
         };
         self.frames.push(Frame::default());
@@ -138,10 +138,10 @@ impl Lowering {
                 None if matches!(node.head, Head::Assign) => "a field's default needs `@kwdef`",
                 None => "invalid field",
                 Some(field) if field.is_const && kind != TypeKind::MutableStruct => {
-                    "invalid field attribute const for immutable struct"
+                    "only a `mutable struct` has `const` fields"
                 }
                 Some(field) if fields.iter().any(|it| it.name == field.name) => {
-                    "duplicate field name"
+                    "two fields have this name"
                 }
                 Some(field) => {
                     fields.push(field);

@@ -91,7 +91,7 @@ impl Reader<'_> {
                 self.node(Head::Comprehension, &[of, generator], span)
             }
             (K::BRACES | K::BRACESCAT_EXPR | K::BRACES_COMPREHENSION, _) => {
-                Err(SyntaxError::invalid(span, "{ } vector syntax is discontinued")
+                Err(SyntaxError::invalid(span, "braces do not make a vector")
                     .with_help("use `[ ]`"))
             }
             _ => self.statement(element, &parts),
@@ -267,7 +267,10 @@ impl Reader<'_> {
         for node in self.list(element)? {
             match node.head {
                 Head::Parameters if node.parts.len() > 1 => {
-                    return Err(SyntaxError::invalid(node.span, "unexpected comma in a block"));
+                    return Err(SyntaxError::invalid(
+                        node.span,
+                        "a comma cannot separate statements",
+                    ));
                 }
                 Head::Parameters => statements.extend(node.parts),
                 _ => statements.push(node),

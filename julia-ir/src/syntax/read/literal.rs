@@ -50,7 +50,7 @@ impl Reader<'_> {
         let span = self.span(element);
         let kind = parts.last().map_or(K::ERROR, Element::kind);
         let text = self.text(element).replace('_', "").replace('\u{2212}', "-");
-        let invalid = || SyntaxError::parse(span, "invalid numeric constant");
+        let invalid = || SyntaxError::parse(span, "this is not a number");
         let number = match kind {
             K::TRUE_KW | K::FALSE_KW => Some(Scalar::bool(kind == K::TRUE_KW)),
             K::CHAR => {

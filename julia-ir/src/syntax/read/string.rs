@@ -55,8 +55,8 @@ fn interpolation(chunks: &[String], values: Vec<Node>, span: Span) -> Read {
     let is_plain = values.is_empty();
     let (mut values, mut pieces) = (values.into_iter(), Vec::new());
     for chunk in chunks {
-        let text =
-            unescape(chunk).ok_or_else(|| SyntaxError::parse(span, "invalid escape sequence"))?;
+        let text = unescape(chunk)
+            .ok_or_else(|| SyntaxError::parse(span, "a backslash cannot be followed by this"))?;
         if is_plain {
             return Ok(Node::leaf(Head::Text(text.into()), span));
         }
