@@ -110,6 +110,8 @@ impl BinaryOp {
     /// The value that a reduction starts from.
     pub(crate) fn identity(self, element: ElementType) -> Scalar {
         match self {
+            // Adding `0.0` would turn a sum of negative zeros positive.
+            Self::Add if element.is_float() => Scalar::from_f64(element, -0.0),
             Self::Multiply => Scalar::from_i128(element, 1),
             Self::And => Scalar::from_i128(element, -1),
             Self::Max if element == ElementType::Bool => Scalar::bool(false),
@@ -117,6 +119,11 @@ impl BinaryOp {
             Self::Min => Scalar::from_f64(element, f64::INFINITY),
             _ => Scalar::zero(element),
         }
+    }
+
+    /// The value of a reduction of no elements.
+    pub(crate) fn of_nothing(self, element: ElementType) -> Scalar {
+        if self == Self::Add { Scalar::zero(element) } else { self.identity(element) }
     }
 
     /// `f64` is wide enough that rounding these results again to a narrower type is harmless.

@@ -5,8 +5,8 @@
 //!
 //! [`lower`] is the way in. `stage` partially evaluates a [`program::Program`] into a `graph` of
 //! pure tensor operations, which simplifies itself as it grows. `differentiate` adds backward passes
-//! to it, `tune` rewrites it for the CPU, and `stablehlo` prints what is needed of it. Nothing here
-//! does I/O.
+//! to it, `tune` rewrites it for the CPU, `ieee` repairs what XLA would get wrong, and `stablehlo`
+//! prints what is needed of it. Nothing here does I/O.
 
 mod differentiate;
 mod element;
@@ -15,6 +15,7 @@ mod failure;
 mod graph;
 mod hlo_text;
 mod host;
+mod ieee;
 mod module;
 mod number;
 mod options;

@@ -10,7 +10,7 @@ const NaN32 = Core.bitcast(Float32, 0x7fc00000)
 const NaN16 = Core.bitcast(Float16, 0x7e00)
 
 /(x::T, y::T) where {T<:HardwareFloat} = Core.divide(x, y)
-^(x::T, y::T) where {T<:HardwareFloat} = Core.power(x, y)
+^(x::T, y::T) where {T<:HardwareFloat} = Core.power(real_base(x, y), y)
 
 # Converting a large exponent could lose its parity.
 function ^(x::T, p::Integer) where {T<:HardwareFloat}
@@ -111,19 +111,32 @@ function round(x::Real, mode::RoundingMode=RoundNearest; digits=nothing, sigdigi
 end
 
 round_to_digits(x, mode, digits, sigdigits, base) =
-    argument_error("`round` cannot use both `digits` and `sigdigits` arguments.")
+    argument_error("`round` takes `digits` or `sigdigits`, but was given both")
 
 function round_to_digits(x, mode, ::Nothing, sigdigits::Integer, base)
     has_magnitude = isfinite(x) & !iszero(x)
-    exponent = floor(base == 10 ? log10(abs(x)) : log(oftype(x, base), abs(x)))
-    leading = ifelse(has_magnitude, unsafe_trunc(Int, exponent) + 1, 0)
+    estimate = floor(base == 10 ? log10(abs(x)) : log(oftype(x, base), abs(x)))
+    highest = base == 2 ? binary_exponent(x) : unsafe_trunc(Int, estimate)
+    leading = ifelse(has_magnitude, highest + 1, 0)
     return round_to_digits(x, mode, sigdigits - leading, nothing, base)
 end
 
 function round_to_digits(x, mode, digits::Integer, ::Nothing, base)
     scale = oftype(x, base)^abs(digits)
-    rounded = digits >= 0 ? round(x * scale, mode) / scale : round(x / scale, mode) * scale
+    digits < 0 && return round_to_multiple(x, mode, scale)
+    # A scale past the type's range is applied in two halves.
+    half = Core.power(oftype(x, base), oftype(x, digits / 2))
+    first, second = isfinite(scale) ? (scale, one(x)) : (half, half)
+    rounded = round(x * first * second, mode) / first / second
     return ifelse(isfinite(rounded), rounded, x)
+end
+
+# Past the type's range, only a mode that points away from zero gives an infinity.
+function round_to_multiple(x, mode, step)
+    rounded = round(x / step, mode) * step
+    is_outwards = ((mode === RoundUp) & (x > 0)) | ((mode === RoundDown) & (x < 0))
+    overflowed = copysign(ifelse(is_outwards, oftype(x, Inf), zero(x)), x)
+    return ifelse(isfinite(rounded), rounded, ifelse(isfinite(x), overflowed, x))
 end
 
 round(::Type{T}, x::Real, mode::RoundingMode=RoundNearest) where {T} = convert(T, round(x, mode))

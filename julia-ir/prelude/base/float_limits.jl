@@ -24,7 +24,7 @@ maxintfloat(x::AbstractFloat) = maxintfloat(typeof(x))
 maxintfloat(::Type{T}, ::Type{I}) where {T<:HardwareFloat,I<:Integer} =
     min(maxintfloat(T), T(typemax(I)))
 
-# These work on the bits, since the device's arithmetic flushes subnormal numbers to zero.
+# These work on the bits, since a TPU's arithmetic flushes subnormal numbers to zero.
 
 magnitude_bits(x::T) where {T} = Core.convert(Int, signed_bits(x) & typemax(signed(T)))
 from_bits(::Type{T}, bits::Int) where {T} = Core.bitcast(T, Core.convert(signed(T), bits))
@@ -54,12 +54,12 @@ subnormal_shift(x::T) where {T} = max(leading_zeros(magnitude_bits(x)) - (64 - p
 binary_exponent(x::T) where {T} = max(exponent_field(x), 1) - exponent_bias(T) - subnormal_shift(x)
 
 function exponent(x::HardwareFloat)
-    has_exponent(x) || throw(DomainError(x, "Cannot be ±0.0, NaN or Inf."))
+    has_exponent(x) || throw(DomainError(x, "only a finite number other than zero has an exponent"))
     return binary_exponent(x)
 end
 
 function exponent(n::BitInteger)
-    iszero(n) && throw(DomainError(n, "cannot be zero"))
+    iszero(n) && throw(DomainError(n, "zero has no exponent"))
     return bit_count(typeof(n)) - 1 - leading_zeros(unsigned(abs(n)))
 end
 
@@ -128,8 +128,12 @@ default_tolerance(::Type{T}) where {T} = real(T) <: AbstractFloat ? sqrt(eps(rea
 function isapprox(x::Number, y::Number; atol::Real=0, rtol=nothing, nans::Bool=false, norm=abs)
     usual = max(default_tolerance(typeof(x)), default_tolerance(typeof(y)))
     relative = something(rtol, ifelse(atol > 0, zero(usual), usual))
-    gap = x isa Integer && y isa Integer ? max(x, y) - min(x, y) : x - y
-    is_close = norm(gap) <= max(atol, relative * max(norm(x), norm(y)))
+    are_integers = x isa Integer && y isa Integer
+    # Their gap may wrap around, and is not needed.
+    are_integers && norm === abs && (atol < 1) & iszero(relative) && return x == y
+    gap = are_integers ? ifelse(x < y, y - x, x - y) : x - y
+    sizes = map(norm, are_integers ? (x, y) : promote(x, y))
+    is_close = norm(gap) <= max(atol, relative * max(sizes...))
     return (x == y) | (isfinite(x) & isfinite(y) & is_close) | (nans & isnan(x) & isnan(y))
 end
 

@@ -1,10 +1,10 @@
 # Circular and hyperbolic functions, and their inverses.
 
-sin(x::FullFloat) = Core.sin(x)
+sin(x::FullFloat) = Core.sin(finite_angle(x))
 sin(x::Real) = through_float(sin, x)
-cos(x::FullFloat) = Core.cos(x)
+cos(x::FullFloat) = Core.cos(finite_angle(x))
 cos(x::Real) = through_float(cos, x)
-tan(x::FullFloat) = Core.tan(x)
+tan(x::FullFloat) = Core.tan(finite_angle(x))
 tan(x::Real) = through_float(tan, x)
 sincos(x::Number) = (sin(x), cos(x))
 sec(x::Number) = inv(cos(x))
@@ -12,9 +12,9 @@ csc(x::Number) = inv(sin(x))
 cot(x::Number) = inv(tan(x))
 
 other_leg(x) = Core.sqrt((one(x) - x) * (one(x) + x))
-asin(x::FullFloat) = Core.atan2(x, other_leg(x))
+asin(x::FullFloat) = Core.atan2(x, other_leg(within_one("asin", x)))
 asin(x::Real) = through_float(asin, x)
-acos(x::FullFloat) = Core.atan2(other_leg(x), x)
+acos(x::FullFloat) = Core.atan2(other_leg(within_one("acos", x)), x)
 acos(x::Real) = through_float(acos, x)
 atan(x::FullFloat) = Core.atan2(x, one(x))
 atan(x::Real) = through_float(atan, x)
@@ -44,7 +44,7 @@ function turned_sincos(x::T, quarters, rest, unit) where {T}
 end
 
 function sincospi(x::Real)
-    turns = Float64(unsigned_part(float(x)))
+    turns = Float64(unsigned_part(finite_angle(float(x))))
     within = turns - 2.0 * Core.floor(0.5 * turns)
     quarters = Core.round(2.0 * within)
     return turned_sincos(float(x), quarters, within - 0.5 * quarters, split_constant(π))
@@ -53,7 +53,7 @@ end
 const DEGREE = (0.017453292519943295, 2.9486522708701687e-19)
 
 function sincosd(x::Real)
-    within = rem(Float64(unsigned_part(float(x))), 360.0)
+    within = rem(Float64(unsigned_part(finite_angle(float(x)))), 360.0)
     quarters = Core.round(within / 90.0)
     return turned_sincos(float(x), quarters, within - 90.0 * quarters, DEGREE)
 end
@@ -78,10 +78,16 @@ asecd(x::Number) = rad2deg(asec(x))
 acscd(x::Number) = rad2deg(acsc(x))
 acotd(x::Number) = rad2deg(acot(x))
 
+# The Taylor series of `sin(y) / y`, in `y^2`.
+const SINC_SERIES = (1.0, -1 / 6, 1 / 120, -1 / 5040, 1 / 362880, -1 / 39916800, 1 / 6227020800,
+    -1 / 1307674368000, 1 / 355687428096000, -1 / 121645100408832000)
+
+# Near zero the terms of the quotient's derivatives cancel, so a series takes over.
 function sinc(x::Number)
     x isa Integer && return oftype(x, iszero(x))
+    x isa HalfFloat && return oftype(x, sinc(Float32(x)))
     y = π * float(x)
-    abs(y) < 0.001f0 && return one(y) - y * y * (one(y) - y * y / 20) / 6
+    abs(y) < 1 && return evalpoly(y * y, map(c -> oftype(real(y), c), SINC_SERIES))
     return isinf(real(y)) ? zero(y) : sinpi(x) / y
 end
 
@@ -135,12 +141,15 @@ end
 asinh(x::Real) = through_float(asinh, x)
 
 function acosh(x::T) where {T<:FullFloat}
-    x > T(1e9) && return Core.log(x) + T(log(2.0))
+    at_least("acosh", 1, x) > T(1e9) && return Core.log(x) + T(log(2.0))
     return Core.log1p((x - one(T)) + Core.sqrt(x - one(T)) * Core.sqrt(x + one(T)))
 end
 acosh(x::Real) = through_float(acosh, x)
 
-atanh(x::FullFloat) = (a = unsigned_part(x); flipsign(Core.log1p(2a / (one(a) - a)) / 2, x))
+function atanh(x::FullFloat)
+    a = unsigned_part(within_one("atanh", x))
+    return flipsign(Core.log1p(2a / (one(a) - a)) / 2, x)
+end
 atanh(x::Real) = through_float(atanh, x)
 asech(x::Number) = acosh(inv(x))
 acsch(x::Number) = asinh(inv(x))

@@ -11,6 +11,7 @@
 //! depth of nesting, the enclosing binders that it depends on.
 
 mod axes;
+mod bounds;
 mod control;
 mod copy;
 mod elementwise;

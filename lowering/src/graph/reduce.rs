@@ -12,7 +12,7 @@ impl Graph {
         let kept: Vec<_> = (0..sizes.len()).filter(|axis| !axes.contains(axis)).collect();
         let dims = pick(sizes, &kept);
         if sizes.contains(&0) {
-            return self.filled(op.identity(element), &dims);
+            return self.filled(op.of_nothing(element), &dims);
         }
         if axes.iter().all(|&axis| sizes[axis] == 1) {
             return self.reshape(x, &dims);
@@ -40,7 +40,7 @@ impl Graph {
         let sizes = windows.iter().zip(self.dims(x));
         let dims: Vec<_> = sizes.map(|(window, &size)| window.positions(size)).collect();
         if self.count(x) == 0 {
-            return self.filled(op.identity(element), &dims);
+            return self.filled(op.of_nothing(element), &dims);
         }
         if windows.iter().all(|&window| window == Window::UNIT) {
             return x;

@@ -62,7 +62,9 @@ impl Stager<'_> {
         if self.graph.known(condition).is_some() || !self.options.runs(Pass::RangeProofs) {
             return condition;
         }
-        self.graph.decided_by(&self.facts, condition).map_or(condition, |it| self.graph.bool(it))
+        let decided = self.graph.decided_by(&self.facts, condition);
+        let decided = decided.or_else(|| self.graph.decided_by_bounds(&self.facts, condition));
+        decided.map_or(condition, |it| self.graph.bool(it))
     }
 
     /// Nodes from `since` on count as the work of the arms.

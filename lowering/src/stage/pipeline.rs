@@ -7,7 +7,7 @@ use crate::graph::{parallel, verify};
 use crate::program::Program;
 use crate::tune::{steady_parameters, tune};
 use crate::{
-    Argument, Distribution, Failure, Input, Module, Options, Output, Parallelism, stablehlo,
+    Argument, Distribution, Failure, Input, Module, Options, Output, Parallelism, ieee, stablehlo,
 };
 
 /// Builds the module for one combination of arguments, one for each of the program's parameters.
@@ -96,6 +96,9 @@ fn build(stager: &mut Stager, arguments: &[Argument]) -> Result<Module, Failure>
     }
     if module.distribution.is_none() {
         tune(&mut stager.graph, &mut outputs.nodes, &mut module, &steady, stager.options);
+    }
+    if let Some(repaired) = ieee::repaired(&stager.graph, &outputs.nodes, stager.options.target) {
+        (stager.graph, outputs.nodes) = repaired;
     }
     stager.suit_accelerator(&mut outputs.nodes)?;
     verify::verify(&stager.graph, &outputs.nodes).map_err(|broken| Failure::internal(&broken))?;
