@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{is_watched, unshaped};
+use super::unshaped;
 use crate::graph::{Binder, Graph, Mark, Node, Op};
 use crate::{BinaryOp, ElementType, Elementwise, UnaryOp};
 
@@ -45,8 +45,7 @@ pub fn differentiable_operands(graph: &Graph, node: Node) -> Vec<Node> {
 
 impl Activity {
     pub fn new(graph: &mut Graph, outputs: &[Node], watched: &[Node]) -> Self {
-        let mut reached: Vec<_> = watched.to_vec();
-        reached.retain(|&node| is_watched(graph, node));
+        let mut reached = watched.to_vec();
         let watched: FxHashSet<_> = reached.iter().copied().collect();
         let oldest = reached.iter().copied().min().unwrap_or(graph.mark());
 

@@ -141,17 +141,29 @@ impl Reverser<'_> {
                 let is_above = self.graph.compare(Comparison::Less, y, x);
                 self.reverse_choice(is_above, if op == BinaryOp::Max { [x, y] } else { [y, x] }, g);
             }
+            (Elementwise::Binary(BinaryOp::Multiply), &[x, y]) if x == y && self.has_met_root => {
+                let base = self.graph.convert(x, element);
+                let slope = self.graph.binary(Add, base, base);
+                self.pass(x, |it| it.scaled_under_root(g, slope, base));
+            }
             (Elementwise::Binary(op), &[x, y]) => {
                 let values = [x, y, node].map(|it| self.graph.convert(it, element));
                 for (side, &operand) in operands.iter().enumerate() {
                     if self.is_active(operand)
                         && let Some(slope) = self.graph.partial(op, side, values)
                     {
-                        self.pass(operand, |it| it.scaled(g, slope));
+                        self.pass(operand, |it| match (op, side) {
+                            (Power, 0) if it.has_met_root => {
+                                it.scaled_under_root(g, slope, values[0])
+                            }
+                            _ => it.scaled(g, slope),
+                        });
                     }
                 }
+                self.has_met_root |= op == Power;
             }
             (Elementwise::Unary(op), &[x]) => {
+                self.has_met_root |= matches!(op, UnaryOp::Sqrt | UnaryOp::Cbrt);
                 let [at, value] = [x, node].map(|it| self.graph.convert(it, element));
                 if let Some(slope) = self.graph.slope(op, at, value) {
                     self.pass(x, |it| it.scaled(g, slope));
@@ -189,6 +201,17 @@ impl Reverser<'_> {
             }
         }
         g.with(self.graph.binary(Multiply, g.node, slope))
+    }
+
+    /// As in Zygote, a power of `x` passes on zero where it is flat, even from the infinite slope of
+    /// a root. So a distance has slope zero at zero. If the root's own cotangent was zero, which
+    /// made `g` NaN, that loses the curvature.
+    fn scaled_under_root(&mut self, g: Cotangent, slope: Node, x: Node) -> Cotangent {
+        let is_flat = self.graph.is_zero(slope);
+        let is_nan = self.graph.compare(Comparison::NotEqual, g.node, g.node);
+        let (is_lost, tamed) = (self.graph.and(is_flat, is_nan), self.graph.tamed(g.node, is_flat));
+        let product = self.scaled(g.with(tamed), slope).node;
+        g.with(self.graph.with_singularity(product, x, is_lost))
     }
 
     /// Clears the NaNs that a rule made of a `g` that is all zeros, along the leading axes that

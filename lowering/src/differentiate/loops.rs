@@ -33,10 +33,13 @@ impl Reverser<'_> {
             seeds.push(self.graph.carried(binder, initial.len() + at, &ty));
             self.accumulate(output, Cotangent { node: seeds[at], gaps: Gaps::Elements });
         }
-        self.sweep_scope(&outputs, Some(binder))?;
+        self.loop_seeds.extend(&seeds);
+        let swept = self.sweep_scope(&outputs, Some(binder));
+        self.loop_seeds.truncate(self.loop_seeds.len() - seeds.len());
         let step: Vec<_> = owners.iter().map(|&owner| self.take_or_zero(owner).node).collect();
         self.cotangents = outer;
         close(self.graph);
+        swept?;
 
         self.graph.location = self.graph.location_of(node);
         let targets: Vec<_> = positions.iter().map(|it| initial[it.0]).chain(captures).collect();

@@ -3,12 +3,14 @@
 //! The backward pass is made of ordinary nodes, so it can be differentiated in turn. `activity`
 //! finds the nodes between the watched ones and the outputs, and a sweep visits each of those after
 //! all its users. A node that only one arm of a branch uses is swept inside that arm. `rules`
-//! reverses one operation. `loops` sweeps a loop's body once, and `tape` runs the result backwards.
+//! reverses one operation, and `custom` one that the prelude or the user has given a rule.
+//! `loops` sweeps a loop's body once, and `tape` runs the result backwards.
 //!
 //! A cotangent is accumulated under the node that is left when reshapes are stripped, in whatever
 //! shape it last had. So the reads of an array in a loop update one accumulator in place.
 
 mod activity;
+mod custom;
 mod elementwise;
 mod indexing;
 mod loops;
@@ -25,6 +27,7 @@ use rustc_hash::FxHashMap;
 use crate::graph::{Binder, Graph, Mark, Node, Op};
 use crate::{BinaryOp, ElementType, TensorType};
 use activity::Activity;
+pub use custom::forget_rules;
 
 /// The error says why there is no derivative.
 type Derived<T> = Result<T, &'static str>;
@@ -73,6 +76,11 @@ struct Reverser<'g> {
     cotangents: BTreeMap<Node, Cotangent>,
     /// What each loop's body reads from outside it.
     captures: FxHashMap<Node, Vec<Node>>,
+    /// The cotangents that come from later trips, of the loops whose bodies are being swept.
+    loop_seeds: Vec<Node>,
+    /// Whether a root has been reversed, whose slope at zero is infinite.
+    has_met_root: bool,
+    is_finding_drift: bool,
 }
 
 /// The type of a node's cotangent. That of a complex tensor has its parts along a new first axis.
@@ -93,9 +101,8 @@ pub fn backward(graph: &mut Graph, seeds: &[(Node, Node)], watched: &[Node]) -> 
         return Err(LOST_PULLBACK);
     }
     let (location, outputs) = (graph.location, seeds.iter().map(|seed| seed.0).collect::<Vec<_>>());
-    let activity = Activity::new(graph, &outputs, watched);
-    let mut reverser =
-        Reverser { graph, activity, cotangents: BTreeMap::new(), captures: FxHashMap::default() };
+    let marked: Vec<_> = watched.iter().copied().filter(|&node| is_watched(graph, node)).collect();
+    let mut reverser = Reverser::new(graph, &outputs, &marked);
     for &(output, node) in seeds {
         reverser.accumulate(output, Cotangent { node, gaps: Gaps::None });
     }
@@ -120,7 +127,19 @@ fn unshaped(graph: &Graph, mut node: Node) -> Node {
     }
 }
 
-impl Reverser<'_> {
+impl<'g> Reverser<'g> {
+    fn new(graph: &'g mut Graph, outputs: &[Node], watched: &[Node]) -> Self {
+        Self {
+            activity: Activity::new(graph, outputs, watched),
+            graph,
+            cotangents: BTreeMap::new(),
+            captures: FxHashMap::default(),
+            loop_seeds: Vec::new(),
+            has_met_root: false,
+            is_finding_drift: false,
+        }
+    }
+
     fn is_active(&self, node: Node) -> bool {
         self.activity.contains(unshaped(self.graph, node))
     }

@@ -1,7 +1,7 @@
 //! Picks the derivative rule of each operation.
 
-use super::{Cotangent, Derived, Reverser, TOO_DEEP, is_watched};
-use crate::graph::{Copies, Mark, Node, Op};
+use super::{Derived, Reverser};
+use crate::graph::{Mark, Node, Op};
 
 impl Reverser<'_> {
     pub(super) fn reverse_operation(&mut self, node: Node) -> Derived<()> {
@@ -10,7 +10,7 @@ impl Reverser<'_> {
         let operands = &source.operands[..];
         match &source.op {
             Op::Elementwise(op) => self.reverse_elementwise(node, *op, g)?,
-            Op::Marked(Mark::Custom) => self.reverse_custom(operands, g)?,
+            Op::Marked(Mark::Custom) => self.reverse_custom(node, g)?,
             Op::Marked(_) => self.accumulate(operands[0], g),
             Op::View(axes) => self.reverse_view(operands[0], axes, g),
             Op::Concatenate(axis) => self.reverse_concatenate(operands, *axis, g),
@@ -45,23 +45,6 @@ impl Reverser<'_> {
                 unreachable!("the sweep deals with these")
             }
             Op::Routine(_) => unreachable!("tuning comes later"),
-        }
-        Ok(())
-    }
-
-    fn reverse_custom(&mut self, operands: &[Node], g: Cotangent) -> Derived<()> {
-        let (seed, rest) = (operands[1], &operands[2..]);
-        if !is_watched(self.graph, seed) {
-            return Err("the value of an `rrule` in a broadcast must depend on each element");
-        }
-        let (arguments, templates) = rest.split_at(rest.len() / 2);
-        let mut copies = Copies::from_iter([(seed, g.node)]);
-        let cotangents = self.graph.copy(templates, &mut copies, &|_, node| node > seed);
-        for (&argument, cotangent) in arguments.iter().zip(cotangents.ok_or(TOO_DEEP)?) {
-            let sizes = self.graph.dims(cotangent).iter().zip(self.graph.dims(g.node));
-            let shared = sizes.take_while(|(ours, theirs)| ours == theirs).count();
-            let cotangent = self.without_strays(cotangent, g, shared);
-            self.accumulate(argument, cotangent);
         }
         Ok(())
     }

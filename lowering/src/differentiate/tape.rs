@@ -11,6 +11,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::custom::takes_drift;
 use super::{Derived, TOO_DEEP};
 use crate::BinaryOp::{Add, And, Min, Subtract};
 use crate::graph::{Binder, CONTINUE, Copies, Graph, Interval, Node, Op, WANTED};
@@ -55,6 +56,10 @@ impl Reversal {
             |(at, &first): (usize, &Node)| graph.carried(binder, at, &graph.definition(first).ty);
         let carried: Vec<_> = initial.iter().enumerate().map(carried).collect();
 
+        // A drift follows every use of a result, which a tape would hide from it.
+        let mut body = graph.ancestors(&next).into_iter().filter(|&it| graph.is_within(it, binder));
+        let reads_end = body.find(|&it| takes_drift(graph, it)).unwrap_or(node);
+
         let (mut recorded, mut seen, mut pending) =
             (Vec::new(), FxHashSet::default(), step.clone());
         while let Some(value) = pending.pop() {
@@ -66,7 +71,7 @@ impl Reversal {
                 graph.op(value),
                 Op::Slice(_) | Op::DynamicSlice | Op::Gather { .. } | Op::Take(_)
             );
-            let is_small_read = is_read && value < node && {
+            let is_small_read = is_read && value < reads_end && {
                 let array = graph.operands(value)[0];
                 graph.is_directly_within(value, binder)
                     && graph.is_within(array, binder)

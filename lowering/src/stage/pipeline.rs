@@ -3,6 +3,7 @@
 use super::Stager;
 use super::entry::Outputs;
 use super::errors::{ORDER, Stop};
+use crate::differentiate::forget_rules;
 use crate::graph::{parallel, verify};
 use crate::program::Program;
 use crate::tune::{steady_parameters, tune};
@@ -83,6 +84,7 @@ fn build(stager: &mut Stager, arguments: &[Argument]) -> Result<Module, Failure>
     };
     // Restructuring forgets what was differentiated.
     let steady = steady_parameters(&stager.graph, &outputs.nodes, &module, program);
+    forget_rules(&mut stager.graph, &mut outputs.nodes);
     // Each replica would decide for itself whether to batch a loop's trips.
     if stager.replicas.count == 1 || !stager.graph.communicates_in_loop(&outputs.nodes) {
         outputs.nodes = parallel::restructure(&mut stager.graph, &outputs.nodes, stager.options);

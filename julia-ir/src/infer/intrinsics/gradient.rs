@@ -11,13 +11,39 @@ use crate::types::Type;
 use crate::value::{Kind, Value, leaves_of};
 
 /// Whether the code that is being inferred is differentiated. It is part of a specialisation's key.
+///
+/// The *order* is how many times it may be: one for each gradient around it, less one for each rule.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Differentiation {
     Off,
-    On,
+    On {
+        order: u8,
+    },
     /// In a custom rule or in `ignore_derivatives`, inside a gradient.
-    Suspended,
+    Suspended {
+        order: u8,
+    },
 }
+
+impl Differentiation {
+    fn order(self) -> u8 {
+        match self {
+            Self::Off => 0,
+            Self::On { order } | Self::Suspended { order } => order,
+        }
+    }
+
+    fn is_on(self) -> bool {
+        matches!(self, Self::On { .. })
+    }
+
+    /// A rule takes the innermost derivative, and leaves the others to what it calls.
+    fn in_rule(self) -> Self {
+        Self::Suspended { order: self.order().saturating_sub(1) }
+    }
+}
+
+const IGNORED: Differentiation = Differentiation::Suspended { order: 0 };
 
 /// The user has defined methods of `rrule`.
 #[derive(Clone)]
@@ -30,17 +56,19 @@ pub struct CustomRules {
 pub fn named(name: &str) -> Option<Intrinsic> {
     Some(match name {
         "is_differentiating" => {
-            Generic(|frame, _| Some(Value::bool(frame.cx.differentiation == Differentiation::On)))
+            Generic(|frame, _| Some(Value::bool(frame.cx.differentiation.is_on())))
+        }
+        "derivative_order" => {
+            Generic(|frame, _| Some(Value::int(frame.cx.differentiation.order().into())))
         }
         "use_rules" => Generic(use_rules),
         "record" => Generic(record),
         "backward" => Concrete(backward),
         "detach" => Generic(|frame, arguments| Some(detach(frame, arguments.first()?))),
-        "suspended" => Generic(|frame, a| {
-            Some(call_as(frame, Differentiation::Suspended, a.first()?, &a[1..]))
-        }),
+        "suspended" => Generic(|frame, a| Some(call_as(frame, IGNORED, a.first()?, &a[1..]))),
         "ignored" => Generic(ignored),
         "custom_rule" => Generic(custom_rule),
+        "library_rule" => Generic(library_rule),
         _ => return None,
     })
 }
@@ -81,7 +109,7 @@ fn use_rules(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
 
 /// `record(f, arguments)`: the value of the call, and a *tape* for `backward`. That has the type of
 /// the gradient: `nothing` where the value cannot depend on an argument, and named tuples for
-/// structs.
+/// structs. A third value says of each argument whether the call may write to it.
 fn record(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let [function, arguments] = arguments else { return None };
     let (start, mut watches) = (frame.statements.len(), Watches::default());
@@ -89,7 +117,8 @@ fn record(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     if tape.is_dead() {
         return Some(tape);
     }
-    let result = call_as(frame, Differentiation::On, function, &copies.parts());
+    let order = frame.cx.differentiation.order().saturating_add(1);
+    let result = call_as(frame, Differentiation::On { order }, function, &copies.parts());
     if result.is_dead() {
         return Some(result);
     }
@@ -112,7 +141,11 @@ fn record(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
         active.extend(gets_out(Passage::Smooth).then_some(snapshot));
     }
     let tapes: Vec<_> = tape.parts().iter().map(|part| pruned(part, &active)).collect();
-    Some(Value::tuple(&[result, Value::tuple(&tapes)]))
+    let is_written = |copy: &Value| {
+        Value::bool(copy.leaves.iter().any(|&leaf| dependence.is_written(Port::Mutation, leaf)))
+    };
+    let written: Vec<_> = copies.parts().iter().map(is_written).collect();
+    Some(Value::tuple(&[result, Value::tuple(&tapes), Value::tuple(&written)]))
 }
 
 /// With `nothing` for each part that has no active leaf. An array or a complex number is one part.
@@ -167,7 +200,7 @@ fn ignored(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
         return Some(frame.call(function, &[]));
     }
     let start = frame.statements.len();
-    let result = call_as(frame, Differentiation::Suspended, function, &[]);
+    let result = call_as(frame, IGNORED, function, &[]);
     if result.is_dead() {
         return Some(result);
     }
@@ -198,27 +231,63 @@ fn ignored(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
 /// tuple of the arguments and one of their cotangents, as `backward` takes them.
 fn custom_rule(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let [value, back] = arguments else { return None };
-    let known = value.known.widen_scalars();
-    let seed = frame.primitive(Primitive::Watch, vec![value.operand()], 1);
+    let result = watched(frame, value);
+    let seed = watched(frame, &result);
     // The rule may write to its cotangent.
     let given = match value.kind() {
-        Kind::Array { .. } => frame.primitive(Primitive::Copy, seed.clone(), 1),
+        Kind::Array { .. } => {
+            Value::new(seed.known.clone(), frame.each_leaf(Primitive::Copy, &seed))
+        }
         _ => seed.clone(),
     };
     let start = frame.statements.len();
-    let pairs =
-        call_as(frame, Differentiation::Suspended, back, &[Value::new(known.clone(), given)]);
-    if pairs.is_dead() {
-        return Some(pairs);
-    }
+    let pairs = call_as(frame, frame.cx.differentiation.in_rule(), back, &[given]);
     // The pullback is staged now, long before its cotangent is known.
-    if frame.reaches_host(&frame.statements[start..]) {
+    if !pairs.is_dead() && frame.reaches_host(&frame.statements[start..]) {
         let what = "printing or streaming in a custom pullback or a `hook`";
         return Some(frame.unsupported(what, "print the gradient once it is returned"));
     }
-    let mut operands = vec![value.operand(), seed[0]];
-    operands.extend(pairs.parts().iter().flat_map(Value::parts).map(|it| it.operand()));
-    Some(Value::new(known, frame.primitive(Primitive::CustomRule, operands, 1)))
+    Some(ruled(frame, [result, seed], &pairs, &[]))
+}
+
+/// `library_rule(value, back)` is like `custom_rule`, but calls `back(result, cotangent)`. The
+/// result has this same rule, so that every derivative of the pullback is right too.
+///
+/// `library_rule(value, back, direction)` calls `back(result, cotangent, drift, leak)`. The
+/// *drift* is how the cotangent changes as the result moves in that direction. It is complete for
+/// those linear functions of the cotangent that are zero at the *leak*.
+fn library_rule(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
+    let [value, back, direction @ ..] = arguments else { return None };
+    let mut chain = vec![watched(frame, value)];
+    for link in 0..1 + 2 * direction.len() {
+        chain.push(watched(frame, &chain[link]));
+    }
+    let pairs = call_as(frame, frame.cx.differentiation.in_rule(), back, &chain);
+    let asked: Vec<_> = chain.drain(2..).map(|it| [it, direction[0].clone()]).collect();
+    Some(ruled(frame, chain.try_into().ok()?, &pairs, &asked))
+}
+
+fn watched(frame: &mut Frame, value: &Value) -> Value {
+    let copy = frame.primitive(Primitive::Watch, vec![value.operand()], 1);
+    Value::new(value.known.widen_scalars(), copy)
+}
+
+/// `pairs` is what a pullback gave, and `more` are further pairs.
+fn ruled(
+    frame: &mut Frame,
+    [result, seed]: [Value; 2],
+    pairs: &Value,
+    more: &[[Value; 2]],
+) -> Value {
+    if pairs.is_dead() {
+        return pairs.clone();
+    }
+    let mut operands = vec![result.operand(), seed.operand()];
+    for (side, half) in pairs.parts().iter().enumerate() {
+        operands.extend(half.parts().iter().map(Value::operand));
+        operands.extend(more.iter().map(|pair| pair[side].operand()));
+    }
+    Value::new(result.known, frame.primitive(Primitive::CustomRule, operands, 1))
 }
 
 impl Frame<'_> {
@@ -229,16 +298,17 @@ impl Frame<'_> {
         arguments: &[Value],
         keywords: &Keywords,
     ) -> Option<Value> {
-        let is_on = self.cx.differentiation == Differentiation::On;
-        let rules = self.cx.custom_rules.clone().filter(|_| is_on)?;
+        let outer = self.cx.differentiation;
+        let rules = self.cx.custom_rules.clone().filter(|_| outer.is_on())?;
         let call = [std::slice::from_ref(callee), arguments].concat();
         let types = [&rules.rrule].into_iter().chain(&call).map(|it| it.julia_type().clone());
         if !self.cx.has_method(Type::tuple(types.collect())) {
             return None;
         }
-        self.cx.differentiation = Differentiation::Suspended;
+        // The rule's pullback lowers the order. Its value may be computed by another rule.
+        self.cx.differentiation = Differentiation::Suspended { order: outer.order() };
         let result = self.call_with(&rules.apply_rule, &call, keywords);
-        self.cx.differentiation = Differentiation::On;
+        self.cx.differentiation = outer;
         Some(result)
     }
 }
