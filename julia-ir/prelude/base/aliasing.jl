@@ -34,3 +34,23 @@ function is_same_array(A::SubArray, B::SubArray)
     are_ranges(indices) = all_of(i -> i isa Union{Int,OrdinalRange}, indices)
     return are_ranges(A.indices) && A.indices === B.indices && is_same_array(A.parent, B.parent)
 end
+
+# Whether a write to one element may change another.
+may_repeat(A) = A isa SubArray && !all_of(i -> i isa Union{Int,AbstractRange}, A.indices)
+has_linked_elements(A) = A isa Wrapper ? may_repeat(A) || has_linked_elements(A.parent) : is_own(A)
+
+# Julia copies a source that overlaps its destination, but does not look inside the user's types.
+function has_hidden_overlap(source, destination)
+    from, to = innermost(source), innermost(destination)
+    is_own(from) || is_own(to) || return false
+    return (typeof(from) !== typeof(to) || is_own(source) && is_own(destination)) &&
+           Core.shares(source, destination)
+end
+
+# Copies as many elements as `source` has, given that `destination` has as many.
+function copy_elements!(destination, source)
+    sizes = size(destination)
+    has_hidden_overlap(source, destination) ||
+        return assign!(destination, reshaped(dense(source), sizes))
+    assign_in_order!((position...) -> nth(source, to_linear(sizes, position)), destination)
+end

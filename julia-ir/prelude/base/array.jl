@@ -27,26 +27,6 @@ at(A::Array, indices...) = Core.read(A, indices...)
 set_at!(A::Array{T}, x, indices...) where {T} = Core.write!(A, convert_to(T, x), indices...)
 assign!(A::Array{T}, values) where {T} = Core.overwrite!(A, dense(T, values))
 
-# The user's own array types define `getindex` and `setindex!` instead.
-function own_indices(A, indices)
-    check_axes(A)
-    return IndexStyle(A) isa IndexLinear ? (to_linear(size(A), indices),) : indices
-end
-
-starts_at_one(r) = r isa OneTo || (Core.is_constant(first(r)) && first(r) == 1)
-check_axes(A) = A isa Array || all_of(starts_at_one, axes(A)) ||
-    unsupported("an array whose `axes` do not start at 1", "shift the index where it is used")
-
-at(A::AbstractArray, indices...) = A[own_indices(A, indices)...]
-set_at!(A::AbstractArray, x, indices...) = setindex!(A, x, own_indices(A, indices)...)
-
-function assign!(A::AbstractArray, values)
-    source = collect(values)
-    for k in 1:length(A)
-        set_at!(A, nth(source, k), to_cartesian(size(A), k)...)
-    end
-end
-
 eltype(x) = eltype(typeof(x))
 eltype(::Type) = Any
 eltype(::Type{<:AbstractArray{T}}) where {T} = T
@@ -61,6 +41,7 @@ lastindex(A::AbstractArray) = (check_axes(A); length(A))
 lastindex(A::AbstractArray, dimension) = (check_axes(A); size(A, dimension))
 keys(A::AbstractArray) = (check_axes(A); ndims(A) == 1 ? axis(length(A)) : CartesianIndices(A))
 parent(A::AbstractArray) = A
+parentindices(A::AbstractArray) = axes(A)
 valtype(A::AbstractArray) = eltype(A)
 keytype(A::AbstractArray) = eltype(keys(A))
 sizeof(A::AbstractArray) = length(A) * sizeof(eltype(A))
@@ -72,21 +53,21 @@ strides(A::Array) = ntuple(d -> stride(A, d), ndims(A))
 require_one_based_indexing(arrays...) = true
 
 function size(A::AbstractArray{T,N}, dimension::Integer) where {T,N}
-    dimension >= 1 || error("arraysize: dimension out of range")
+    dimension >= 1 || error("an array has no dimension ", dimension)
     return dimension <= N ? nth(size(A), Int(dimension)) : 1
 end
 
 function eachindex(A::AbstractArray, others::AbstractArray...)
     check_axes(A)
-    is_linear = all_of(B -> ndims(B) == 1 || IndexStyle(B) isa IndexLinear, (A, others...))
+    is_linear = ndims(A) == 1 && isempty(others) ||
+                all_of(B -> IndexStyle(B) isa IndexLinear, (A, others...))
     for B in others
         (is_linear ? length(A) == length(B) : size(A) == size(B)) || dimension_mismatch(
-            "all inputs to eachindex must have the same indices, got sizes ",
-            size(A), " and ", size(B))
+            "`eachindex` cannot serve both size ", size(A), " and size ", size(B))
     end
     return is_linear ? axis(length(A)) : CartesianIndices(A)
 end
-eachindex(::IndexLinear, A::AbstractArray) = axis(length(A))
+eachindex(::IndexLinear, A::AbstractArray) = (check_axes(A); axis(length(A)))
 eachindex(::IndexCartesian, A::AbstractArray) = CartesianIndices(A)
 eachindex(t::AnyTuple) = keys(t)
 
@@ -115,11 +96,16 @@ tabulate(f, sizes::Tuple) = Core.tabulate(f, sizes)
 
 # The elements in an `Array`, which may share storage with `A`.
 dense(A::Array) = A
-dense(A::AbstractArray) = tabulate((indices...) -> at(A, indices...), size(A))
 dense(::Type{T}, A) where {T} = eltype(A) === T ? dense(A) : map(x -> convert(T, x), dense(A))
 
+function dense(A::AbstractArray)
+    # The user's `getindex` may only be able to throw, which leaves the elements without a type.
+    is_own(A) && Core.is_constant(isempty(A)) && isempty(A) && return allocate(eltype(A), size(A))
+    return tabulate((indices...) -> at(A, indices...), size(A))
+end
+
 collect(A::AbstractArray) = Core.copy(dense(A))
-copy(A::AbstractArray) = collect(A)
+copy(A::AbstractArray) = copy_with(collect(A), A)
 copy_parts(x) = nfields(x) == 0 ? x : Core.rebuild(x, map(copy_parts, Core.fields(x)))
 copy_parts(A::Array) = copy(A)
 
@@ -149,12 +135,12 @@ end
 
 function reshape(A::AbstractArray, given::Tuple)
     colons = count_colons(given)
-    colons <= 1 || dimension_mismatch("new dimensions may have at most one omitted dimension")
+    colons <= 1 || dimension_mismatch("`reshape` can work out only one `:`")
     known = checked_sizes(map(size -> size isa Colon ? 1 : size, given))
     omitted = colons == 0 ? 1 : omitted_size(length(A), product_of(known))
     sizes = map((size, value) -> size isa Colon ? omitted : value, given, known)
     product_of(sizes) == length(A) || dimension_mismatch(
-        "new dimensions ", sizes, " must be consistent with array length ", length(A))
+        "cannot reshape ", length(A), " elements to size ", sizes)
     return reshaped(A, sizes)
 end
 
@@ -165,7 +151,7 @@ function omitted_size(total, rest)
     if exact === nothing
         rest == 0 && return 0
         total % rest == 0 || dimension_mismatch(
-            "array size ", total, " must be divisible by the product of the new dimensions, ", rest)
+            "cannot reshape ", total, " elements: the sizes beside `:` multiply to ", rest)
         return total ÷ rest
     end
     # Julia would say 0, where the types already say `exact`.
@@ -181,23 +167,29 @@ vec(A::AbstractArray) = ndims(A) == 1 ? A : reshaped(A, (length(A),))
 function check_same_size(A, B)
     rank = max(ndims(A), ndims(B))
     ntuple(d -> size(A, d), rank) == ntuple(d -> size(B, d), rank) ||
-        dimension_mismatch("a has size ", size(A), ", but b has size ", size(B))
+        dimension_mismatch("one array has size ", size(A), ", but the other has size ", size(B))
 end
 
-+(A::AbstractArray, B::AbstractArray) = (check_same_size(A, B); A .+ B)
--(A::AbstractArray, B::AbstractArray) = (check_same_size(A, B); A .- B)
+# Unlike a broadcast, this keeps an array of no dimensions an array.
+function elementwise(f, args...)
+    result = broadcast(f, args...)
+    return all_of(x -> ndims(x) == 0, args) ? fill(result) : result
+end
+
++(A::AbstractArray, B::AbstractArray) = (check_same_size(A, B); elementwise(+, A, B))
+-(A::AbstractArray, B::AbstractArray) = (check_same_size(A, B); elementwise(-, A, B))
 +(A::AbstractArray) = A
 +(A::Array) = copy(A)
--(A::AbstractArray) = .-A
-*(x::Number, A::AbstractArray) = x .* A
-*(A::AbstractArray, x::Number) = A .* x
-/(A::AbstractArray, x::Number) = A ./ x
-\(x::Number, A::AbstractArray) = x .\ A
-real(A::AbstractArray) = eltype(A) <: Real ? A : real.(A)
-imag(A::AbstractArray) = imag.(A)
-conj(A::AbstractArray) = eltype(A) <: Real ? A : conj.(A)
+-(A::AbstractArray) = elementwise(-, A)
+*(x::Number, A::AbstractArray) = elementwise(*, x, A)
+*(A::AbstractArray, x::Number) = elementwise(*, A, x)
+/(A::AbstractArray, x::Number) = elementwise(/, A, x)
+\(x::Number, A::AbstractArray) = elementwise(\, x, A)
+real(A::AbstractArray) = eltype(A) <: Real ? A : elementwise(real, A)
+imag(A::AbstractArray) = eltype(A) <: Real ? zero(A) : elementwise(imag, A)
+conj(A::AbstractArray) = eltype(A) <: Real ? A : elementwise(conj, A)
 is_float_type(T) = T <: Union{AbstractFloat,Complex{<:AbstractFloat}}
-float(A::AbstractArray) = is_float_type(eltype(A)) ? A : float.(A)
+float(A::AbstractArray) = is_float_type(eltype(A)) ? A : converted_with(elementwise(float, A), A)
 isreal(A::AbstractArray) = all(isreal.(A))
 iszero(A::AbstractArray) = all(iszero.(A))
 ==(A::AbstractArray, B::AbstractArray) = size(A) == size(B) && all_pairs(==, A, B)

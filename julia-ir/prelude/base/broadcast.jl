@@ -32,7 +32,7 @@ broadcast_sizes(t::Tuple) = (length(t),)
 
 function common_size(a, b, all_a, all_b)
     (a == b) | (a == 1) | (b == 1) || dimension_mismatch(
-        "arrays could not be broadcast to a common size: ", all_a, " and ", all_b)
+        "the sizes ", all_a, " and ", all_b, " do not broadcast together")
     return Core.is_constant(b) ? (b == 1 ? a : b) : ifelse(a == 1, b, a)
 end
 
@@ -73,8 +73,7 @@ wrap_like(result, sources...) = result
 function check_fits(destination, sizes)
     fits(d) = (sizes[d] == 1) | (sizes[d] == size(destination, d))
     all_of(fits, ntuple(identity, length(sizes))) || dimension_mismatch(
-        "array of size ", sizes, " could not be broadcast to match destination of size ",
-        size(destination))
+        "the size ", sizes, " does not broadcast into the size ", size(destination))
 end
 
 function materialize!(destination::AbstractArray{T}, given) where {T}
@@ -85,9 +84,7 @@ function materialize!(destination::AbstractArray{T}, given) where {T}
     value(from, position) = convert_to(T, element(from, (position..., padding...)))
     if sees_own_writes(source, destination)
         unaliased = unalias(source, destination)
-        for index in CartesianIndices(destination)
-            set_at!(destination, value(unaliased, index.I), index.I...)
-        end
+        assign_in_order!((position...) -> value(unaliased, position), destination)
     else
         assign!(destination, tabulate((position...) -> value(source, position), size(destination)))
     end
@@ -97,16 +94,18 @@ end
 # Julia protects an array argument from the writes, unless it is the destination itself. That
 # matters only for a view that may repeat an element. It never protects what a function captures,
 # or an array that is an element of an argument.
-may_repeat(A) = A isa SubArray && !all_of(i -> i isa Union{Int,AbstractRange}, A.indices)
-is_repeating(x, destination) = may_repeat(x) && typeof(x) === typeof(destination) && x === destination
+is_repeating(x, destination) =
+    may_repeat(x) && typeof(x) === typeof(destination) && x === destination
+is_unprotected(x, destination) = is_repeating(x, destination) | has_hidden_overlap(x, destination)
 
-sees_own_writes(x, destination) = is_repeating(x, destination)
+sees_own_writes(x, destination) = is_unprotected(x, destination)
 sees_own_writes(x::Union{Scalar,Tuple,Slices,CollectedSlices}, destination) =
     Core.shares(x, destination)
 sees_own_writes(b::Broadcasted, destination) = Core.shares(b.f, destination) |
     fold_tuple(|, false, map(arg -> sees_own_writes(arg, destination), b.args))
 
-unalias(x, destination) = x isa AbstractArray && !is_repeating(x, destination) ? collect(x) : x
+unalias(x, destination) =
+    x isa AbstractArray && !is_unprotected(x, destination) ? collect(x) : x
 unalias(b::Broadcasted, destination) =
     Broadcasted(b.f, map(arg -> unalias(arg, destination), b.args), b.sizes)
 
@@ -163,13 +162,14 @@ function materialize!(m::Masked, given)
     isempty(broadcast_sizes(source)) || unsupported(
         "assigning an array through a mask, whose size depends on array values",
         "keep the full size, as in `A .= ifelse.(mask, B, A)`")
-    value(position...) =
-        m.is_picked(position) ? convert_to(T, element(source, position)) : at(m.view, position...)
-    if sees_own_writes(source, m.view)
+    assigned(position) = convert_to(T, element(source, position))
+    if has_linked_elements(m.view) || sees_own_writes(source, m.view)
+        is_picked = tabulate((position...) -> m.is_picked(position), size(m.view))
         for index in CartesianIndices(m.view)
-            set_at!(m.view, value(index.I...), index.I...)
+            at(is_picked, index.I...) && set_at!(m.view, assigned(index.I), index.I...)
         end
     else
+        value(position...) = m.is_picked(position) ? assigned(position) : at(m.view, position...)
         assign!(m.view, tabulate(value, size(m.view)))
     end
     return m

@@ -20,7 +20,7 @@ function cat_along(::Val{dimension}, parts...) where {dimension}
     end
     T = promote_type(map(block_eltype, parts)...)
     blocks = map(x -> as_block(T, x, rank), parts)
-    return wrap_like(Core.concatenate(dimension, blocks...), parts...)
+    return similar_with(wrap_like(Core.concatenate(dimension, blocks...), parts...), parts[1])
 end
 
 # `I` is as large as the blocks beside it ask.
@@ -42,10 +42,15 @@ function matrix_literal(::Val{rows}, parts...) where {rows}
     return vcat(ntuple(i -> hcat(ntuple(j -> parts[(i-1)*columns+j], columns)...), rows)...)
 end
 
-hvcat(columns::Integer, parts...) = matrix_literal(Val(length(parts) ÷ columns), parts...)
+function hvcat(columns::Integer, parts...)
+    length(parts) % columns == 0 ||
+        argument_error(length(parts), " blocks do not make rows of ", columns)
+    return matrix_literal(Val(length(parts) ÷ columns), parts...)
+end
 
 function hvcat(counts::Tuple, parts...)
-    sum(counts) == length(parts) || argument_error("argument count does not match specified shape")
+    sum(counts) == length(parts) ||
+        argument_error(length(parts), " blocks do not make rows of ", counts)
     row(count, stop) = hcat(ntuple(j -> parts[stop-count+j], count)...)
     return vcat(map(row, counts, cumsum(counts))...)
 end
@@ -57,14 +62,20 @@ typed_part(T, x) = x
 typed_part(::Type{T}, x::Number) where {T<:Number} = convert(T, x)
 typed_part(::Type{T}, A::AbstractArray) where {T<:Number} = dense(T, A)
 
-opened(part, dimension) = part isa Splat ? cat_all(part.items, dimension) : part
 unwrapped(::Val{x}) where {x} = x
 
 function cat(parts...; dims)
     dims isa Val && return cat(parts...; dims=unwrapped(dims))
-    dims isa Integer && return cat_along(Val(Int(dims)), map(x -> opened(x, dims), parts)...)
-    length(parts) == 1 && return copy(cat_along(Val(Int(maximum(dims))), parts[1]))
-    return fold_tuple((a, b) -> join_diagonally(a, b, Tuple(dims)), parts[1], tail(parts))
+    along = as_tuple(dims)
+    all_of(>=(1), along) || argument_error("cannot join along ", dims, ": dimensions count from 1")
+    if allequal(along)
+        opened(part) = part isa Splat ? cat_all(part.items, along[1]) : part
+        return cat_along(Val(along[1]), map(opened, parts)...)
+    end
+    blocks = map(part -> part isa Splat ? join_all_diagonally(part.items, along) : part, parts)
+    length(blocks) == 1 && return cat_along(Val(maximum(along)), blocks[1])
+    joined = fold_tuple((a, b) -> join_diagonally(a, b, along), blocks[1], tail(blocks))
+    return similar_with(joined, blocks[1])
 end
 
 function join_diagonally(a, b, dims)
@@ -82,11 +93,12 @@ end
 
 # Any number of blocks.
 
-stackable(x) = x isa Number ? fill(x) : x isa AbstractArray ? dense(x) : collect(x)
+stackable(x) = collect(x)
+stackable(A::AbstractArray) = has_own_similar(A, eltype(A), size(A)) ? A : dense(A)
 stack(f, items, others...; dims=:) = stack(Generator(splat(f), zip(items, others...)); dims)
 
 function stack(items; dims=:)
-    isempty(items) && argument_error("`stack` on an empty collection is not allowed")
+    isempty(items) && argument_error("there is nothing to stack")
     blocks = collect(Generator(stackable, items))
     inner = size(nth(blocks, 1))
     rank = length(inner)
@@ -94,30 +106,63 @@ function stack(items; dims=:)
         block = at(blocks, destructured_rest(position, rank + 1)...)
         at(block, ntuple(d -> position[d], rank)...)
     end
-    dims isa Colon && return whole
+    dims isa Colon && return similar_with(whole, nth(blocks, 1))
     1 <= dims <= rank + 1 || argument_error("cannot stack along dims = ", dims)
     order = ntuple(d -> d == dims ? rank + 1 : d - (d > dims), rank + 1)
-    return permutedims(Core.reshape(whole, (inner..., length(blocks))), order)
+    ordered = permutedims(Core.reshape(whole, (inner..., length(blocks))), order)
+    return similar_with(ordered, nth(blocks, 1))
 end
 
 in_a_row(items) =
     is_indexed(items) ? Generator(k -> nth(items, k), axis(length(items))) : collect(items)
 
+# The blocks along one more dimension, each with at least `rank` of its own.
+function stacked_blocks(items, rank)
+    isempty(items) && empty_error()
+    blocks = stack(Generator(x -> x isa AbstractArray ? dense(x) : fill(x), in_a_row(items)))
+    sizes = padded(front(size(blocks)), max(ndims(blocks) - 1, rank), 1)
+    return Core.reshape(blocks, (sizes..., last(size(blocks))))
+end
+
 # `cat(items...; dims=dimension)`, for any number of blocks of one size.
 function cat_all(items, dimension)
     is_unrolled(items) && return cat_along(Val(dimension), items...)
-    isempty(items) && empty_error()
-    blocks = stack(Generator(x -> x isa AbstractArray ? x : fill(x), in_a_row(items)))
-    rank = max(ndims(blocks) - 1, dimension)
-    sizes, count = padded(front(size(blocks)), rank, 1), last(size(blocks))
+    blocks = stacked_blocks(items, dimension)
+    sizes, count, rank = front(size(blocks)), last(size(blocks)), ndims(blocks) - 1
     order = ntuple(d -> d == dimension + 1 ? rank + 1 : d - (d > dimension), rank + 1)
-    joined = permutedims(Core.reshape(blocks, (sizes..., count)), order)
+    joined = permutedims(blocks, order)
     return Core.reshape(joined, replaced_at(sizes, dimension, sizes[dimension] * count))
 end
 
-function mapreduce(f, op::Union{typeof(vcat),typeof(hcat)}, items; init=NoValue())
+function join_all_diagonally(items, dims)
+    blocks = stacked_blocks(items, maximum(dims))
+    sizes, count, rank = front(size(blocks)), last(size(blocks)), ndims(blocks) - 1
+    return tabulate(ntuple(d -> d in dims ? sizes[d] * count : sizes[d], rank)) do position...
+        block(d) = Core.divide(position[d] - 1, sizes[d]) + 1
+        within = ntuple(d -> Core.remainder(position[d] - 1, sizes[d]) + 1, rank)
+        allequal(map(block, dims)) ? at(blocks, within..., block(dims[1])) : zero(eltype(blocks))
+    end
+end
+
+const Joining = Union{typeof(vcat),typeof(hcat)}
+joined_dimension(op) = op === vcat ? 1 : 2
+
+function reduce(op::Joining, blocks::AbstractVector{<:AbstractVecOrMat}; keywords...)
+    isempty(keywords) || return mapreduce(identity, op, blocks; keywords...)
+    return cat_all(blocks, joined_dimension(op))
+end
+
+function mapreduce(f, op::Joining, items; init=NoValue())
     is_unrolled(items) && return mapfoldl(f, op, items; init)
-    joined() = cat_all(Generator(f, items), op === vcat ? 1 : 2)
-    init isa NoValue && return joined()
-    return init isa Core.result_type(joined) && isempty(items) ? init : op(init, joined())
+    blocks = Generator(f, in_a_row(items))
+    joined() = cat_all(blocks, joined_dimension(op))
+    init isa NoValue ||
+        return init isa Core.result_type(joined) && isempty(blocks) ? init : op(init, joined())
+    # A single item is joined with nothing, so it keeps its own rank.
+    Core.is_constant(length(blocks)) && length(blocks) == 1 && return nth(blocks, 1)
+    T = Core.result_type(k -> nth(blocks, k), 1)
+    T <: AbstractArray && ndims(T) >= joined_dimension(op) || length(blocks) != 1 || argument_error(
+        "joining a single item would give it back as it is, which is not the type that joining ",
+        "several gives; use `stack`, or give an empty `init`")
+    return joined()
 end

@@ -6,7 +6,7 @@ as_size(axis::OneTo) = length(axis)
 
 function checked_sizes(given::Tuple)
     sizes = map(as_size, given)
-    all_of(size -> size >= 0, sizes) || argument_error("invalid Array dimensions ", sizes)
+    all_of(size -> size >= 0, sizes) || argument_error("an array cannot have the size ", sizes)
     return sizes
 end
 
@@ -28,7 +28,8 @@ end
 (::Type{Vector})(A::AbstractVector) = collect(A)
 (::Type{Matrix})(A::AbstractMatrix) = collect(A)
 convert(::Type{T}, A::AbstractArray) where {T<:Array} = A isa T ? A : T(A)
-convert(::Type{AbstractArray{T}}, A::AbstractArray) where {T} = eltype(A) === T ? A : dense(T, A)
+convert(::Type{AbstractArray{T}}, A::AbstractArray) where {T} =
+    eltype(A) === T ? A : converted_with(dense(T, A), A)
 convert(::Type{AbstractArray{T,N}}, A::AbstractArray{S,N}) where {T,N,S} =
     convert(AbstractArray{T}, A)
 promote_rule(::Type{Array{T,N}}, ::Type{Array{S,N}}) where {T,S,N} = Array{promote_type(T, S),N}
@@ -38,7 +39,12 @@ similar(A::AbstractArray, sizes::Tuple) = similar(A, eltype(A), sizes)
 similar(A::AbstractArray, T::Type) = similar(A, T, size(A))
 similar(A::AbstractArray, T::Type, size::SizeLike, sizes::SizeLike...) =
     similar(A, T, (size, sizes...))
-similar(::AbstractArray, T::Type, sizes::Tuple) = allocate(T, checked_sizes(sizes))
+
+function similar(A::AbstractArray, T::Type, given::Tuple)
+    sizes = checked_sizes(given)
+    return has_own_similar(A, T, sizes) ? similar(innermost(A), T, sizes) : allocate(T, sizes)
+end
+
 similar(::Type{A}, sizes::SizeLike...) where {A<:Array} = similar(A, sizes)
 similar(::Type{A}, sizes::Tuple) where {A<:Array} = allocate(eltype(A), checked_sizes(sizes))
 
@@ -50,7 +56,8 @@ zeros(T::Type, sizes::Union{SizeLike,Tuple}...) = fill(zero(T), sizes...)
 ones(T::Type, sizes::Union{SizeLike,Tuple}...) = fill(one(T), sizes...)
 trues(sizes...) = fill(true, sizes...)
 falses(sizes...) = fill(false, sizes...)
-zero(A::AbstractArray) = map(zero, A)
+zero(A::AbstractArray) =
+    is_own(innermost(A)) ? converted_with(map(zero, dense(A)), A) : map(zero, A)
 
 function vect(items...)
     isempty(items) && return untyped_vector()
@@ -72,12 +79,18 @@ function overwritten(destination, values)
     return destination
 end
 
-function copyto!(destination::AbstractArray, source)
-    values = source isa AbstractArray ? source : collect(source)
-    if ndims(destination) == ndims(values) && size(destination) == size(values)
-        assign!(destination, values)
+function copyto!(destination::AbstractArray, items)
+    values = collect(items)
+    length(values) <= length(destination) ||
+        argument_error("cannot copy ", length(values), " items to ", length(destination), " places")
+    return copyto!(destination, values)
+end
+
+function copyto!(destination::AbstractArray, source::AbstractArray)
+    if ndims(destination) == ndims(source) && size(destination) == size(source)
+        copy_elements!(destination, source)
     else
-        vec(destination)[1:length(values)] = vec(values)
+        vec(destination)[1:length(source)] = vec(source)
     end
     return destination
 end
@@ -85,26 +98,30 @@ end
 copyto!(destination::AbstractArray, first::Integer, source::AbstractArray) =
     copyto!(destination, first, source, 1, length(source))
 
-copyto!(destination::AbstractArray, to::Integer, source::AbstractArray, from::Integer) =
-    copyto!(destination, to, source, from, length(source) - from + 1)
+function copyto!(destination::AbstractArray, to::Integer, source::AbstractArray, from::Integer)
+    checkbounds(source, from)
+    return copyto!(destination, to, source, from, length(source) - from + 1)
+end
 
 function copyto!(
     destination::AbstractArray, to::Integer, source::AbstractArray, from::Integer, count::Integer)
-    count >= 0 || argument_error("Number of elements to copy must be non-negative.")
-    copied = vec(source)[from_length(Int(from), Int(count))]
-    vec(destination)[from_length(Int(to), Int(count))] = copied
+    count >= 0 || argument_error("cannot copy ", count, " elements")
+    part(A, start) = subarray(checked(A, (from_length(Int(start), Int(count)),))...)
+    copy_elements!(part(destination, to), part(source, from))
     return destination
 end
 
 function copyto!(
     destination::AbstractArray, to::CartesianIndices, source::AbstractArray, from::CartesianIndices)
-    size(to) == size(from) || argument_error("source and destination must have same size")
-    destination[to.indices...] = source[from.indices...]
+    isempty(to) && return destination
+    size(to) == size(from) ||
+        argument_error("cannot copy a block of size ", size(from), " to one of size ", size(to))
+    destination[to.indices...] = view(source, from.indices...)
     return destination
 end
 
 function copy!(destination::AbstractArray, source::AbstractArray)
     size(destination) == size(source) ||
-        argument_error("arrays must have the same sizes, since `copy!` cannot resize here")
+        argument_error("`copy!` cannot resize ", size(destination), " to ", size(source))
     return copyto!(destination, source)
 end

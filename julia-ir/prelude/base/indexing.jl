@@ -51,7 +51,18 @@ end
 LinearIndices(A::AbstractArray) = LinearIndices(size(A))
 LinearIndices(t::Tuple{AbstractRange,Vararg{AbstractRange}}) = LinearIndices(map(length, t))
 size(L::LinearIndices) = L.sizes
+IndexStyle(::Type{<:LinearIndices}) = IndexLinear()
 at(L::LinearIndices, indices...) = to_linear(L.sizes, indices)
+
+# What `:` becomes. A view that has it is known to take the whole dimension.
+struct Slice <: AbstractUnitRange{Int}
+    stop::Int
+end
+
+size(r::Slice) = (r.stop,)
+first(::Slice) = 1
+last(r::Slice) = r.stop
+at(::Slice, k) = k
 
 flatten_indices(indices::Tuple) =
     fold_tuple((flat, i) -> i isa CartesianIndex ? (flat..., i.I...) : (flat..., i), (), indices)
@@ -61,23 +72,27 @@ index_rank(_) = 1
 index_rank(::AbstractArray{CartesianIndex{N}}) where {N} = N
 index_rank(mask::AbstractArray{Bool}) = ndims(mask)
 
-# `A` seen with exactly `rank` dimensions. Fewer than its own may only leave out sizes of 1.
+index_count(indices) = fold_tuple(+, 0, map(index_rank, indices))
+
+# One index counts through all dimensions. Any other number may only leave out sizes of 1.
+takes_rank(A, rank) =
+    rank == 1 || all_of(==(1), ntuple(d -> size(A, rank + d), max(ndims(A) - rank, 0)))
+
+# `A` seen with exactly `rank` dimensions.
 function with_rank(A, rank, indices)
     rank == ndims(A) && return A
     rank == 1 && return vec(A)
-    sizes = ntuple(d -> size(A, d), rank)
-    all_of(==(1), ntuple(d -> size(A, rank + d), max(ndims(A) - rank, 0))) ||
-        throw(BoundsError(A, indices))
-    return reshaped(A, sizes)
+    takes_rank(A, rank) || throw(BoundsError(A, indices))
+    return reshaped(A, ntuple(d -> size(A, d), rank))
 end
 
 to_index(size, i::Integer) = Int(i)
-to_index(size, ::Colon) = axis(size)
+to_index(size, ::Colon) = Slice(size)
 to_index(size, indices::AbstractArray{<:Union{Integer,CartesianIndex}}) = indices
 to_index(size, mask::AbstractArray{Bool}) = mask
 to_index(size, i::Bool) = invalid_index(i)
 to_index(size, i) = invalid_index(i)
-invalid_index(i) = Core.refuse(string("ArgumentError: invalid index of type ", typeof(i)),
+invalid_index(i) = Core.refuse(string("ArgumentError: an index cannot be of type ", typeof(i)),
     i isa Real ? "divide with `÷`, or convert with `round(Int, x)`" :
     "index with integers or ranges")
 
@@ -92,7 +107,7 @@ end
 
 is_within(size::Int, i::Integer) = (1 <= i) & (i <= size)
 is_within(sizes, index::CartesianIndex) = fold_tuple(&, true, map(is_within, (sizes...,), index.I))
-is_within(size, indices::AbstractArray) = all(map(i -> is_within(size, i), indices))
+is_within(size, indices::AbstractArray) = all(map(i -> is_within(size, i), dense(indices)))
 is_within(size, mask::AbstractArray{Bool}) = (size...,) == Base.size(mask)
 is_within(size::Int, r::OrdinalRange) =
     isempty(r) | (is_within(size, first(r)) & is_within(size, last(r)))
@@ -100,7 +115,7 @@ is_within(size::Int, r::OrdinalRange) =
 # The array and the indices in a form where each index has its own dimensions.
 function normalized(A, given::Tuple)
     indices = flatten_indices(given)
-    target = with_rank(A, fold_tuple(+, 0, map(index_rank, indices)), given)
+    target = with_rank(A, index_count(indices), given)
     return target, pair_with_sizes(to_index, size(target), indices)
 end
 
@@ -108,13 +123,29 @@ are_within(A, indices) = fold_tuple(&, true, pair_with_sizes(is_within, size(A),
 
 function checked(A, given::Tuple)
     target, indices = normalized(A, given)
-    are_within(target, indices) || throw(BoundsError(A, given))
+    if has_own_bounds(A, indices)
+        checkbounds(A, indices...)
+    else
+        are_within(target, indices) || throw(BoundsError(A, given))
+    end
     return target, indices
 end
 
-checkbounds(A::AbstractArray, indices...) = (checked(A, indices); nothing)
-checkbounds(::Type{Bool}, A::AbstractArray, indices...) = are_within(normalized(A, indices)...)
-checkindex(::Type{Bool}, r::AbstractUnitRange, i::Integer) = i in r
+function checkbounds(A::AbstractArray, indices...)
+    checkbounds(Bool, A, indices...) || throw(BoundsError(A, indices))
+    return nothing
+end
+
+function checkbounds(::Type{Bool}, A::AbstractArray, given...)
+    check_axes(A)
+    indices = map(i -> i isa UInt ? i % Int : i, flatten_indices(given))
+    return takes_rank(A, index_count(indices)) && are_within(normalized(A, indices)...)
+end
+
+checkindex(::Type{Bool}, r::AbstractUnitRange, i::Real) = (first(r) <= i) & (i <= last(r))
+checkindex(::Type{Bool}, ::AbstractUnitRange, ::Colon) = true
+checkindex(::Type{Bool}, r::AbstractUnitRange, indices::AbstractArray) =
+    eltype(indices) === Bool ? axes(indices) == (r,) : all(i -> checkindex(Bool, r, i), indices)
 isassigned(A::AbstractArray, indices::Integer...) = checkbounds(Bool, A, indices...)
 printed_index(::Colon) = ":"
 printed_index(indices::AbstractArray) =
@@ -124,7 +155,8 @@ are_scalars(indices) = all_of(i -> i isa Int, indices)
 
 function getindex(A::AbstractArray, given...)
     target, indices = checked(A, given)
-    return are_scalars(indices) ? at(target, indices...) : collect(subarray(target, indices))
+    are_scalars(indices) && return at(target, indices...)
+    return similar_with(collect(subarray(target, indices)), A)
 end
 
 function setindex!(A::AbstractArray, x, given...)
@@ -160,13 +192,13 @@ end
 
 function assign_slice!(slice, values)
     values isa AbstractArray || Core.refuse(
-        "ArgumentError: indexed assignment with a single value to many locations is not allowed",
+        "ArgumentError: `=` cannot spread one value over several elements",
         "use broadcasting: `.=`")
     fits = length(values) == length(slice) &&
            (ndims(values) == 1 || ndims(slice) == 1 || has_same_extents(size(slice), size(values)))
-    fits || dimension_mismatch("tried to assign an array of size ", size(values),
-        " to a destination of size ", size(slice))
-    assign!(slice, reshaped(dense(values), size(slice)))
+    fits || dimension_mismatch(
+        "an array of size ", size(values), " does not fit a slice of size ", size(slice))
+    copy_elements!(slice, values)
 end
 
 # Equal once the sizes of 1 are left out, given equal products.

@@ -6,38 +6,47 @@ padded(t::Tuple, count, filler) = ntuple(d -> get(t, d, filler), count)
 as_tuple(x) = x isa Integer ? (Int(x),) : map(Int, Tuple(x))
 
 function check_dimension(A, dimension)
-    1 <= dimension <= ndims(A) || argument_error("invalid dimension ", dimension)
+    1 <= dimension <= ndims(A) ||
+        argument_error("an array of ", ndims(A), " dimensions has no dimension ", dimension)
 end
 
 function reverse(A::AbstractArray; dims=:)
     flipped = dims isa Colon ? ntuple(identity, ndims(A)) : as_tuple(dims)
     all_of(d -> 1 <= d <= ndims(A), flipped) & allunique(flipped) ||
-        argument_error("invalid dimensions ", flipped, " in reverse")
+        argument_error("cannot reverse an array of ", ndims(A), " dimensions along ", flipped)
     mirrored(position) = ntuple(ndims(A)) do d
         d in flipped ? size(A, d) + 1 - position[d] : position[d]
     end
-    return wrap_like(tabulate((position...) -> at(A, mirrored(position)...), size(A)), A)
+    result = tabulate((position...) -> at(A, mirrored(position)...), size(A))
+    return copy_with(wrap_like(result, A), A)
 end
 
 function reverse(v::AbstractVector, start::Integer, stop::Integer=length(v))
-    start < stop && (checkbounds(v, start); checkbounds(v, stop))
-    ends = Int(start) + Int(stop)
-    return tabulate(k -> at(v, ifelse((start <= k) & (k <= stop), ends - k, k)), size(v))
+    (start <= length(v) + 1) & (stop >= 0) || throw(BoundsError(v, (start, stop)))
+    return copy_with(reversed_between(v, Int(start), Int(stop), start <= stop), v)
+end
+
+reverse!(v::AbstractVector, start::Integer, stop::Integer=length(v)) =
+    overwritten(v, reversed_between(v, Int(start), Int(stop), start < stop))
+
+function reversed_between(v, start, stop, is_checked)
+    is_checked && (checkbounds(v, start); checkbounds(v, stop))
+    return tabulate(k -> at(v, ifelse((start <= k) & (k <= stop), start + stop - k, k)), size(v))
 end
 
 reverse(p::Pair) = p.second => p.first
 reverse(t::NamedTuple) = Core.named_tuple(reverse(keys(t)), reverse(values(t)))
-reverse!(A::AbstractArray, ends::Integer...; keywords...) =
-    overwritten(A, reverse(A, ends...; keywords...))
+reverse!(A::AbstractArray; dims=:) = overwritten(A, reverse(dense(A); dims))
 
 function rotl90(A::AbstractMatrix, turns::Integer=1)
     rows, columns = size(A)
     is_sideways, quarter = isodd(turns), mod(turns, 4)
-    return tabulate(is_sideways ? (columns, rows) : (rows, columns)) do i, j
+    turned = tabulate(is_sideways ? (columns, rows) : (rows, columns)) do i, j
         row, column = is_sideways ? (j, i) : (i, j)
         is_mirrored = (quarter == 1) | (quarter == 2)
         at(A, quarter >= 2 ? rows + 1 - row : row, is_mirrored ? columns + 1 - column : column)
     end
+    return similar_with(turned, A)
 end
 
 rotr90(A::AbstractMatrix, turns::Integer=1) = rotl90(A, -turns)
@@ -45,13 +54,19 @@ rot180(A::AbstractMatrix, turns::Integer=1) = isodd(turns) ? reverse(A) : collec
 
 function circshift(A::AbstractArray, shifts)
     amounts = ntuple(d -> d <= length(shifts) ? Int(nth(shifts, d)) : 0, ndims(A))
-    return tabulate((position...) -> at(A, map(rotated, position, amounts, size(A))...), size(A))
+    shifted(position...) = at(A, map(rotated, position, amounts, size(A))...)
+    return copy_with(tabulate(shifted, size(A)), A)
 end
 
 circshift(t::Tuple, shift::Integer) = ntuple(k -> t[rotated(k, shift, length(t))], length(t))
-circshift!(v::AbstractVector, shift::Integer) = overwritten(v, circshift(v, shift))
-circshift!(destination::AbstractArray, source::AbstractArray, shifts) =
-    overwritten(destination, circshift(source, shifts))
+circshift!(v::AbstractVector, shift::Integer) = overwritten(v, circshift(dense(v), shift))
+
+function circshift!(destination::AbstractArray, source::AbstractArray, shifts)
+    is_same_array(destination, source) && argument_error("`circshift!` cannot overwrite its source")
+    size(destination) == size(source) ||
+        argument_error("`circshift!` cannot put size ", size(source), " into ", size(destination))
+    return overwritten(destination, circshift(dense(source), shifts))
+end
 
 function rotated(index, shift, size)
     Core.is_constant(shift) && shift == 0 && return index
@@ -79,27 +94,35 @@ at(A::PermutedDimsArray{T,N,order,inverse}, position...) where {T,N,order,invers
 set_at!(A::PermutedDimsArray{T,N,order,inverse}, x, position...) where {T,N,order,inverse} =
     set_at!(A.parent, x, picked(position, inverse)...)
 assign!(A::PermutedDimsArray{T,N,order,inverse}, values) where {T,N,order,inverse} =
-    assign!(A.parent, permutedims(values, inverse))
+    assign!(A.parent, permutedims(dense(values), inverse))
 
 picked(t::Tuple, indices::Tuple) = map(k -> nth(t, k), indices)
 
 function dimension_order(A, given)
-    length(given) == ndims(A) || argument_error("expected a permutation of length ", ndims(A))
+    length(given) == ndims(A) ||
+        argument_error("cannot order ", ndims(A), " dimensions by ", length(given), " numbers")
     order = ntuple(d -> Int(nth(given, d)), ndims(A))
-    isperm(order) || argument_error("input is not a permutation")
+    isperm(order) || not_a_permutation()
     return order
 end
 
 function permutedims(A::AbstractArray, given)
     order = dimension_order(A, given)
     inverse = invperm(order)
-    return tabulate((position...) -> at(A, picked(position, inverse)...), picked(size(A), order))
+    moved(position...) = at(A, picked(position, inverse)...)
+    return similar_with(tabulate(moved, picked(size(A), order)), A)
 end
 
 permutedims(A::AbstractMatrix) = permutedims(A, (2, 1))
 permutedims(v::AbstractVector) = reshaped(v, (1, length(v)))
-permutedims!(destination, source::AbstractArray, order) =
-    overwritten(destination, permutedims(source, order))
+
+function permutedims!(destination, source::AbstractArray, given)
+    order = dimension_order(source, given)
+    might_alias(destination, source) && size(destination) == picked(size(source), order) ||
+        return overwritten(destination, permutedims(dense(source), order))
+    assign_in_order!((position...) -> at(source, picked(position, invperm(order))...), destination)
+    return destination
+end
 
 # The dimensions up to `rank` that are not among `dims`.
 function other_dimensions(rank, dims::Tuple)
@@ -109,10 +132,10 @@ end
 
 function dropdims(A::AbstractArray; dims)
     dropped = as_tuple(dims)
-    all_of(d -> 1 <= d <= ndims(A), dropped) ||
-        argument_error("dropped dims must be in range 1:ndims(A)")
-    all_of(d -> size(A, d) == 1, dropped) || argument_error("dropped dims must all be size 1")
-    allunique(dropped) || argument_error("dropped dims must be unique")
+    foreach(d -> check_dimension(A, d), dropped)
+    all_of(d -> size(A, d) == 1, dropped) ||
+        argument_error("cannot drop ", dropped, " of size ", size(A), ": only a size of 1 can go")
+    allunique(dropped) || argument_error("a dimension appears twice in ", dropped)
     return reshaped(A, picked(size(A), other_dimensions(ndims(A), dropped)))
 end
 
@@ -120,7 +143,7 @@ function insertdims(A::AbstractArray; dims)
     added = as_tuple(dims)
     rank = ndims(A) + length(added)
     all_of(d -> 1 <= d <= rank, added) & allunique(added) ||
-        argument_error("inserted dims must be unique, and in range 1:", rank)
+        argument_error(added, " are not distinct dimensions of a result that has ", rank)
     return reshaped(A, ntuple(d -> d in added ? 1 : size(A, d - count(<(d), added)), rank))
 end
 
@@ -128,26 +151,32 @@ repeat(A::AbstractArray, count::Integer, counts::Integer...) = repeat(A; outer=(
 
 function repeat(A::AbstractArray; inner=nothing, outer=nothing)
     inner === nothing || length(inner) >= ndims(A) ||
-        argument_error("number of inner repetitions must be at least ", ndims(A))
+        argument_error("`inner` needs a count for each of the ", ndims(A), " dimensions")
     within, around = as_tuple(something(inner, ())), as_tuple(something(outer, ()))
-    all_of(>=(0), (within..., around...)) || argument_error("repetitions cannot be negative")
+    all_of(>=(0), (within..., around...)) || argument_error("cannot repeat fewer than 0 times")
     rank = max(ndims(A), length(within), length(around))
     # Each dimension is split in three, so that this is a broadcast and not a gather.
     factors = ntuple(d -> (get(within, d, 1), size(A, d), get(around, d, 1)), rank)
     spread = tabulate(fold_tuple((sizes, three) -> (sizes..., three...), (), factors)) do index...
         at(A, ntuple(d -> index[3d-1], ndims(A))...)
     end
-    return Core.reshape(spread, map(product_of, factors))
+    return similar_with(Core.reshape(spread, map(product_of, factors)), A)
 end
 
 function mapslices(f, A::AbstractArray; dims)
     given = as_tuple(dims)
+    isempty(given) && return map(f, A)
     foreach(d -> check_dimension(A, d), given)
     sliced = filter(in(given), ntuple(identity, ndims(A)))
     others = other_dimensions(ndims(A), sliced)
-    isempty(others) && return fit_slice(f(collect(A)), length(sliced))
-    results = map(slice -> fit_slice(f(collect(slice)), length(sliced)), eachslice(A; dims=others))
-    return permutedims(stack(results), invperm((sliced..., others...)))
+    mapped(slice) = f(similar_with(collect(slice), A))
+    result(slice) = fit_slice(mapped(slice), length(sliced))
+    isempty(others) && return result(A)
+    slices = eachslice(A; dims=others)
+    joined = permutedims(stack(map(result, slices)), invperm((sliced..., others...)))
+    # The result is like the first one of `f`, or like the slice if that is no array.
+    is_own(A) || return joined
+    return Core.result_type(mapped, nth(slices, 1)) <: Array ? joined : similar_with(joined, A)
 end
 
 function fit_slice(result, rank)
@@ -167,26 +196,38 @@ end
 
 function replace(A::AbstractArray, pairs::Pair...; count=nothing)
     T = promote_type(eltype(A), map(pair -> typeof(pair.second), pairs)...)
-    is_old(x) = fold_tuple((found, pair) -> found | isequal(x, pair.first), false, pairs)
-    return first_changes(A, map(x -> convert(T, replacement(x, pairs)), A), map(is_old, A), count)
+    return converted_with(replaced_pairs(T, dense(A), pairs, count), A)
 end
 
-function replace(f::Function, A::AbstractArray; count=nothing)
-    outcomes = map(x -> (y = f(x); (convert(eltype(A), y), y !== x)), A)
-    return first_changes(A, map(first, outcomes), map(last, outcomes), count)
-end
-
-replace(t::Tuple, pairs::Pair...) = map(x -> replacement(x, pairs), t)
 replace!(A::AbstractArray, pairs::Pair...; count=nothing) =
-    overwritten(A, replace(A, pairs...; count))
-replace!(f::Function, A::AbstractArray; count=nothing) = overwritten(A, replace(f, A; count))
+    overwritten(A, replaced_pairs(eltype(A), dense(A), pairs, count))
+replace(t::Tuple, pairs::Pair...) = map(x -> replacement(x, pairs), t)
+replace(f::Function, A::AbstractArray; count=nothing) = copy_with(replace!(f, collect(A); count), A)
 
-function first_changes(original, changed, is_changed, limit)
-    limit === nothing && return changed
-    limit >= 0 || throw(DomainError(limit, "`count` must not be negative"))
-    ordinals = Core.reshape(cumsum(vec(is_changed)), size(original))
-    return map((k, new, old) -> k <= limit ? new : oftype(new, old), ordinals, changed, original)
+check_count(limit) = limit >= 0 || throw(DomainError(limit, "cannot replace fewer than 0 elements"))
+
+function replaced_pairs(T, A::Array, pairs, limit)
+    limit === nothing && return map(x -> convert(T, replacement(x, pairs)), A)
+    check_count(limit)
+    is_changed = map(x -> replacement(x, pairs) !== x, A)
+    ordinals = Core.reshape(cumsum(vec(is_changed)), size(A))
+    return map((k, x) -> convert(T, k <= limit ? replacement(x, pairs) : x), ordinals, A)
 end
 
-clamp!(A::AbstractArray, low, high) = overwritten(A, map(x -> clamp(x, low, high), A))
+function replace!(f::Function, A::AbstractArray; count=nothing)
+    count === nothing && return A .= f.(A)
+    check_count(count)
+    # `f` is not called once enough has changed.
+    changes = 0
+    for index in CartesianIndices(A)
+        changes < count || break
+        old = at(A, index.I...)
+        new_value = f(old)
+        set_at!(A, new_value, index.I...)
+        changes += new_value !== old
+    end
+    return A
+end
+
+clamp!(A::AbstractArray, low, high) = overwritten(A, map(x -> clamp(x, low, high), dense(A)))
 conj!(A::AbstractArray) = overwritten(A, conj(A))

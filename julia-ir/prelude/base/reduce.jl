@@ -30,8 +30,7 @@ reduce_empty(op::Addition, ::Type{T}) where {T<:Number} = reduce_first(op, zero(
 reduce_empty(op::Multiplication, ::Type{T}) where {T<:Number} = reduce_first(op, one(T))
 reduce_empty(::typeof(&), ::Type{Bool}) = true
 reduce_empty(::typeof(|), ::Type{Bool}) = false
-empty_error() =
-    argument_error("reducing over an empty collection is not allowed; consider supplying `init`")
+empty_error() = argument_error("there is nothing to reduce, and no `init` to give instead")
 
 # Julia knows the answer for nothing only when it does not have to call an unknown `f`.
 function mapreduce_empty(f, op, items)
@@ -105,15 +104,6 @@ function summands(f, op, items, init)
     return dense(collect(Generator(x -> widened(f(x)), items)))
 end
 
-all_summands(f, op, items, init) = summands(f, op, items, init)
-
-# Julia reads the first two elements before it calls `f`, which shows if `f` writes to the array.
-function all_summands(f, op, A::Array{<:Number}, init::NoValue)
-    Core.shares(f, A) && length(A) > 1 || return summands(f, op, A, init)
-    second = nth(A, 2)
-    return summands(k -> f(ifelse(k == 2, second, nth(A, k))), op, LinearIndices(A), init)
-end
-
 # A total that starts as a small integer may wrap or widen later, which only a loop follows.
 function suits_kernel(op, T, init)
     has_kernel(op, T) || return false
@@ -132,77 +122,28 @@ function reduce_by_loop(f, op::Addition, r::AbstractRange, init::NoValue)
     return mapfoldl(block, op, 1:1024:length(r))
 end
 
-function mapreduce(f, op, items; dims=:, init=NoValue())
-    dims isa Colon || return reduce_along(f, op, items, dims, init)
+function reduce_all(f, op, items, init)
     is_array_work(items) && suits_kernel(op, Core.result_type(k -> f(nth(items, k)), 1), init) ||
         return reduce_by_loop(f, op, items, init)
-    values = all_summands(f, op, items, init)
+    values = summands(f, op, items, init)
     total = nth(run_kernel(op, values, map(Returns(true), size(values))), 1)
     init isa NoValue && return isempty(values) ? mapreduce_empty(f, op, items) : total
-    return isempty(values) ? oftype(total, init) : op(init, total)
+    isempty(values) || return op(init, total)
+    return Core.is_constant(isempty(values)) ? init : oftype(total, init)
+end
+
+function mapreduce(f, op, items; dims=:, init=NoValue())
+    dims isa Colon || return reduce_along(f, op, items, dims, init)
+    # Julia reads the first two elements before it calls `f`, which shows if `f` writes to them.
+    init isa NoValue && items isa AbstractArray{<:Number} && Core.shares(f, items) &&
+        IndexStyle(items) isa IndexLinear && length(items) > 1 ||
+        return reduce_all(f, op, items, init)
+    second = nth(items, 2)
+    return reduce_all(k -> f(ifelse(k == 2, second, nth(items, k))), op, LinearIndices(items), init)
 end
 
 mapreduce(f, op, items, others...; keywords...) = reduce(op, map(f, items, others...); keywords...)
 reduce(op, items; keywords...) = mapreduce(identity, op, items; keywords...)
-
-function reduced_dimensions(A, dims)
-    all(d -> d >= 1, dims) || argument_error("region dimension(s) must be ≥ 1, got ", dims)
-    return ntuple(d -> d in dims, ndims(A))
-end
-
-has_empty_lanes(A, is_reduced) =
-    !all_of(identity, map((size, reduced) -> !reduced | (size > 0), size(A), is_reduced))
-
-reduce_along(f, op, A::AbstractArray, dims, init) =
-    reduce_lanes(f, op, A, reduced_dimensions(A, dims), init)
-
-function reduce_lanes(f, op, A, is_reduced, init)
-    suits_kernel(op, Core.result_type(k -> f(nth(A, k)), 1), init) ||
-        return fold_lanes(f, op, A, is_reduced, init)
-    totals = run_kernel(op, summands(f, op, A, init), is_reduced)
-    init isa NoValue || return map(total -> oftype(init, op(init, total)), totals)
-    (op === max || op === min) && has_empty_lanes(A, is_reduced) || return totals
-    return op === max && is_magnitude(f) ? zero(totals) : empty_error()
-end
-
-function fold_lanes(f, op, A, is_reduced, init)
-    inner = map((size, reduced) -> ifelse(reduced, size, 1), size(A), is_reduced)
-    outer = map((size, reduced) -> ifelse(reduced, 1, size), size(A), is_reduced)
-    return tabulate(outer) do position...
-        lane = Generator(CartesianIndices(inner)) do offset
-            f(at(A, map(ifelse, is_reduced, offset.I, position)...))
-        end
-        init isa NoValue || return oftype(init, foldl(op, lane; init))
-        isempty(lane) ? reduce_empty(op, Core.result_type(first, lane)) : foldl(op, lane)
-    end
-end
-
-# Reduces the dimensions in which `destination` has size 1. Unless `init`, it keeps what it held.
-function reduce_into!(f, op, destination, A; init::Bool=true)
-    is_reduced = ntuple(d -> size(destination, d) == 1, ndims(A))
-    fits(d) = (size(destination, d) == 1) | (size(destination, d) == size(A, d))
-    all_of(fits, ntuple(identity, max(ndims(A), ndims(destination)))) || dimension_mismatch(
-        "cannot reduce an array of size ", size(A), " to size ", size(destination))
-    widened(x) = (y = f(x); convert(promote_type(typeof(y), eltype(destination)), y))
-    totals = reshaped(reduce_lanes(widened, op, A, is_reduced, NoValue()), size(destination))
-    init ? assign!(destination, totals) : assign!(destination, map(op, destination, totals))
-    return destination
-end
-
-sum!(destination, A; keywords...) = sum!(identity, destination, A; keywords...)
-prod!(destination, A; keywords...) = prod!(identity, destination, A; keywords...)
-maximum!(destination, A; keywords...) = maximum!(identity, destination, A; keywords...)
-minimum!(destination, A; keywords...) = minimum!(identity, destination, A; keywords...)
-count!(destination, A; keywords...) = count!(identity, destination, A; keywords...)
-any!(destination, A; keywords...) = any!(identity, destination, A; keywords...)
-all!(destination, A; keywords...) = all!(identity, destination, A; keywords...)
-sum!(f, destination, A; keywords...) = reduce_into!(f, add_sum, destination, A; keywords...)
-prod!(f, destination, A; keywords...) = reduce_into!(f, mul_prod, destination, A; keywords...)
-maximum!(f, destination, A; keywords...) = reduce_into!(f, max, destination, A; keywords...)
-minimum!(f, destination, A; keywords...) = reduce_into!(f, min, destination, A; keywords...)
-count!(f, destination, A; keywords...) = sum!(x -> f(x)::Bool, destination, A; keywords...)
-any!(f, destination, A; keywords...) = reduce_into!(f, |, destination, A; keywords...)
-all!(f, destination, A; keywords...) = reduce_into!(f, &, destination, A; keywords...)
 
 sum(items; keywords...) = mapreduce(identity, add_sum, items; keywords...)
 sum(f, items; keywords...) = mapreduce(f, add_sum, items; keywords...)
@@ -224,7 +165,7 @@ all(A::AbstractArray{Bool}; dims=:) = reduce(&, A; dims, init=true)
 
 # These stop at the first element that decides, so a later one cannot throw.
 function any(f, items; dims=:)
-    dims isa Colon || return any(map(f, items); dims)
+    dims isa Colon || return mapreduce(f, |, items; dims)
     for x in items
         f(x) && return true
     end
@@ -232,7 +173,7 @@ function any(f, items; dims=:)
 end
 
 function all(f, items; dims=:)
-    dims isa Colon || return all(map(f, items); dims)
+    dims isa Colon || return mapreduce(f, &, items; dims)
     for x in items
         f(x) || return false
     end

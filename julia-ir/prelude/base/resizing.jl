@@ -21,4 +21,4 @@ unique!(::AbstractVector) = resizing("unique!")
 unique!(f, ::AbstractVector) = resizing("unique!")
 
 sizehint!(v::AbstractVector, length; keywords...) = v
-empty(v::AbstractVector, T::Type=eltype(v)) = allocate(T, (0,))
+empty(v::AbstractVector, T::Type=eltype(v)) = similar(v, T, (0,))

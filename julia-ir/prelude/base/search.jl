@@ -37,10 +37,14 @@ function find_extreme(op, f, items, dims)
         value, k = find_best(op, f, items)
         return value, key_at(items, k)
     end
-    values, is_reduced = dense(map(f, items)), reduced_dimensions(items, dims)
+    is_reduced = reduced_dimensions(items, dims)
     has_empty_lanes(items, is_reduced) && empty_error()
+    # Julia calls `f` twice to learn its type, which shows if it has effects.
+    f === identity || isempty(items) || (f(nth(items, 1)); f(nth(items, 1)))
+    values = map(f, dense(items))
     positions = best_positions(op, values, is_reduced)
-    return map(k -> nth(values, k), positions), map(k -> key_at(items, k), positions)
+    best = similar_with(map(k -> nth(values, k), positions), items)
+    return best, map(k -> key_at(items, k), positions)
 end
 
 findmax(items; dims=:) = find_extreme(max, identity, items, dims)
@@ -65,7 +69,10 @@ extrema!(f, destination, A) = overwritten(
     destination, reshape(extrema(f, A; dims=lost_to(destination, A)), size(destination)))
 
 # The dimensions of `A` that `destination` reduces. One past the last stands for each of the others.
-lost_to(destination, A) = ntuple(d -> size(destination, d) == 1 ? d : ndims(A) + 1, ndims(A))
+function lost_to(destination, A)
+    is_reduced = dimensions_lost_to(destination, A)
+    return ntuple(d -> is_reduced[d] ? d : ndims(A) + 1, ndims(A))
+end
 
 function find_into!(find, values, indices, A)
     found = find(A; dims=lost_to(values, A))
@@ -77,10 +84,12 @@ extrema(items; keywords...) = extrema(identity, items; keywords...)
 function extrema(f, items; dims=:, init=NoValue())
     dims isa Colon && !is_array_work(items) &&
         return mapfoldl(x -> (y = f(x); (y, y)), wider_span, items; init)
+    dims isa Colon || f === identity || !(init isa NoValue) ||
+        visit_lane_starts(f, items, reduced_dimensions(items, dims))
     values = collect(Generator(f, items))
     low = minimum(values; dims, init=init isa NoValue ? init : init[1])
     high = maximum(values; dims, init=init isa NoValue ? init : init[2])
-    return dims isa Colon ? (low, high) : map(tuple, low, high)
+    return dims isa Colon ? (low, high) : similar_with(map(tuple, low, high), items)
 end
 
 wider_span(a, b) = (min(a[1], b[1]), max(a[2], b[2]))
@@ -120,9 +129,22 @@ indexin(items, among::AbstractArray) = map(x -> findfirst(isequal(x), among), co
 
 allequal(f, items) = allequal(Generator(f, items))
 allunique(f, items) = allunique(Generator(f, items))
-allequal(items) = isempty(items) || all(isequal(first(items)), items)
+allequal(items::Counted) = isempty(items) || all(isequal(first(items)), items)
 allunique(t::Tuple) = isempty(t) || (all_of(!isequal(t[1]), tail(t)) & allunique(tail(t)))
 allunique(items) = all(is_first_of_kind(vec(collect(items))))
+
+# Each item is made once, and none after the first that differs.
+function allequal(items)
+    has_length(items) && length(items) <= 1 && return true
+    start = iterate(items)
+    start === nothing && return true
+    next = iterate(items, start[2])
+    while next !== nothing
+        isequal(next[1], start[1]) || return false
+        next = iterate(items, next[2])
+    end
+    return true
+end
 
 function is_first_of_kind(v)
     has_order_key(eltype(v)) ||
@@ -132,21 +154,38 @@ function is_first_of_kind(v)
     return invpermute!(tabulate(is_new, size(v)), order)
 end
 
-issubset(items, among) = all(in(among), items)
-isdisjoint(a, b) = !any(in(b), a)
-# Unlike its neighbours, this compares as a `Set` does.
+# As a `Set` holds it: NaN equals itself, and the two zeros differ.
+has_equal(among, x) =
+    among isa AbstractArray ? count(isequal(x), among) > 0 : any(isequal(x), among)
+has_equal_of_each(among, items) = all(x -> has_equal(among, x), items)
+
+# Julia makes a `Set` of a collection from this length on, unless it is a range.
+is_hashed(among, least) = !(among isa AbstractRange) && has_length(among) && length(among) >= least
+
+issubset(items, among) =
+    is_hashed(among, 71) ? has_equal_of_each(among, items) : all(in(among), items)
+
+function isdisjoint(a, b)
+    (a isa AbstractRange || b isa AbstractRange) &&
+        return b isa AbstractRange ? !any(in(b), a) : !any(in(a), b)
+    has_length(a) && has_length(b) && length(b) < length(a) && return have_none_alike(b, a)
+    return have_none_alike(a, b)
+end
+
+have_none_alike(a, b) =
+    has_length(b) && !is_hashed(b, 70) ? !any(in(b), a) : !any(x -> has_equal(b, x), a)
+
 issetequal(a, b) = has_equal_of_each(a, b) && has_equal_of_each(b, a)
-has_equal_of_each(among, items) = all(x -> count(isequal(x), among) > 0, items)
 const ⊆ = issubset
 ⊇(a, b) = b ⊆ a
 ⊈(a, b) = !(a ⊆ b)
 ⊉(a, b) = !(b ⊆ a)
-⊊(a, b) = a ⊆ b && b ⊈ a
+⊊(a, b) = has_equal_of_each(b, a) && !has_equal_of_each(a, b)
 ⊋(a, b) = b ⊊ a
 
 # The length of each of these depends on values, which the compiler reports where it matters.
 
-findall(f, items) = findall(map(f, items))
+findall(f, items) = findall(map(f, items isa AbstractArray ? dense(items) : items))
 findall(t::Tuple) = findall(collect(t))
 
 function findall(mask::AbstractArray{Bool})
@@ -158,7 +197,14 @@ filter(f, A::AbstractArray) = vec(A)[findall(f, vec(A))]
 unique(items) = unique(identity, items)
 unique(f, items) = (v = vec(collect(items)); v[findall(is_first_of_kind(map(f, v)))])
 union(items...) = unique(vcat(map(vec ∘ collect, items)...))
-intersect(items, others...) = filter(x -> all_of(other -> x in other, others), unique(items))
-setdiff(items, others...) = filter(x -> all_of(other -> x ∉ other, others), unique(items))
+intersect(items, others...) = kept_if(identity, items, others)
+setdiff(items, others...) = kept_if(!, items, others)
 const ∪ = union
 const ∩ = intersect
+
+# The distinct items for which `verdict` holds of their being in each of the others.
+function kept_if(verdict, items, others)
+    T = promote_type(map(eltype ∘ collect, (items, others...))...)
+    is_kept(x) = all_of(other -> verdict(has_equal(other, x)), others)
+    return dense(T, filter(is_kept, unique(items)))
+end

@@ -63,7 +63,7 @@ end
 # The indices along `dimension` that sort each lane.
 function sorting_order(A, dimension; lt=isless, by=identity, rev=false, order=Forward, alg=nothing)
     check_dimension(A, dimension)
-    return order_by_comparison(dense(map(by, A)), dimension, without_order(lt, rev, order)...)
+    return order_by_comparison(map(by, dense(A)), dimension, without_order(lt, rev, order)...)
 end
 
 function order_by_comparison(keys, dimension, lt, is_reversed)
@@ -82,13 +82,15 @@ function order_by_comparison(keys, dimension, lt, is_reversed)
     return Core.reshape(order, size(keys))
 end
 
+sorted(A, dimension; keywords...) = along(A, sorting_order(A, dimension; keywords...), dimension)
+
 function sort(A::AbstractArray; dims=nothing, keywords...)
     dimension = something(scan_dimension(A, dims), 1)
-    return wrap_like(along(A, sorting_order(A, dimension; keywords...), dimension), A)
+    return copy_with(wrap_like(sorted(dense(A), dimension; keywords...), A), A)
 end
 
 sort(t::Tuple; keywords...) = isempty(t) ? t : Tuple(sort(collect(t); keywords...))
-sort!(A::AbstractArray; keywords...) = overwritten(A, sort(A; keywords...))
+sort!(A::AbstractArray; keywords...) = overwritten(A, sort(dense(A); keywords...))
 
 function sortperm(A::AbstractArray; dims=nothing, keywords...)
     dimension = something(scan_dimension(A, dims), 1)
@@ -97,21 +99,21 @@ function sortperm(A::AbstractArray; dims=nothing, keywords...)
 end
 
 function sortperm!(indices::AbstractArray, A::AbstractArray; initialized=false, keywords...)
-    size(indices) == size(A) || argument_error("index array must have the size of the source")
+    size(indices) == size(A) || argument_error(
+        "the indices have size ", size(indices), ", but the array to sort has size ", size(A))
     return overwritten(indices, sortperm(A; keywords...))
 end
 
-partialsort(v::AbstractVector, k; keywords...) = sort(v; keywords...)[k]
+partialsort(v::AbstractVector, k; keywords...) = maybeview(sort(v; keywords...), k)
 partialsort!(v::AbstractVector, k; keywords...) = maybeview(sort!(v; keywords...), k)
-partialsortperm(v::AbstractVector, k; keywords...) = sortperm(v; keywords...)[k]
+partialsortperm(v::AbstractVector, k; keywords...) = maybeview(sortperm(v; keywords...), k)
 partialsortperm!(indices::AbstractVector, v::AbstractVector, k; keywords...) =
     maybeview(sortperm!(indices, v; keywords...), k)
 
 function sortslices(A::AbstractArray; dims::Integer, keywords...)
     order = sortperm(eachslice(A; dims); keywords...)
-    return tabulate(size(A)) do position...
-        at(A, replaced_at(position, dims, at(order, position[dims]))...)
-    end
+    moved(position...) = at(A, replaced_at(position, dims, at(order, position[dims]))...)
+    return copy_with(tabulate(moved, size(A)), A)
 end
 
 function issorted(items; keywords...)
@@ -147,41 +149,66 @@ end
 
 isless(a::AbstractVector, b::AbstractVector) = cmp(a, b) < 0
 
-# How many elements satisfy `f`, given that those which do come first.
-function count_leading(f, v)
-    low, high = 0, length(v)
+# How many elements satisfy `f`, given that those which do come first, and that there are `low` to
+# `high` of them. Where there are two middles, `leans_up` picks the one that Julia looks at.
+function count_leading(f, v, low, high, leans_up)
     while low < high
-        middle = (low + high + 1) >>> 1
+        middle = (low + high + 1 + leans_up) >>> 1
         low, high = f(at(v, middle)) ? (middle, high) : (low, middle - 1)
     end
     return low
 end
 
+count_before(is_before, v, x, low, high) = count_leading(Fix2(is_before, x), v, low, high, true)
+count_up_to(is_before, v, x, low, high) = count_leading(!Fix1(is_before, x), v, low, high, false)
+
 searchsortedfirst(v::AbstractVector, x; keywords...) =
-    count_leading(Fix2(precedes(; keywords...), x), v) + 1
+    count_before(precedes(; keywords...), v, x, 0, length(v)) + 1
 searchsortedlast(v::AbstractVector, x; keywords...) =
-    count_leading(!Fix1(precedes(; keywords...), x), v)
-searchsorted(v::AbstractVector, x; keywords...) =
-    searchsortedfirst(v, x; keywords...):searchsortedlast(v, x; keywords...)
-insorted(x, v::AbstractVector; keywords...) = !isempty(searchsorted(v, x; keywords...))
+    count_up_to(precedes(; keywords...), v, x, 0, length(v))
+searchsorted(r::AbstractRange, x; keywords...) =
+    searchsortedfirst(r, x; keywords...):searchsortedlast(r, x; keywords...)
+
+# One search until an equal element turns up, and then one on each side of it.
+function searchsorted(v::AbstractVector, x; keywords...)
+    is_before, low, high, found = precedes(; keywords...), 0, length(v), 0
+    while (low < high) & (found == 0)
+        middle = (low + high + 1) >>> 1
+        y = at(v, middle)
+        low, high, found = is_before(y, x) ? (middle, high, 0) :
+                           is_before(x, y) ? (low, middle - 1, 0) : (low, high, middle)
+    end
+    start = count_before(is_before, v, x, low, max(found, low)) + 1
+    return start:count_up_to(is_before, v, x, max(found - 1, low), high)
+end
+
+insorted(x, v::AbstractVector; keywords...) =
+    v isa AbstractRange && isempty(keywords) ? x in v : !isempty(searchsorted(v, x; keywords...))
+
+# Julia finds a place inside a range of integers by rounding, which loses the sign of a zero.
+function searchsortedlast(r::AbstractRange{<:Integer}, x::AbstractFloat; keywords...)
+    is_inside = isempty(keywords) && iszero(x) && first(r) < 0 < last(r)
+    return count_up_to(precedes(; keywords...), r, ifelse(is_inside, zero(x), x), 0, length(r))
+end
 
 # Permutations.
 
+not_a_permutation() = argument_error("a permutation holds each of 1 to its length once")
+
 isperm(t::Tuple) = all_of(in(t), ntuple(identity, length(t)))
-isperm(v::AbstractVector) = all_pairs(==, sort(v), axis(length(v)))
+isperm(v::AbstractVector) = all_pairs(==, sort(dense(v)), axis(length(v)))
 
 function invperm(t::Tuple)
-    isperm(t) || argument_error("argument is not a permutation")
+    isperm(t) || not_a_permutation()
     places = ntuple(identity, length(t))
     return map(x -> fold_tuple((found, k) -> ifelse(t[k] == x, k, found), 0, places), places)
 end
 
 function invperm(v::AbstractVector)
     order = sortperm(v)
-    all_pairs(==, along(v, order, 1), axis(length(v))) ||
-        argument_error("argument is not a permutation")
-    return dense(eltype(v), order)
+    all_pairs(==, along(v, order, 1), axis(length(v))) || not_a_permutation()
+    return copy_with(dense(eltype(v), order), v)
 end
 
-permute!(v::AbstractVector, order::AbstractVector) = overwritten(v, v[order])
+permute!(v::AbstractVector, order::AbstractVector) = (v .= dense(v)[order])
 invpermute!(v::AbstractVector, order::AbstractVector) = (v[order] = collect(v); v)

@@ -1,34 +1,75 @@
 # Arrays that share another's storage: views, reshapes, transposes and slices.
 
-struct SubArray{T,N,P,I} <: AbstractArray{T,N}
+# `L` says whether it is indexed linearly.
+struct SubArray{T,N,P,I,L} <: AbstractArray{T,N}
     parent::P
     indices::I
 end
 
 index_sizes(indices) = fold_tuple((sizes, i) -> (sizes..., size(i)...), (), indices)
 
+without_masks(indices) = map(i -> i isa AbstractArray{Bool} ? findall(i) : i, indices)
+
 function subarray(A, given)
-    indices = map(i -> i isa AbstractArray{Bool} ? findall(i) : i, given)
-    return SubArray{eltype(A),length(index_sizes(indices)),typeof(A),typeof(indices)}(A, indices)
+    indices = without_masks(given)
+    N, I = length(index_sizes(indices)), typeof(indices)
+    L = IndexStyle(A) isa IndexLinear && is_evenly_spaced(fieldtypes(I))
+    return SubArray{eltype(A),N,typeof(A),I,L}(A, indices)
 end
 
-view(A::AbstractArray, given...) = subarray(checked(A, given)...)
+# Whether indices of these types pick elements one stride apart.
+function is_evenly_spaced(types)
+    isempty(types) && return true
+    I, rest = types[1], tail(types)
+    I === Int && return is_evenly_spaced(rest)
+    all_of(J -> J === Int, rest) && return I <: AbstractRange{<:Integer}
+    return I === Slice && rest[1] <: AbstractUnitRange && is_evenly_spaced(rest)
+end
+
+function view(A::AbstractArray, given...)
+    target, found = checked(A, given)
+    indices = map(i -> eltype(i) === eltype(A) && Core.shares(i, A) ? copy(i) : i, found)
+    needed = length(indices) - (ndims(target) - ndims(A))
+    0 <= needed < length(indices) && are_scalars(destructured_rest(indices, needed + 1)) ||
+        return view_of(target, indices)
+    return view_of(A, ntuple(d -> indices[d], needed))
+end
+
+view(r::OrdinalRange, s::OrdinalRange{Int}) = r[s]
+view(r::AbstractRange, ::Colon) = r
+
+# A view of a view looks straight at the parent, through indices that are worked out now.
+view_of(A, indices) = subarray(A, indices)
+
+function view_of(V::SubArray, given)
+    indices = without_masks(given)
+    all_of(i -> index_rank(i) == 1 && eltype(i) <: Integer, indices) || return subarray(V, indices)
+    return subarray(V.parent, flatten_indices(composed(V.indices, indices)))
+end
+
+function composed(outer, inner)
+    isempty(outer) && return ()
+    rank = ndims(outer[1])
+    index = part_of(outer[1], ntuple(d -> inner[d], rank)...)
+    return (index, composed(tail(outer), destructured_rest(inner, rank + 1))...)
+end
+
+function part_of(index, chosen...)
+    index isa Int && return index
+    index isa Slice && return chosen[1]
+    are_scalars(chosen) && return (i = at(index, chosen...); i isa Integer ? Int(i) : i)
+    index isa AbstractRange && chosen[1] isa Slice && return index
+    index isa AbstractRange && chosen[1] isa AbstractRange && return index[chosen[1]]
+    return collect(subarray(index, chosen))
+end
 
 size(V::SubArray) = index_sizes(V.indices)
 parent(V::SubArray) = V.parent
 parentindices(V::SubArray) = V.indices
-has_static_size(V::SubArray) = all_of(i -> i isa Union{Int,OneTo} || has_static_size(i), V.indices)
-
-IndexStyle(V::SubArray) = is_evenly_spaced(V.indices) ? IndexStyle(V.parent) : IndexCartesian()
-
-# Whether the indices pick elements one stride apart. A `:` has become a `OneTo` by now.
-function is_evenly_spaced(indices)
-    isempty(indices) && return true
-    index, rest = indices[1], tail(indices)
-    index isa Int && return is_evenly_spaced(rest)
-    all_of(i -> i isa Int, rest) && return index isa AbstractRange
-    return index isa OneTo && rest[1] isa AbstractUnitRange && is_evenly_spaced(rest)
-end
+copy(V::SubArray) = similar_with(collect(V), V)
+has_static_size(V::SubArray) =
+    all_of(i -> i isa Union{Int,OneTo,Slice} || has_static_size(i), V.indices)
+IndexStyle(::Type{SubArray{T,N,P,I,true}}) where {T,N,P,I} = IndexLinear()
 
 parent_position(::Tuple{}, position) = ()
 
@@ -43,6 +84,10 @@ at(V::SubArray, position...) = at(V.parent, parent_position(V.indices, position)
 set_at!(V::SubArray, x, position...) = set_at!(V.parent, x, parent_position(V.indices, position)...)
 
 function assign!(V::SubArray{T}, values) where {T}
+    if has_linked_elements(V.parent)
+        source = collect(values)
+        return assign_in_order!((position...) -> at(source, position...), V)
+    end
     coordinate(d) = tabulate((position...) -> parent_position(V.indices, position)[d], size(V))
     storage = dense(V.parent)
     Core.scatter!(nothing, storage, dense(T, values), ntuple(coordinate, ndims(storage))...)
@@ -55,15 +100,10 @@ maybeview(A, indices...) =
     A isa AbstractArray && !are_scalar_indices(indices) ? view(A, indices...) : A[indices...]
 
 function selectdim(A::AbstractArray, dimension::Integer, index)
+    dimension >= 1 || argument_error("an array has no dimension ", dimension)
+    dimension <= ndims(A) || index == 1 || throw(BoundsError(A, index))
     return view(A, ntuple(d -> d == dimension ? index : Colon(), max(ndims(A), dimension))...)
 end
-
-# The arrays whose elements are evenly spaced in storage.
-const StridedView = SubArray{T,N,<:Array,<:Tuple{Vararg{Union{Int,AbstractRange}}}} where {T,N}
-const StridedArray = Union{DenseArray{T,N},StridedView{T,N}} where {T,N}
-const StridedVector = StridedArray{T,1} where {T}
-const StridedMatrix = StridedArray{T,2} where {T}
-const StridedVecOrMat = Union{StridedVector{T},StridedMatrix{T}} where {T}
 
 struct ReshapedArray{T,N,P} <: AbstractArray{T,N}
     parent::P
@@ -74,7 +114,7 @@ reshaped(A::AbstractArray, sizes) = ReshapedArray{eltype(A),length(sizes),typeof
 reshaped(R::ReshapedArray, sizes) = reshaped(R.parent, sizes)
 size(R::ReshapedArray) = R.sizes
 parent(R::ReshapedArray) = R.parent
-IndexStyle(::Type{<:ReshapedArray}) = IndexLinear()
+IndexStyle(::Type{ReshapedArray{T,N,P}}) where {T,N,P} = IndexStyle(P)
 at(R::ReshapedArray, indices...) = nth(R.parent, to_linear(R.sizes, indices))
 dense(R::ReshapedArray) = Core.reshape(dense(R.parent), R.sizes)
 assign!(R::ReshapedArray, values) = assign!(R.parent, Core.reshape(dense(values), size(R.parent)))
@@ -107,7 +147,7 @@ assign!(A::Turned, values) =
     assign!(A.parent, reshaped(dense(turn(A)(dense(values))), size(A.parent)))
 copy(A::RowVector) = turn(A)(copy(A.parent))
 similar(A::RowVector, T::Type) = turn(A)(similar(A.parent, T))
-IndexStyle(::RowVector) = IndexLinear()
+IndexStyle(::Type{<:RowVector}) = IndexLinear()
 
 # The same bits, as numbers of another type. Sizes that differ change the first dimension.
 struct ReinterpretArray{T,N,P} <: AbstractArray{T,N}
@@ -121,6 +161,7 @@ function reinterpret(::Type{T}, A::AbstractArray{S,N}) where {T<:Primitive,S<:Pr
 end
 
 parent(R::ReinterpretArray) = R.parent
+IndexStyle(::Type{ReinterpretArray{T,N,P}}) where {T,N,P} = IndexStyle(P)
 
 function size(R::ReinterpretArray{T}) where {T}
     width, sizes = sizeof(eltype(R.parent)), size(R.parent)
@@ -150,6 +191,19 @@ function set_at!(R::ReinterpretArray{T}, x, position...) where {T}
     return assign!(R, values)
 end
 
+# The arrays whose elements are evenly spaced in storage.
+const ContiguousIndices = Union{Tuple{AbstractUnitRange,Vararg{Any}},Tuple{Vararg{Int}}}
+const ContiguousView = SubArray{T,N,<:DenseArray,<:ContiguousIndices,true} where {T,N}
+const Contiguous = Union{DenseArray,ContiguousView}
+const Recast = ReinterpretArray{T,N,<:Contiguous} where {T,N}
+const Regrouped = ReshapedArray{T,N,<:Union{Contiguous,Recast}} where {T,N}
+const Packed = Union{DenseArray{T,N},Recast{T,N},Regrouped{T,N}} where {T,N}
+const StridedView = SubArray{T,N,<:Packed,<:Tuple{Vararg{Union{Int,AbstractRange}}}} where {T,N}
+const StridedArray = Union{Packed{T,N},StridedView{T,N}} where {T,N}
+const StridedVector = StridedArray{T,1} where {T}
+const StridedMatrix = StridedArray{T,2} where {T}
+const StridedVecOrMat = Union{StridedVector{T},StridedMatrix{T}} where {T}
+
 # What `eachcol`, `eachrow` and `eachslice` give: an array of views. `places` says, for each of the
 # parent's dimensions, which of this array's runs along it, or 0 if the slices do.
 struct Slices{T,N,P,places} <: AbstractArray{T,N}
@@ -158,14 +212,15 @@ struct Slices{T,N,P,places} <: AbstractArray{T,N}
 end
 
 slice_at(A, places, position) =
-    subarray(A, map((place, size) -> place == 0 ? axis(size) : position[place], places, size(A)))
+    view_of(A, map((place, size) -> place == 0 ? Slice(size) : position[place], places, size(A)))
 
 function eachslice(A::AbstractArray; dims, drop::Bool=true)
     chosen = as_tuple(dims)
     Core.is_constant(chosen) ||
         unsupported("slices along a dimension known only at run time", "make `dims` a constant")
-    all_of(d -> 1 <= d <= ndims(A), chosen) || dimension_mismatch("A has no dimension ", dims)
-    allunique(chosen) || argument_error("dims ", chosen, " are not unique")
+    all_of(d -> 1 <= d <= ndims(A), chosen) ||
+        dimension_mismatch("cannot slice ", ndims(A), " dimensions along ", dims)
+    allunique(chosen) || argument_error("a dimension appears twice in ", chosen)
     outer = drop ? chosen : ntuple(d -> d in chosen ? d : ndims(A) + 1, ndims(A))
     place(d) = sum(ntuple(k -> outer[k] == d ? k : 0, length(outer)))
     places, sizes = ntuple(place, ndims(A)), map(d -> size(A, d), outer)
