@@ -111,7 +111,7 @@ impl Stager<'_> {
     pub(super) fn sort_permutation(&mut self, operands: &[Value]) -> Staged<Node> {
         let (keys, dimension) = (self.tensor(&operands[0])?, self.static_int(&operands[1])?);
         let axis = (0..self.graph.dims(keys).len()).rev().nth(dimension as usize);
-        let axis = axis.ok_or_else(|| self.error("ArgumentError", "dimension out of range"))?;
+        let axis = axis.ok_or_else(|| self.error("ArgumentError", "there is no such dimension"))?;
         let permutation = self.graph.sort_permutation(keys, axis);
         Ok(self.graph.with_int(BinaryOp::Add, permutation, 1))
     }
@@ -119,7 +119,7 @@ impl Stager<'_> {
     fn square_matrix(&mut self, matrix: &Value) -> Staged<Node> {
         let matrix = self.tensor(matrix)?;
         let dims = self.graph.dims(matrix);
-        self.require_equal("matrix is not square", &dims[1..], &dims[..1]).map(|()| matrix)
+        self.require_equal("a square matrix has equal sizes", &dims[1..], &dims[..1]).map(|()| matrix)
     }
 
     pub(super) fn cholesky(&mut self, matrix: &Value) -> Staged<Node> {

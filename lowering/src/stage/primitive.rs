@@ -135,7 +135,7 @@ impl Stager<'_> {
 
     /// Julia's sizes as XLA's dimensions.
     pub(super) fn static_dims(&self, sizes: &[Value]) -> Staged<Vec<usize>> {
-        let negative = |_| self.error("ArgumentError", "invalid Array dimensions");
+        let negative = |_| self.error("ArgumentError", "an array cannot have a negative size");
         sizes.iter().rev().map(|size| self.static_int(size)?.try_into().map_err(negative)).collect()
     }
 
