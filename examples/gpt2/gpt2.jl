@@ -23,19 +23,16 @@ struct GPT2{E,B,N}
     ln_f::N
 end
 
-# GPT-2 adds 1e-5 to the variance, and Flux adds the square of `eps`.
-layer_norm(width) = LayerNorm(width; eps=sqrt(1f-5))
-
 function Block(width, heads)
     attn = Attention(heads, Dense(width => 3width), Dense(width => width))
     mlp = Chain(c_fc=Dense(width => 4width, gelu_tanh), c_proj=Dense(4width => width))
-    return Block(layer_norm(width), attn, layer_norm(width), mlp)
+    return Block(LayerNorm(width), attn, LayerNorm(width), mlp)
 end
 
 function GPT2(; vocabulary, context, width, heads, depth)
     blocks = ntuple(_ -> Block(width, heads), depth)
     words, places = Embedding(vocabulary => width), Embedding(context => width)
-    return GPT2(words, places, blocks, layer_norm(width))
+    return GPT2(words, places, blocks, LayerNorm(width))
 end
 
 # What one block remembers of earlier tokens. Both arrays are (features, positions, heads).

@@ -11,9 +11,13 @@ layer_padding(pad, window, dilation) = per_side(pad, length(window))
 layer_padding(::SamePad, window, dilation) = split_padding(map(reach, window, dilation) .- 1)
 
 function convfilter(window::Tuple, (inputs, outputs)::Pair; init=glorot_uniform, groups=1)
-    @assert inputs % groups == 0 "Input channel dimension must be divisible by groups."
-    @assert outputs % groups == 0 "Output channel dimension must be divisible by groups."
-    return init(window..., inputs ÷ groups, outputs)
+    is_even = inputs % groups == 0 && outputs % groups == 0
+    @assert is_even "the groups cannot share the channels evenly"
+    sizes = (window..., inputs ÷ groups, outputs)
+    weight = init(sizes...)
+    size(weight) == sizes ||
+        dimension_mismatch("`init` was asked for the size ", sizes, ", and gave ", size(weight))
+    return weight
 end
 
 struct Conv{N,M,F,A,V}
@@ -39,13 +43,15 @@ function Conv(window::Tuple, channels::Pair, σ=identity; init=glorot_uniform, b
     return Conv(convfilter(window, channels; init, groups), bias, σ; groups, keywords...)
 end
 
-DepthwiseConv(window::Tuple, channels::Pair, σ=identity; keywords...) =
-    Conv(window, channels, σ; groups=channels.first, keywords...)
+function DepthwiseConv(window::Tuple, channels::Pair, σ=identity; init=glorot_uniform, bias=true,
+        stride=1, pad=0, dilation=1)
+    return Conv(window, channels, σ; groups=channels.first, init, bias, stride, pad, dilation)
+end
 
 function activate(layer, y)
     (; σ, bias, stride) = layer
     offsets = bias isa Bool ? bias : reshape(bias, map(one, stride)..., length(bias))
-    return σ.(y .+ offsets)
+    return add_and_activate(σ, y, offsets)
 end
 
 function (layer::Conv)(x::AbstractArray)
@@ -63,7 +69,8 @@ struct CrossCor{N,M,F,A,V}
 end
 
 function CrossCor(first::Union{AbstractArray,Tuple}, rest...; keywords...)
-    (; σ, weight, bias, stride, pad, dilation) = Conv(first, rest...; keywords..., groups=1)
+    haskey(keywords, :groups) && Core.refuse("MethodError: CrossCor has no keyword `groups`")
+    (; σ, weight, bias, stride, pad, dilation) = Conv(first, rest...; keywords...)
     return CrossCor(σ, weight, bias, stride, pad, dilation)
 end
 
@@ -89,8 +96,7 @@ function ConvTranspose(weight::AbstractArray, bias=true, σ=identity; stride=1, 
     window = spatial_sizes(size(weight))
     rank = length(window)
     strides, dilations = per_dimension(stride, rank), per_dimension(dilation, rank)
-    sides = pad isa SamePad ? split_padding(map(reach, window, dilations) .- strides) :
-        per_side(pad, rank)
+    sides = pad isa SamePad ? split_padding((window .- strides) .* dilations) : per_side(pad, rank)
     offsets = create_bias(weight, bias, size(weight, rank + 1) * groups)
     extra = per_dimension(outpad, rank)
     return ConvTranspose(σ, weight, offsets, strides, sides, extra, dilations, groups)

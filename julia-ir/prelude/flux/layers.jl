@@ -34,23 +34,29 @@ kaiming_uniform(sizes::Integer...; gain=sqrt(2)) =
 kaiming_normal(sizes::Integer...; gain=sqrt(2)) =
     randn32(sizes...) .* Float32(gain / sqrt(nfan(sizes...)[1]))
 
-function create_bias(weight, bias::Bool, length)
+function create_bias(weight, bias::Bool, sizes...)
     Core.is_constant(bias) || unsupported("a `bias` switch that is known only at run time",
-        "pass `true` or `false`")
-    return bias ? zeros(eltype(weight), length) : false
+        "write the switch as a constant")
+    return bias ? zeros(eltype(weight), sizes) : false
 end
 
-function create_bias(weight, bias::AbstractArray, length)
-    size(bias) == (length,) || dimension_mismatch("expected a bias of size ", (length,),
-        ", got size ", size(bias))
+function create_bias(weight, bias::AbstractArray, sizes...)
+    size(bias) == sizes ||
+        dimension_mismatch("these weights need ", sizes, " as the bias's size, not ", size(bias))
     return convert(AbstractArray{eltype(weight)}, bias)
 end
 
-# Integers, and floats wider than the weights, are converted so that a layer keeps its precision.
+# A layer computes in the type of its weights.
 function match_eltype(weight, x)
     T, S = eltype(weight), eltype(x)
-    return T <: AbstractFloat && S <: Primitive &&
-        (S <: Integer || sizeof(S) > sizeof(T)) ? T.(x) : x
+    return S !== T && S <: Union{AbstractFloat,Integer} ? T.(x) : x
+end
+
+# Outside a gradient Flux writes the activations over `y`, so they take its type.
+function add_and_activate(σ, y, bias)
+    T, activations = eltype(y), σ.(y .+ bias)
+    is_converted = σ isa Function && T <: AbstractFloat && eltype(activations) !== T
+    return is_converted && !within_gradient(y) ? T.(activations) : activations
 end
 
 struct Chain{T<:Union{Tuple,NamedTuple,AbstractVector}}
@@ -91,11 +97,11 @@ Dense(inputs::Integer, outputs::Integer, σ=identity; keywords...) =
 function (layer::Dense)(x::AbstractArray)
     outputs, inputs = size(layer.weight)
     size(x, 1) == inputs || dimension_mismatch(
-        "layer Dense(", inputs, " => ", outputs, ") expects size(input, 1) == ", inputs,
-        ", but got size ", size(x))
+        "Dense(", inputs, " => ", outputs, ") needs ", inputs, " rows, and its input has the size ",
+        size(x))
     batch = tail(size(x))
     columns = ndims(x) <= 2 ? x : reshape(x, inputs, product_of(batch))
-    y = layer.σ.(layer.weight * match_eltype(layer.weight, columns) .+ layer.bias)
+    y = add_and_activate(layer.σ, layer.weight * match_eltype(layer.weight, columns), layer.bias)
     return reshape(y, outputs, batch...)
 end
 
@@ -103,12 +109,16 @@ struct Scale{F,A<:AbstractArray,B}
     scale::A
     bias::B
     σ::F
+    function Scale(scale::A, bias=true, σ::F=identity) where {A<:AbstractArray,F}
+        b = create_bias(scale, bias, size(scale)...)
+        return new{F,A,typeof(b)}(scale, b, σ)
+    end
 end
 
 function Scale(size::Integer, rest::Union{Integer,Function}...; bias=true, init=ones32)
     sizes = (size, filter(x -> x isa Integer, rest)...)
     σ = isempty(rest) || last(rest) isa Integer ? identity : last(rest)
-    return Scale(init(sizes...), bias === true ? zeros32(sizes...) : bias, σ)
+    return Scale(init(sizes...), bias, σ)
 end
 (layer::Scale)(x::AbstractArray) = layer.σ.(layer.scale .* x .+ layer.bias)
 
@@ -130,6 +140,7 @@ Base.getindex(parallel::Parallel, key::Union{Integer,Symbol}) = parallel.layers[
 
 function (parallel::Parallel)(xs...)
     layers = Tuple(parallel.layers)
+    (isempty(layers) || isempty(xs)) && argument_error("Parallel needs a layer and an input")
     length(xs) == 1 && return parallel.connection(map(layer -> layer(xs[1]), layers)...)
     length(layers) == 1 && return parallel.connection(map(layers[1], xs)...)
     length(xs) == length(layers) ||
@@ -169,12 +180,12 @@ mutable struct Dropout{F<:Real,D}
 end
 
 function Dropout(p::Real; dims=:, active=nothing)
-    0 <= p <= 1 || argument_error("Dropout expects 0 ≤ p ≤ 1, got p = ", p)
+    0 <= p <= 1 || argument_error("the share to drop, ", p, ", lies outside 0 to 1")
     return Dropout(p, dims, active)
 end
 
 function (layer::Dropout)(x)
-    is_training(layer, x) || return x
+    is_training(layer, x) || return x isa AbstractArray{<:Integer} ? float(x) : x
     # `Dropout(0.5)` must not bring Float64 to a TPU.
     p = convert(promote_type(float(eltype(x)), Float32), layer.p)
     return dropout(x, p; dims=layer.dims)
@@ -195,7 +206,7 @@ function MultiHeadAttention(dims; nheads=8, bias=false, init=glorot_uniform, dro
     inputs, (inner, outputs) = dims isa Pair ? dims : dims => dims => dims
     (q, k, v), (compared, mixed) = repeated(inputs, 3), repeated(inner, 2)
     compared % nheads == 0 && mixed % nheads == 0 ||
-        argument_error("the inner dimensions should be divisible by nheads = ", nheads)
+        argument_error(nheads, " heads cannot share ", compared, " and ", mixed, " features evenly")
     project(sizes) = Dense(sizes; bias, init)
     return MultiHeadAttention(nheads, project(q => compared), project(k => compared),
         project(v => mixed), Dropout(dropout_prob), project(mixed => outputs))
@@ -208,42 +219,37 @@ function (layer::MultiHeadAttention)(q, k=q, v=k, bias=nothing; mask=nothing)
 end
 
 flatten(x::AbstractArray) = reshape(x, product_of(front(size(x))), size(x, ndims(x)))
-unsqueeze(x::AbstractArray; dims::Integer) =
-    reshape(x, ntuple(d -> d == dims ? 1 : size(x, d - (d > dims)), ndims(x) + 1))
 
-fmap(f, x) = is_leaf(x) ? f(x) : Core.rebuild(x, map(child -> fmap(f, child), Core.fields(x)))
-cpu(model) = model
-gpu(model) = model
-
-testmode!(model) = testmode!(model, true)
-trainmode!(model, active::Bool=true) = testmode!(model, !active)
-
-function testmode!(model, mode)
-    is_leaf(model) || foreach(child -> testmode!(child, mode), Core.fields(model))
-    return model
+function unsqueeze(x::AbstractArray; dims::Integer)
+    @assert 1 <= dims <= ndims(x) + 1 "the new dimension has to lie next to one of the array's"
+    return reshape(x, ntuple(d -> d == dims ? 1 : size(x, d - (d > dims)), ndims(x) + 1))
 end
 
-function testmode!(layer::Union{Dropout,BatchNorm,InstanceNorm}, mode)
-    layer.active = mode isa Bool ? !mode : nothing
-    return layer
+function label_position(x, labels, fallback)
+    found = findfirst(isequal(x), labels)
+    found === nothing || return found
+    return fallback === nothing ? error("no label equals ", x) : fallback
 end
 
 function onehotbatch(data, labels, default...)
-    function position(x)
-        found = findfirst(==(x), labels)
-        found === nothing || return found
-        return isempty(default) ?
-            error("Value ", x, " is not in labels") : something(findfirst(==(default[1]), labels))
-    end
+    fallback = isempty(default) ? nothing : label_position(default[1], labels, nothing)
+    position(x) = label_position(x, labels, fallback)
     positions = map(position, collect(data))
     return (1:length(labels)) .== reshape(positions, 1, size(positions)...)
 end
 
-onehot(x, labels, default...) = vec(onehotbatch([x], labels, default...))
+function onehot(x, labels, default...)
+    found = isempty(default) ? nothing : findfirst(isequal(x), labels)
+    sought = isempty(default) ? x : default[1]
+    position = found === nothing ? label_position(sought, labels, nothing) : found
+    return (1:length(labels)) .== position
+end
 
 function onecold(scores::AbstractArray, labels=1:size(scores, 1))
     size(scores, 1) == length(labels) || dimension_mismatch(
-        "onecold got ", length(labels), " labels for an array of size ", size(scores))
+        "scores of size ", size(scores), " need one label for each row, not ", length(labels))
+    scores isa AbstractVector{<:AbstractFloat} && any(isnan, scores) &&
+        argument_error("a score is NaN, so no label is the best")
     best(batch...) = labels[argmax(view(scores, :, batch...))]
     return ndims(scores) == 1 ? best() : tabulate(best, tail(size(scores)))
 end

@@ -8,10 +8,9 @@ function moments(x, dims)
     return μ, mean(abs2, x .- μ; dims)
 end
 
-function normalise(x::AbstractArray; dims=ndims(x), eps=1f-5)
-    μ, σ² = moments(x, dims)
-    return (x .- μ) ./ sqrt.(σ² .+ convert(eltype(σ²), eps)^2)
-end
+standardize(x, μ, σ², ϵ) = (x .- μ) ./ sqrt.(σ² .+ convert(eltype(σ²), ϵ))
+
+normalise(x::AbstractArray; dims=ndims(x), eps=1f-5) = standardize(x, moments(x, dims)..., eps)
 
 struct LayerNorm{F,D,T,N}
     λ::F
@@ -56,18 +55,19 @@ end
 # Uses the statistics over `dims` while training, and keeps running averages of them for later.
 function normalize_channels(layer, x, dims)
     check_channels(layer, x)
-    standardize(μ, σ²) = (x .- μ) ./ sqrt.(σ² .+ convert(eltype(σ²), layer.ϵ))
     if layer.μ !== nothing && !is_training(layer, x)
-        return rescale(layer, standardize(per_channel(layer.μ, x), per_channel(layer.σ², x)))
+        running = per_channel(layer.μ, x), per_channel(layer.σ², x)
+        return rescale(layer, standardize(x, running..., layer.ϵ))
     end
     μ, σ² = moments(x, dims)
     if layer.μ !== nothing
         count = product_of(map(d -> size(x, d), dims))
         pooled(statistic) = vec(mean(ignore_derivatives(statistic); dims=ndims(x)))
-        layer.μ .+= layer.momentum .* (pooled(μ) .- layer.μ)
-        layer.σ² .+= layer.momentum .* (pooled(σ²) .* count ./ (count - 1) .- layer.σ²)
+        kept = 1 - layer.momentum
+        layer.μ .= kept .* layer.μ .+ layer.momentum .* pooled(μ)
+        layer.σ² .= kept .* layer.σ² .+ layer.momentum .* (pooled(σ²) .* count ./ (count - 1))
     end
-    return rescale(layer, standardize(μ, σ²))
+    return rescale(layer, standardize(x, μ, σ², layer.ϵ))
 end
 
 function channel_fields(channels, λ; affine, track_stats, initβ=zeros32, initγ=ones32, eps=1f-5,
@@ -94,8 +94,14 @@ end
 
 BatchNorm(channels::Integer, λ=identity; affine=true, track_stats=true, keywords...) =
     BatchNorm(channel_fields(channels, λ; affine, track_stats, keywords...)...)
-(layer::BatchNorm)(x::AbstractArray) =
-    normalize_channels(layer, x, (spatial_dimensions(x)..., ndims(x)))
+
+function (layer::BatchNorm)(x::AbstractArray)
+    dims = (spatial_dimensions(x)..., ndims(x))
+    is_training(layer, x) && all_of(d -> size(x, d) == 1, dims) && argument_error(
+        "the size ", size(x), " gives BatchNorm one value for each channel, which has no ",
+        "variance to train on; pass a larger batch")
+    return normalize_channels(layer, x, dims)
+end
 
 mutable struct InstanceNorm{F,V,N,W}
     λ::F
@@ -128,7 +134,7 @@ end
 
 function GroupNorm(channels::Integer, groups::Integer, λ=identity; affine=true, initβ=zeros32,
         initγ=ones32, eps=1f-5)
-    channels % groups == 0 || error("The number of groups must divide the number of channels")
+    channels % groups == 0 || error(channels, " channels do not split into ", groups, " groups")
     return GroupNorm(groups, λ,
         (affine ? (initβ(channels), initγ(channels)) : (nothing, nothing))..., eps, channels)
 end
@@ -136,6 +142,5 @@ end
 function (layer::GroupNorm)(x::AbstractArray)
     check_channels(layer, x)
     grouped = reshape(x, product_of(front(size(x))) ÷ layer.G, layer.G * size(x, ndims(x)))
-    μ, σ² = moments(grouped, 1)
-    return rescale(layer, reshape((grouped .- μ) ./ sqrt.(σ² .+ layer.ϵ), size(x)))
+    return rescale(layer, reshape(normalise(grouped; dims=1, eps=layer.ϵ), size(x)))
 end

@@ -28,7 +28,7 @@ end
 RNNCell(sizes::Pair, σ=tanh; keywords...) = RNNCell(σ, cell_weights(sizes, 1; keywords...)...)
 
 function (cell::RNNCell)(x::AbstractVecOrMat, h::AbstractVecOrMat=initialstates(cell))
-    next = cell.σ.(cell.Wi * match_eltype(cell.Wi, x) .+ cell.Wh * h .+ cell.bias)
+    next = cell.σ.(cell.Wi * x .+ cell.Wh * h .+ cell.bias)
     return next, next
 end
 

@@ -14,17 +14,26 @@ abstract type AbstractRule end
 init(::AbstractRule, x) = nothing
 as_element(x, value) = real(eltype(x))(value)
 
+checked_rate(eta) = eta < 0 ? throw(DomainError(eta, "a step would climb the slope")) : eta
+
+# Only a negative decay could make a running mean of squares negative. With that ruled out, its root
+# needs no check, which would cost a pass over every parameter.
+checked_decay(beta) = beta < 0 ? throw(DomainError(beta, "a decay starts at 0")) : beta
+root_of_mean(square::FullFloat) = Core.sqrt(square)
+root_of_mean(square::AbstractFloat) = oftype(square, Core.sqrt(Float32(square)))
+root_of_mean(square) = sqrt(square)
+
 struct Descent <: AbstractRule
     eta::Float64
 end
-Descent(; eta=0.1) = Descent(eta)
+Descent(; eta=0.1f0) = Descent(eta)
 step!(rule::Descent, state, x, dx) = as_element(x, rule.eta) .* dx
 
 struct Momentum <: AbstractRule
     eta::Float64
     rho::Float64
+    Momentum(eta, rho=0.9) = new(checked_rate(eta), rho)
 end
-Momentum(eta) = Momentum(; eta)
 Momentum(; eta=0.01, rho=0.9) = Momentum(eta, rho)
 init(::Momentum, x) = zero(x)
 step!(rule::Momentum, velocity, x, dx) =
@@ -34,16 +43,24 @@ struct Adam <: AbstractRule
     eta::Float64
     beta::Tuple{Float64,Float64}
     epsilon::Float64
+    Adam(eta, beta=(0.9, 0.999), epsilon=1e-8) =
+        new(checked_rate(eta), (beta[1], checked_decay(beta[2])), epsilon)
 end
-Adam(eta, beta=(0.9, 0.999)) = Adam(; eta, beta)
 Adam(; eta=0.001, beta=(0.9, 0.999), epsilon=1e-8) = Adam(eta, beta, epsilon)
 init(rule::Adam, x) = (zero(x), zero(x), [as_element(x, rule.beta[1]), as_element(x, rule.beta[2])])
 
-function step!(rule::Adam, (mean, square, decayed), x, dx)
-    η, β₁, β₂, ϵ = map(value -> as_element(x, value), (rule.eta, rule.beta..., rule.epsilon))
+# In Float16 the usual `epsilon` would round to zero.
+function step!(rule::Adam, state, x, dx)
+    ϵ = as_element(x, rule.epsilon)
+    is_lifted = ϵ isa Float16 && rule.epsilon != 0
+    return adam_step!(rule, is_lifted ? max(ϵ, oftype(ϵ, 1e-7)) : ϵ, state, x, dx)
+end
+
+function adam_step!(rule, ϵ, (mean, square, decayed), x, dx)
+    η, β₁, β₂ = map(value -> as_element(x, value), (rule.eta, rule.beta...))
     mean .= β₁ .* mean .+ (1 - β₁) .* dx
     square .= β₂ .* square .+ (1 - β₂) .* abs2.(dx)
-    change = mean ./ (1 - decayed[1]) ./ (sqrt.(square ./ (1 - decayed[2])) .+ ϵ) .* η
+    change = mean ./ (1 - decayed[1]) ./ (root_of_mean.(square ./ (1 - decayed[2])) .+ ϵ) .* η
     decayed .*= (β₁, β₂)
     return change
 end
@@ -58,7 +75,8 @@ AdamW(eta, beta=(0.9, 0.999), lambda=0.0, epsilon=1e-8; couple=true) =
 AdamW(; eta=0.001, beta=(0.9, 0.999), lambda=0.0, epsilon=1e-8, couple=true) =
     AdamW(eta, beta, lambda, epsilon; couple)
 init(rule::AdamW, x) = init(rule.adam, x)
-step!(rule::AdamW, state, x, dx) = step!(rule.adam, state, x, dx) .+ as_element(x, rule.decay) .* x
+step!((; adam, decay)::AdamW, state, x, dx) =
+    adam_step!(adam, as_element(x, adam.epsilon), state, x, dx) .+ as_element(x, decay) .* x
 
 struct WeightDecay <: AbstractRule
     lambda::Float64
@@ -85,13 +103,18 @@ struct Leaf{R,S}
     state::S
 end
 
+# The state of a field that is trained only if it equals an item of `trainable`'s tuple.
+struct Chosen{S}
+    is_trained::Bool
+    state::S
+end
+
 # A model is a tree of structs and tuples, with arrays at its leaves.
 is_leaf(x) = x isa Union{AbstractArray,Number} || nfields(x) == 0
 is_parameter(x) = x isa AbstractArray{<:Union{AbstractFloat,Complex{<:AbstractFloat}}}
 children(x) = x isa AnyTuple ? x : NamedTuple{fieldnames(typeof(x))}(Core.fields(x))
 trainable(x) = x isa AnyTuple ? x : children(x)[trainable_names(x)]
 child_keys(x) = x isa Tuple ? ntuple(identity, length(x)) : fieldnames(typeof(x))
-like_children(x, values) = x isa Tuple ? values : NamedTuple{child_keys(x)}(values)
 
 function setup(rule::AbstractRule, model)
     Core.any_shared(parameters(model)) &&
@@ -110,9 +133,22 @@ dense_storage(x) = x isa Union{Turned,SubArray,ReshapedArray} ? dense_storage(pa
 
 function state_tree(rule, x)
     is_leaf(x) && return is_parameter(x) ? Leaf(rule, init(rule, x)) : ()
-    is_trained(key) = x isa Tuple || key in keys(trainable(x))
-    return like_children(x, map(key -> is_trained(key) ?
-        state_tree(rule, getfield(x, key)) : (), child_keys(x)))
+    x isa Tuple && return map(child -> state_tree(rule, child), x)
+    trained = trainable(x)
+    trained isa Tuple && return map(child -> chosen_state(rule, child, trained), children(x))
+    trained isa NamedTuple && all_of(key -> key in child_keys(x), keys(trained)) || Core.refuse(
+        string("ArgumentError: `trainable` of a ", typeof(x), " gives a ", typeof(trained)),
+        "return a named tuple of some of its fields")
+    state(key) = key in keys(trained) ? state_tree(rule, trained[key]) : ()
+    return NamedTuple{child_keys(x)}(map(state, child_keys(x)))
+end
+
+# A tuple has no names, so Optimisers finds its items among the fields by their values.
+function chosen_state(rule, child, trained)
+    is_leaf(child) && !is_parameter(child) && return ()
+    is_trained = fold_tuple(|, false, map(item -> item == child, trained))
+    Core.is_constant(is_trained) || return Chosen(is_trained, state_tree(rule, child))
+    return is_trained ? state_tree(rule, child) : ()
 end
 
 function update!(state, model, gradient)
@@ -126,6 +162,8 @@ function apply_gradient!(state, x, dx)
     (dx === nothing || state === ()) && return nothing
     if state isa Leaf
         x .-= step!(state.rule, state.state, x, dx)
+    elseif state isa Chosen
+        state.is_trained && apply_gradient!(state.state, x, dx)
     else
         foreach(key -> apply_gradient!(state[key], getfield(x, key), dx[key]), child_keys(x))
     end

@@ -27,8 +27,9 @@ end
 standardized(v, offset) = (v .- mean(v)) ./ sqrt(var(v; corrected=false) + offset)
 
 function layer_norm()
-    x = wave(5, 3, 2)
-    return LayerNorm(5, relu)(x), relu.(mapslices(v -> standardized(v, 1f-10), x; dims=1))
+    # With so small a variance, it matters what is added to it.
+    x = wave(5, 3, 2) ./ 300
+    return LayerNorm(5, relu)(x), relu.(mapslices(v -> standardized(v, 1f-5), x; dims=1))
 end
 
 function batch_norm()

@@ -20,6 +20,9 @@ pub fn named(name: &str) -> Option<Intrinsic> {
             Some(Value::bool(a.first()?.as_type()?.is_subtype(a.get(1)?.as_type()?)))
         }),
         "supertype" => Concrete(|_, a| Some(Value::of_type(a.first()?.as_type()?.supertype()))),
+        "without_parameters" => Concrete(|_, a| {
+            Some(Value::of_type(Type::generic(a.first()?.as_type()?.definition()?)))
+        }),
         "isconcretetype" => Concrete(|_, a| Some(Value::bool(a.first()?.as_type()?.is_concrete()))),
         "fieldnames" => Concrete(field_names),
         "fieldtypes" => Concrete(field_types),
