@@ -21,6 +21,8 @@ julia_xla::julia! {
 struct Function {
     entry: Entry,
     roles: Vec<Role>,
+    /// The path of each number in its arguments that decides their structure, and is not passed.
+    fixed_names: Vec<String>,
     /// The path of each scalar or array in the result.
     result_names: &'static [&'static str],
 }
@@ -35,7 +37,15 @@ impl Function {
         }
         let function = compiled.interface.entries.first().ok_or("there is no entry")?;
         let names = leaf_names(&compiled.interface, &function.result, "result");
+        let mut fixed_names = Vec::new();
+        for ((_, form), position) in function.arguments.iter().zip(1..) {
+            if let Form::Handle(index) = form {
+                let fixed = &compiled.interface.handles[*index].fixed;
+                fixed_names.extend(fixed.iter().map(|(path, _)| format!("{position}.{path}")));
+            }
+        }
         Ok(Self {
+            fixed_names,
             entry: Entry::new(function.program.encode().leak(), ""),
             roles: function.program.parameters.iter().map(|parameter| parameter.role).collect(),
             result_names: Vec::leak(names.into_iter().map(|name| &*name.leak()).collect()),
@@ -75,9 +85,10 @@ pub fn write_inputs(source: &str, folder: &Path) -> Outcome<()> {
 
 /// Answers as `worker.rs` describes.
 pub fn serve(source: &str, name: &str, inputs: &Path, outputs: &Path) -> Outcome<()> {
-    let values = tensor::read(inputs)?.map(|tensor| tensor?.upload());
-    let mut values = values.collect::<Outcome<Vec<_>>>()?;
     let function = Function::new(source, name)?;
+    let is_fixed = |it: &tensor::Tensor| function.fixed_names.contains(&it.name);
+    let tensors = tensor::read(inputs)?.filter(|it| !it.as_ref().is_ok_and(is_fixed));
+    let mut values = tensors.map(|tensor| tensor?.upload()).collect::<Outcome<Vec<_>>>()?;
     let ((), compiling) = timed(|| Ok(function.entry.compile(function.arguments(&mut values))?))?;
     let (results, first_call) = timed(|| function.call(&mut values))?;
     tensor::write(outputs, function.result_names, &results)?;

@@ -14,7 +14,7 @@ use julia_xla::ndarray::{ArrayD, IxDyn, ShapeBuilder};
 use crate::Outcome;
 
 pub struct Tensor {
-    name: String,
+    pub name: String,
     element: ElementType,
     /// Empty for a scalar.
     size: Vec<usize>,

@@ -41,7 +41,8 @@ fn load(model: &mut DistilGPT2, name: &str) -> Outcome<()> {
     if weights.names().any(|tensor| tensor.contains("h.6.")) {
         return Err(format!("{name} has more than DistilGPT2's six blocks").into());
     }
-    Ok(model.load_with(&weights, |array| Some(Source::transposed(checkpoint_name(array))))?)
+    model.load_with(&weights, |array| Some(Source::transposed(checkpoint_name(array))))?;
+    Ok(())
 }
 
 fn run(options: &Options) -> Outcome<()> {

@@ -1,7 +1,9 @@
 //! What a compiled block offers to Rust.
 
-use julia_lowering::ElementType;
 use julia_lowering::program::Program;
+use julia_lowering::{ElementType, Scalar};
+
+use crate::entry::Group;
 
 /// The entries of one block, and the types that cross their boundaries.
 #[derive(Debug, Default)]
@@ -11,6 +13,38 @@ pub struct Interface {
     pub handles: Vec<Handle>,
     /// The Julia names of the functions that would have been entries, but for their errors.
     pub failed: Vec<String>,
+}
+
+impl Interface {
+    /// The positions of the handles' settings among an entry's parameters.
+    pub fn setting_parameters(&self, entry: &Entry) -> Vec<usize> {
+        self.setting_positions(entry.arguments.iter().map(|(_, form)| form))
+    }
+
+    /// The same among its results.
+    pub fn setting_results(&self, entry: &Entry) -> Vec<usize> {
+        let replaced = entry.replaced.iter().map(|&index| &entry.arguments[index].1);
+        self.setting_positions(std::iter::once(&entry.result).chain(replaced))
+    }
+
+    fn setting_positions<'a>(&self, forms: impl Iterator<Item = &'a Form>) -> Vec<usize> {
+        let groups = forms.flat_map(|form| self.groups(form));
+        groups.enumerate().filter_map(|(position, group)| group.and(Some(position))).collect()
+    }
+
+    /// For each value that a form flattens to, its group if it is a setting.
+    pub(crate) fn groups(&self, form: &Form) -> Vec<Option<&Group>> {
+        match form {
+            Form::Nothing => Vec::new(),
+            Form::Scalar(_) | Form::Array { .. } => vec![None],
+            Form::Tuple(parts) => parts.iter().flat_map(|part| self.groups(part)).collect(),
+            Form::Optional(payload) => [vec![None], self.groups(payload)].concat(),
+            Form::Record(index) => {
+                self.records[*index].fields.iter().flat_map(|it| self.groups(&it.1)).collect()
+            }
+            Form::Handle(index) => self.handles[*index].groups.iter().map(Option::as_ref).collect(),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -49,7 +83,7 @@ pub enum Form {
 }
 
 /// A Julia struct or named tuple that becomes a Rust struct with public fields.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Record {
     /// A valid Rust identifier, unique among the block's records and handles.
     pub name: String,
@@ -60,11 +94,17 @@ pub struct Record {
 }
 
 /// A value that Rust only holds and passes back, such as a model.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Handle {
     /// A valid Rust identifier, unique among the block's records and handles.
     pub name: String,
     pub julia_type: String,
     /// Each scalar or array inside, by its path, as in `layers.1.weight`.
     pub leaves: Vec<(String, Form)>,
+    /// For each leaf, its group if it is a setting: a number that only `load` can change.
+    pub(crate) groups: Vec<Option<Group>>,
+    /// The numbers that are no leaves, since they decide the structure.
+    pub fixed: Vec<(String, Scalar)>,
+    /// The path of each `LayerNorm`'s `ϵ`, which the first release's checkpoints hold as its root.
+    pub layer_norm_epsilons: Vec<String>,
 }

@@ -43,6 +43,7 @@ mod backend;
 mod call;
 mod config;
 mod device;
+mod draft;
 mod element;
 mod error;
 mod export;
@@ -138,5 +139,8 @@ pub use julia_macros::include_julia;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::call::{Arguments, Entry, Handle, Reborrow, Results, Value};
+    pub use crate::export::Settings;
     pub use crate::plugin::plugin_file;
+    pub use crate::weights::Numbers;
+    pub use julia_lowering::ElementType;
 }

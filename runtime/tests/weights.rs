@@ -107,7 +107,7 @@ fn a_tensor_that_does_not_fit_is_named_and_nothing_changes() -> Result<(), Error
         assert_fails(state.load_with(&weights, source), kind, text);
         assert_eq!(weight(&state)[[0, 0]], 7.);
     }
-    state.load_with(&weights, |name| (name == "layers.1.weight").then(|| name.into()))?;
+    state.load_partial(&weights, |name| (name == "layers.1.weight").then(|| name.into()))?;
     assert_eq!((weight(&state)[[0, 0]], step_of(&state)?), (1., 7));
     assert_eq!(state.array::<f32, _>("layers.1.bias")?.to_ndarray()?, array![7f32, 7.]);
     Ok(())

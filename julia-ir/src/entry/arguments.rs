@@ -204,7 +204,7 @@ impl Planner<'_> {
         budget::spend(budget::SPECIALISATION);
         let nothing = builtins().nothing.clone();
         if let Some(layout) = self.boundary.layout(declared).cloned() {
-            let form = self.boundary.handle(&layout, type_name);
+            let form = self.boundary.handle(self.cx, &layout, type_name);
             return Ok(self.direct(form, layout));
         }
         if let Some((element, known)) = declared.as_number().zip(Abstract::of_type(declared)) {

@@ -8,6 +8,7 @@ use julia_lowering::ElementType;
 use julia_lowering::program::ValueType;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::settings::{Group, Owner, unfold};
 use crate::budget;
 use crate::infer::Inference;
 use crate::interface::{Form, Handle, Record};
@@ -17,6 +18,9 @@ use crate::value::{Abstract, Kind};
 #[derive(Default)]
 pub struct Boundary {
     layouts: Vec<Abstract>,
+    /// The layouts in which `settings` are still constants.
+    folded: Vec<Abstract>,
+    settings: FxHashSet<Group>,
     has_widened: bool,
     /// The names that constants give to types, as in `const Model = typeof(build())`.
     aliases: FxHashMap<Type, String>,
@@ -49,26 +53,62 @@ fn portable(known: &Abstract) -> Abstract {
     })
 }
 
-fn name_leaves(known: &Abstract, path: &str, leaves: &mut Vec<(String, Form)>) {
-    budget::spend(budget::EXPRESSION + path.len() / 8);
-    let extend = |step: String| if path.is_empty() { step } else { format!("{path}.{step}") };
-    if let Kind::Struct(julia_type, fields) = known.kind() {
-        let names = julia_type.field_names();
-        for (index, field) in fields.iter().enumerate() {
-            let step = names.get(index).map_or((index + 1).to_string(), ToString::to_string);
-            name_leaves(field, &extend(step), leaves);
-        }
-        return;
-    }
-    for (index, ValueType { element, rank }) in known.leaf_types().into_iter().enumerate() {
-        let name =
-            if known.leaf_count() == 1 { path.into() } else { extend((index + 1).to_string()) };
-        leaves
-            .push((name, rank.map_or(Form::Scalar(element), |rank| Form::Array { element, rank })));
-    }
-}
-
 impl Boundary {
+    /// Starts from layouts that no value widens, and turns these of their constants into leaves.
+    pub fn with_settings(cx: &Inference, folded: &[Abstract], settings: &[Group]) -> Self {
+        let settings: FxHashSet<_> = settings.iter().cloned().collect();
+        let layout = |it| unfold(cx, it, &Owner::default(), &mut |group| settings.contains(&group));
+        let layouts = folded.iter().map(layout).collect();
+        Self { layouts, folded: folded.to_vec(), settings, ..Self::default() }
+    }
+
+    /// False once a layout has widened beyond them.
+    pub fn keeps_settings(&self) -> bool {
+        !self.settings.is_empty()
+    }
+
+    pub fn into_layouts(self) -> Vec<Abstract> {
+        self.layouts
+    }
+
+    /// Adds the numbers and arrays of `known`, which lies at `path`, to `handle`.
+    fn describe(
+        &self,
+        cx: &Inference,
+        known: &Abstract,
+        (path, owner): (&str, &Owner),
+        handle: &mut Handle,
+    ) {
+        budget::spend(budget::EXPRESSION + path.len() / 8);
+        let extend = |step: String| if path.is_empty() { step } else { format!("{path}.{step}") };
+        if let Kind::Struct(julia_type, fields) = known.kind() {
+            let names = julia_type.field_names();
+            for (index, field) in fields.iter().enumerate() {
+                let step = names.get(index).map_or((index + 1).to_string(), ToString::to_string);
+                let owner = owner.of_field(cx, julia_type, index);
+                self.describe(cx, field, (&extend(step), &owner), handle);
+            }
+            return;
+        }
+        handle.layer_norm_epsilons.extend(owner.is_layer_norm_epsilon().then(|| path.into()));
+        if let &Kind::Constant(number) = known.kind() {
+            let group = owner.group(number);
+            if self.settings.contains(&group) {
+                handle.leaves.push((path.into(), Form::Scalar(number.element)));
+                handle.groups.push(Some(group));
+            } else {
+                handle.fixed.push((path.into(), number));
+            }
+        }
+        for (index, ValueType { element, rank }) in known.leaf_types().into_iter().enumerate() {
+            let name =
+                if known.leaf_count() == 1 { path.into() } else { extend((index + 1).to_string()) };
+            let form = rank.map_or(Form::Scalar(element), |rank| Form::Array { element, rank });
+            handle.leaves.push((name, form));
+            handle.groups.push(None);
+        }
+    }
+
     /// Begins a pass over the entries.
     pub fn start(&mut self, cx: &mut Inference) {
         for prototype in cx.output.prototypes.clone() {
@@ -108,7 +148,11 @@ impl Boundary {
             return known;
         };
         let wider = layout.join(&known);
-        self.has_widened |= wider != *layout;
+        if wider != *layout {
+            self.has_widened = true;
+            self.folded.clear();
+            self.settings.clear();
+        }
         *layout = wider.clone();
         wider
     }
@@ -128,17 +172,16 @@ impl Boundary {
             .unwrap_or(base)
     }
 
-    pub fn handle(&mut self, layout: &Abstract, wanted_name: &str) -> Form {
+    pub fn handle(&mut self, cx: &Inference, layout: &Abstract, wanted_name: &str) -> Form {
         let julia_type = layout.julia_type();
         Form::Handle(self.handles.iter().position(|(known, _)| known == julia_type).unwrap_or_else(
             || {
-                let mut leaves = Vec::new();
-                name_leaves(layout, "", &mut leaves);
                 let name = self.unique_name(julia_type, wanted_name);
-                self.handles.push((
-                    julia_type.clone(),
-                    Handle { name, julia_type: julia_type.to_string(), leaves },
-                ));
+                let mut handle =
+                    Handle { name, julia_type: julia_type.to_string(), ..Handle::default() };
+                let folded = self.folded.iter().find(|it| it.julia_type() == julia_type);
+                self.describe(cx, folded.unwrap_or(layout), ("", &Owner::default()), &mut handle);
+                self.handles.push((julia_type.clone(), handle));
                 self.handles.len() - 1
             },
         ))

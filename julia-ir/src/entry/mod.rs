@@ -6,6 +6,7 @@ mod extract;
 mod refusals;
 mod results;
 mod select;
+mod settings;
 
 use std::rc::Rc;
 
@@ -13,6 +14,7 @@ use julia_lowering::program::{FunctionId, Parameter, Role};
 
 use self::arguments::Arguments;
 use self::boundary::Boundary;
+pub use self::settings::Group;
 
 use crate::infer::{Body, Frame, Inference, Method};
 use crate::interface::{Entry, Form, Interface};
@@ -43,45 +45,74 @@ pub fn compile_entries(
     anchor: Span,
 ) -> (Interface, Vec<Problem>) {
     let inline = inline.map(|inline| inline_method(cx, inline));
-    cx.settle(|cx| {
+    let block = Block { inline, exports, anchor };
+    let (interface, problems, layouts) = cx.settle(|cx| {
         let mut boundary = Boundary::default();
         loop {
-            let mut problems = Vec::new();
-            cx.check_definitions();
-            let candidates = match &inline {
-                Some((callee, method)) => {
-                    vec![Candidate {
-                        name: "julia!".into(),
-                        documentation: None,
-                        callee: callee.clone(),
-                        method: method.clone(),
-                        is_automatic: false,
-                    }]
-                }
-                None => select::candidates(cx, &mut boundary, exports, anchor, &mut problems),
-            };
-            boundary.start(cx);
-            let (mut entries, mut failed) = (Vec::new(), Vec::new());
-            for candidate in candidates {
-                // Further errors would not be shown.
-                let outcome =
-                    match failed.len() < limits::PROBLEMS || cx.assumptions.are_disproved() {
-                        true => compile_entry(cx, &mut boundary, &candidate),
-                        false => Err(Vec::new()),
-                    };
-                match outcome {
-                    Ok(entry) => entries.push(entry),
-                    Err(found) => {
-                        problems.extend(found);
-                        failed.push(candidate.name);
-                    }
-                }
-            }
-            if let Some((records, handles)) = boundary.finish() {
-                return (Interface { entries, records, handles, failed }, problems);
+            if let Some((interface, problems)) = block.pass(cx, &mut boundary) {
+                return (interface, problems, boundary.into_layouts());
             }
         }
-    })
+    });
+    if !problems.is_empty() || !interface.failed.is_empty() || cx.has_errors() {
+        return (interface, problems);
+    }
+    let interface = settings::free(cx, interface, &layouts, |cx, settings| {
+        let mut boundary = Boundary::with_settings(cx, &layouts, settings);
+        let (interface, problems) = block.pass(cx, &mut boundary)?;
+        let is_whole = problems.is_empty() && interface.failed.is_empty();
+        (is_whole && boundary.keeps_settings()).then_some(interface)
+    });
+    (interface, problems)
+}
+
+/// Where the entries come from.
+struct Block<'a> {
+    inline: Option<(Type, Rc<Method>)>,
+    exports: Option<&'a [String]>,
+    anchor: Span,
+}
+
+impl Block<'_> {
+    /// Compiles every entry once. `None` if that has widened the layout of a handle.
+    fn pass(
+        &self,
+        cx: &mut Inference,
+        boundary: &mut Boundary,
+    ) -> Option<(Interface, Vec<Problem>)> {
+        let mut problems = Vec::new();
+        cx.check_definitions();
+        let candidates = match &self.inline {
+            Some((callee, method)) => {
+                vec![Candidate {
+                    name: "julia!".into(),
+                    documentation: None,
+                    callee: callee.clone(),
+                    method: method.clone(),
+                    is_automatic: false,
+                }]
+            }
+            None => select::candidates(cx, boundary, self.exports, self.anchor, &mut problems),
+        };
+        boundary.start(cx);
+        let (mut entries, mut failed) = (Vec::new(), Vec::new());
+        for candidate in candidates {
+            // Further errors would not be shown.
+            let outcome = match failed.len() < limits::PROBLEMS || cx.assumptions.are_disproved() {
+                true => compile_entry(cx, boundary, &candidate),
+                false => Err(Vec::new()),
+            };
+            match outcome {
+                Ok(entry) => entries.push(entry),
+                Err(found) => {
+                    problems.extend(found);
+                    failed.push(candidate.name);
+                }
+            }
+        }
+        let (records, handles) = boundary.finish()?;
+        Some((Interface { entries, records, handles, failed }, problems))
+    }
 }
 
 fn inline_method(cx: &mut Inference, inline: &Inline) -> (Type, Rc<Method>) {

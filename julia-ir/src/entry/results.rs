@@ -106,7 +106,7 @@ impl Flattener<'_> {
                 return None;
             }
             self.parts.push(value.widen_to(&layout));
-            return Some(self.boundary.handle(&layout, &self.type_name));
+            return Some(self.boundary.handle(frame.cx, &layout, &self.type_name));
         }
         if self.depth >= limits::BOUNDARY_DEPTH || value.field_count() > limits::BOUNDARY_FIELDS {
             let what = format!(

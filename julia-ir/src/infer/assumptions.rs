@@ -14,7 +14,7 @@ use crate::value::{Abstract, CellKey, Kind};
 /// Each is a struct and a position.
 pub type Fields = FxHashSet<(Type, usize)>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Assumptions {
     pub(super) assigned_fields: Rc<Fields>,
     contents: FxHashMap<CellKey, Abstract>,

@@ -15,6 +15,7 @@
 mod advice;
 mod arguments;
 mod assumptions;
+mod attempt;
 mod branch;
 mod call;
 mod cells;
@@ -80,6 +81,7 @@ pub struct Inference {
     custom_rules: Option<intrinsics::CustomRules>,
     types: FxHashMap<Span, Rc<Definition>>,
     user_types: FxHashSet<Rc<Definition>>,
+    flux_types: FxHashSet<Rc<Definition>>,
     closures: FxHashMap<(*const tree::Closure, Vec<Option<Type>>), Rc<Definition>>,
     closure_sources: FxHashMap<Rc<Definition>, *const tree::Closure>,
     intrinsics: FxHashMap<Rc<Definition>, intrinsics::Intrinsic>,
@@ -97,6 +99,8 @@ pub struct Output {
     pub summaries: FxHashMap<FunctionId, String>,
     /// Values that `typeof` has seen in a signature or a constant: they lay out handles.
     pub prototypes: Vec<Abstract>,
+    /// The type of each gradient, which has `nothing` for the arguments that it does not reach.
+    pub tangent_types: FxHashSet<Type>,
     /// Where the user's code last made each union.
     pub union_origins: FxHashMap<Type, Span>,
     /// Errors in definitions, which do not belong to any call.
@@ -133,6 +137,7 @@ impl Inference {
             custom_rules: None,
             types: FxHashMap::default(),
             user_types: FxHashSet::default(),
+            flux_types: FxHashSet::default(),
             closures: FxHashMap::default(),
             closure_sources: FxHashMap::default(),
             intrinsics: FxHashMap::default(),

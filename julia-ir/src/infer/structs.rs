@@ -34,6 +34,8 @@ impl Inference {
         let definition = Definition::new(source.name, category, parameters);
         frame.cx.types.insert(source.span, definition.clone());
         frame.cx.user_types.extend(frame.is_user.then(|| definition.clone()));
+        let is_flux = !frame.is_user && &*frame.cx.world.module(module).name.text() == "Flux";
+        frame.cx.flux_types.extend(is_flux.then(|| definition.clone()));
         // Any reference but ours shows that the stand-in was met, and so may be cached.
         if Rc::strong_count(&stand_in) > 1 {
             budget::spend(frame.cx.caches.globals.len());
@@ -61,6 +63,10 @@ impl Inference {
 
     pub fn is_user_type(&self, julia_type: &Type) -> bool {
         julia_type.definition().is_some_and(|definition| self.user_types.contains(definition))
+    }
+
+    pub fn is_flux_type(&self, definition: &Rc<Definition>) -> bool {
+        self.flux_types.contains(definition)
     }
 
     /// `Point{T}(x, y)` converts its arguments, and `Point(x::T, y::T)` infers `T` from them.

@@ -155,7 +155,16 @@ impl Generator<'_> {
             Some(entry) => {
                 let program = Literal::byte_string(&entry.program.encode());
                 let inferred_types = &entry.inferred_types;
-                quote!(#root::__private::Entry::new(#program, #inferred_types))
+                let parameters = self.interface.setting_parameters(entry);
+                let results = self.interface.setting_results(entry);
+                quote! {
+                    #root::__private::Entry::new(#program, #inferred_types).with_settings(
+                        #root::__private::Settings {
+                            parameters: &[#(#parameters),*],
+                            results: &[#(#results),*],
+                        },
+                    )
+                }
             }
             None => quote!(::core::panic!(#GUESSED)),
         };

@@ -4,7 +4,7 @@ use std::iter;
 
 use julia_ir::{Form, Handle, Record};
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 
 use super::types::struct_name;
@@ -85,7 +85,7 @@ impl Generator<'_> {
         let (root, formatter) = (&self.root, names::local("formatter"));
         let parameters = names::parameters(["name", "sharding"].into_iter());
         let (path, sharding) = (&parameters[0], &parameters[1]);
-        let persistence = self.persistence();
+        let (numbers, persistence) = (self.numbers(handle), self.persistence());
         let debug = debug(&name, quote!(self.handle.debug(#text, #formatter)));
         quote! {
             #docs
@@ -96,6 +96,7 @@ impl Generator<'_> {
             #lints
             impl #name {
                 const __LEAVES: &'static [&'static ::core::primitive::str] = &[#(#leaves),*];
+                const __NUMBERS: #root::__private::Numbers = #numbers;
 
                 /// The number of elements in all of its arrays.
                 pub fn parameter_count(&self) -> ::core::primitive::usize {
@@ -140,6 +141,19 @@ impl Generator<'_> {
         }
     }
 
+    fn numbers(&self, handle: &Handle) -> TokenStream {
+        let (root, epsilons) = (&self.root, &handle.layer_norm_epsilons);
+        let fixed = handle.fixed.iter().map(|(path, number)| {
+            let (element, bits) =
+                (format_ident!("{}", format!("{:?}", number.element)), number.bits);
+            quote!((#path, #root::__private::ElementType::#element, #bits))
+        });
+        quote!(#root::__private::Numbers {
+            fixed: &[#(#fixed),*],
+            layer_norm_epsilons: &[#(#epsilons),*],
+        })
+    }
+
     /// The methods that save and load a handle.
     fn persistence(&self) -> TokenStream {
         let root = &self.root;
@@ -147,39 +161,49 @@ impl Generator<'_> {
         let (path, weights, source) = (&parameters[0], &parameters[1], &parameters[2]);
         let path_type = quote!(impl ::core::convert::AsRef<::std::path::Path>);
         let outcome = quote!(::core::result::Result<(), #root::Error>);
+        let loaded = quote!(::core::result::Result<#root::weights::Loaded, #root::Error>);
+        let sources = quote! {
+            #weights: &#root::weights::Weights,
+            mut #source: impl ::core::ops::FnMut(
+                &::core::primitive::str,
+            ) -> ::core::option::Option<#root::weights::Source>,
+        };
         quote! {
-            /// Writes its arrays and variable numbers to a safetensors file, under their paths.
+            /// Writes its arrays and numbers to a safetensors file, under their paths.
             ///
             /// # Errors
             ///
             /// Fails if the file cannot be written. An earlier file of that name is then intact.
             pub fn save(&self, #path: #path_type) -> #outcome {
-                self.handle.save(#path.as_ref())
+                self.handle.save(#path.as_ref(), &Self::__NUMBERS)
             }
 
             /// Replaces its contents with those of a file that `save` wrote.
             ///
             /// # Errors
             ///
-            /// Fails, and changes nothing, if the file is damaged or holds other arrays.
+            /// Fails, and changes nothing, if the file is damaged or its model has another structure.
             pub fn load(&mut self, #path: #path_type) -> #outcome {
-                self.handle.load(#path.as_ref())
+                self.handle.load(#path.as_ref(), &Self::__NUMBERS)
             }
 
-            /// Replaces each array with the tensor that `source` gives for its path, such as
-            /// `layers.1.weight`. `None` keeps the array.
+            /// Replaces every array with the tensor that `source` gives for its path, such as
+            /// `layers.1.weight`, and tells which tensors went unused.
+            ///
+            /// # Errors
+            ///
+            /// Fails, and changes nothing, if an array gets no tensor or one that does not fit.
+            pub fn load_with(&mut self, #sources) -> #loaded {
+                self.handle.load_with(#weights, &mut #source)
+            }
+
+            /// Like `load_with`, but keeps each array for which `source` gives `None`.
             ///
             /// # Errors
             ///
             /// Fails, and changes nothing, if a tensor is missing or does not fit its array.
-            pub fn load_with(
-                &mut self,
-                #weights: &#root::weights::Weights,
-                mut #source: impl ::core::ops::FnMut(
-                    &::core::primitive::str,
-                ) -> ::core::option::Option<#root::weights::Source>,
-            ) -> #outcome {
-                self.handle.load_with(#weights, &mut #source)
+            pub fn load_partial(&mut self, #sources) -> #loaded {
+                self.handle.load_partial(#weights, &mut #source)
             }
         }
     }

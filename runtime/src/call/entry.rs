@@ -14,6 +14,7 @@ use super::signature::Signature;
 use super::specialization::Specialization;
 use super::{Arguments, Results, Value, deciding};
 use crate::backend::{Backend, warming_up};
+use crate::export::Settings;
 use crate::threads::{catch_panic, on_large_stack};
 use crate::{Error, Export, Hlo, Limits, Precompiled, Topology};
 
@@ -25,6 +26,7 @@ pub struct Entry {
     compilations: AtomicUsize,
     /// Besides those that the settings turn off.
     disabled: Passes,
+    settings: Settings,
 }
 
 struct Decoded {
@@ -43,7 +45,14 @@ impl Entry {
             decoded: OnceLock::new(),
             compilations: AtomicUsize::new(0),
             disabled: Passes::NONE,
+            settings: Settings { parameters: &[], results: &[] },
         }
+    }
+
+    #[must_use]
+    pub const fn with_settings(mut self, settings: Settings) -> Self {
+        self.settings = settings;
+        self
     }
 
     pub fn from_program(program: Program) -> Self {
@@ -52,7 +61,10 @@ impl Entry {
 
     /// The same function with a pass turned off, and none of this one's executables.
     pub fn without(&self, pass: Pass) -> Self {
-        Self { disabled: self.disabled.with(pass), ..Self::new(self.encoded, self.inferred_types) }
+        Self {
+            disabled: self.disabled.with(pass),
+            ..Self::new(self.encoded, self.inferred_types).with_settings(self.settings)
+        }
     }
 
     pub fn inferred_types(&self) -> &'static str {
@@ -92,7 +104,7 @@ impl Entry {
         let options = self.options()?.without(Pass::Hoisting).without(Pass::Routines);
         let options = Options { limited: false, ..options };
         let (key, module) = self.module(&arguments, &options)?;
-        Export::new(&self.decoded()?.program, &key, module)
+        Export::new(&self.decoded()?.program, &key, module, self.settings)
     }
 
     pub fn compile_for(

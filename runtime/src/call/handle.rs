@@ -11,7 +11,7 @@ use ndarray::Dimension;
 
 use super::Value;
 use crate::backend::Buffer;
-use crate::weights::{self, Source, Weights};
+use crate::weights::{self, Coverage, Loaded, Numbers, Source, Weights};
 use crate::{DeviceArray, Element, Error, ErrorKind, Sharding};
 
 /// The scalars and arrays of a value such as a model. Clones share the arrays.
@@ -74,22 +74,28 @@ impl Handle {
         Ok(())
     }
 
-    pub fn save(&self, path: &Path) -> Result<(), Error> {
-        weights::save(path, self.names, &self.leaves)
+    pub fn save(&self, path: &Path, numbers: &Numbers) -> Result<(), Error> {
+        weights::save(path, self.names, &self.leaves, numbers)
     }
 
-    pub fn load(&mut self, path: &Path) -> Result<(), Error> {
-        Weights::open(path)?.restore(self.names, &mut self.leaves)
+    pub fn load(&mut self, path: &Path, numbers: &Numbers) -> Result<(), Error> {
+        Weights::open(path)?.restore(self.names, &mut self.leaves, numbers)
     }
 
     pub fn load_with(
         &mut self,
         weights: &Weights,
         source: &mut dyn FnMut(&str) -> Option<Source>,
-    ) -> Result<(), Error> {
-        weights.fill(self.names, &mut self.leaves, |name, leaf| {
-            leaf.buffer().and_then(|_| source(name))
-        })
+    ) -> Result<Loaded, Error> {
+        weights.fill(self.names, &mut self.leaves, source, Coverage::Whole)
+    }
+
+    pub fn load_partial(
+        &mut self,
+        weights: &Weights,
+        source: &mut dyn FnMut(&str) -> Option<Source>,
+    ) -> Result<Loaded, Error> {
+        weights.fill(self.names, &mut self.leaves, source, Coverage::Partial)
     }
 
     pub fn debug(&self, type_name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -4,6 +4,7 @@ use julia_lowering::program::{Parameter, Program, ValueType};
 use julia_lowering::{Argument, Input, Module, Output, Report, Scalar, TensorType};
 use serde_json::{Map, Value as Json, json};
 
+use super::Settings;
 use crate::backend::Backend;
 
 const FORMAT_VERSION: u32 = 1;
@@ -13,17 +14,21 @@ pub(super) fn describe(
     program: &Program,
     key: &[Argument],
     module: &Module,
+    settings: Settings,
 ) -> Json {
+    let position =
+        |parameter| parameter - settings.parameters.partition_point(|&at| at < parameter);
     let input = |(index, (source, tensor_type)): (usize, &(Input, TensorType))| {
         let mut input = tensor(tensor_type);
         input["donated"] = module.donated.contains(&index).into();
         input["parameter"] = match source {
-            Input::Parameter(parameter) => json!(parameter),
+            Input::Parameter(parameter) => json!(position(*parameter)),
             Input::RandomState | Input::Prepared(_) | Input::Host => Json::Null,
         };
         input
     };
-    let mutated = |&(parameter, output)| json!({"parameter": parameter, "output": output});
+    let mutated =
+        |&(parameter, output)| json!({"parameter": position(parameter), "output": output});
     let status = module.status.as_ref().map(|status| {
         json!({"output": status.output, "exceptions": list(status.reports.iter().map(exception))})
     });
@@ -31,10 +36,10 @@ pub(super) fn describe(
         "format": FORMAT_VERSION,
         "function": program.name,
         "compiler_options": compiler_options(backend),
-        "parameters": list(program.parameters.iter().zip(key).map(parameter)),
+        "parameters": without(settings.parameters, program.parameters.iter().zip(key).map(parameter)),
         "inputs": list(module.inputs.iter().enumerate().map(input)),
         "outputs": list(module.outputs.iter().map(tensor)),
-        "results": list(program.results.iter().zip(&module.results).map(result)),
+        "results": without(settings.results, program.results.iter().zip(&module.results).map(result)),
         "mutated": list(module.mutated.iter().map(mutated)),
         "random_state": module.random_state,
         "status": status,
@@ -43,6 +48,10 @@ pub(super) fn describe(
 
 fn list(items: impl Iterator<Item = Json>) -> Json {
     items.collect()
+}
+
+fn without(positions: &[usize], items: impl Iterator<Item = Json>) -> Json {
+    list(items.enumerate().filter(|(at, _)| positions.binary_search(at).is_err()).map(|it| it.1))
 }
 
 fn compiler_options(backend: &Backend) -> Map<String, Json> {

@@ -9,6 +9,7 @@ use julia_lowering::program::Program;
 use julia_lowering::{Argument, Module};
 
 use crate::backend::Backend;
+use crate::draft::Draft;
 use crate::{Error, ErrorKind};
 
 /// A Julia function for some sizes of its arguments, as one StableHLO module that other programs
@@ -29,8 +30,22 @@ pub struct Export {
     convention: String,
 }
 
+/// Where the handles' settings lie among a program's parameters and results. They are built into
+/// the module, and its callers neither pass nor get them.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    pub parameters: &'static [usize],
+    pub results: &'static [usize],
+}
+
 impl Export {
-    pub(crate) fn new(program: &Program, key: &[Argument], module: Module) -> Result<Self, Error> {
+    pub(crate) fn new(
+        program: &Program,
+        key: &[Argument],
+        module: Module,
+        settings: Settings,
+    ) -> Result<Self, Error> {
         if module.distribution.is_some() {
             let message = format!(
                 "cannot export `{}` for arrays on several devices; pass ordinary ones, or `Zeros`",
@@ -45,7 +60,7 @@ impl Export {
             );
             return Err(Error::new(ErrorKind::ArgumentError, message));
         }
-        let convention = convention::describe(Backend::global()?, program, key, &module);
+        let convention = convention::describe(Backend::global()?, program, key, &module, settings);
         Ok(Self { module, convention: format!("{convention:#}\n") })
     }
 
@@ -64,15 +79,22 @@ impl Export {
     ///
     /// # Errors
     ///
-    /// Fails if they cannot be written.
+    /// Fails if they cannot be written. An earlier export there is then intact.
     pub fn save(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
         let folder = folder.as_ref();
-        fs::create_dir_all(folder)
-            .and_then(|()| fs::write(folder.join("module.mlir"), self.stablehlo()))
-            .and_then(|()| fs::write(folder.join("convention.json"), &self.convention))
-            .map_err(|cause| {
-                let message = format!("cannot save an export in {}: {cause}", folder.display());
-                Error::new(ErrorKind::FileError, message)
-            })
+        let draft =
+            |name, text: &str| Draft::write(&folder.join(name), |it| it.write_all(text.as_bytes()));
+        // Neither file is replaced until both have been written.
+        let save = || {
+            fs::create_dir_all(folder)?;
+            let module = draft("module.mlir", self.stablehlo())?;
+            let convention = draft("convention.json", &self.convention)?;
+            module.commit()?;
+            convention.commit()
+        };
+        save().map_err(|cause| {
+            let message = format!("cannot save an export in {}: {cause}", folder.display());
+            Error::new(ErrorKind::FileError, message)
+        })
     }
 }

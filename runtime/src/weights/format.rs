@@ -2,11 +2,12 @@
 //!
 //! In version 1 of the format, each array is a tensor with the same size and indices, and each
 //! number has rank 0. A handle holds a complex array as two real ones, `NAME.1` and `NAME.2`.
-//! Every later release must read these files.
+//! Every later release must read these files. Those of the first release have no note under
+//! `julia-xla.numbers`: they lack the numbers that were constants in the program that saved them.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::fs::File;
+use std::io::{self, Write};
 use std::ops::Range;
 use std::path::Path;
 
@@ -15,17 +16,24 @@ use ndarray::IxDyn;
 use safetensors::Dtype;
 use safetensors::tensor::{Metadata, TensorInfo};
 
-use super::unreadable;
+use super::{Numbers, unreadable};
 use crate::backend::{Backend, Buffer, TensorTypeExt};
 use crate::call::{Content, Value};
+use crate::draft::Draft;
 use crate::element::with_rust_type;
 use crate::pjrt::mapping;
 use crate::{Element, Error, ErrorKind};
 
 const VERSION_KEY: &str = "julia-xla.format";
 const VERSION: &str = "1";
+const NUMBERS_KEY: &str = "julia-xla.numbers";
 /// The file starts with the header's length, and the header is padded to a multiple of this.
 const PREFIX_BYTES: usize = size_of::<u64>();
+
+pub(super) struct Header {
+    pub tensors: BTreeMap<String, Stored>,
+    pub is_from_first_release: bool,
+}
 
 /// A tensor that lies within its file.
 pub(super) struct Stored {
@@ -56,11 +64,7 @@ fn dtype(element: ElementType) -> Option<Dtype> {
 }
 
 /// `SafeTensors::read_metadata` would not say which tensor a truncated file cuts off.
-pub(super) fn read_header(
-    path: &Path,
-    file: &File,
-    length: usize,
-) -> Result<BTreeMap<String, Stored>, Error> {
+pub(super) fn read_header(path: &Path, file: &File, length: usize) -> Result<Header, Error> {
     let fail = |cause: String| unreadable(path, cause);
     let contents = mapping::map(file, 0..length).map_err(|cause| unreadable(path, cause))?;
     let (prefix, rest) = contents
@@ -72,7 +76,9 @@ pub(super) fn read_header(
     let header: Metadata = serde_json::from_slice(text)
         .map_err(|cause| fail(format!("its header is invalid: {cause}")))?;
 
-    let version = header.metadata().as_ref().and_then(|notes| notes.get(VERSION_KEY));
+    let note = |key| header.metadata().as_ref().and_then(|notes| notes.get(key));
+    let version = note(VERSION_KEY);
+    let is_from_first_release = version.is_some() && note(NUMBERS_KEY).is_none();
     if let Some(version) = version.filter(|&version| version != VERSION) {
         return Err(fail(format!(
             "it has format {version}, and this release of julia-xla reads format {VERSION}"
@@ -101,21 +107,28 @@ pub(super) fn read_header(
         tensors.insert(name, Stored { element, shape, bytes: start + first..start + end });
     }
     match length - start - header.data_len() {
-        0 => Ok(tensors),
+        0 => Ok(Header { tensors, is_from_first_release }),
         extra => Err(fail(format!("it has {extra} bytes after its last tensor"))),
     }
 }
 
 /// Writes one array at a time to a new file, which takes the place of `path` once it is complete.
-pub(crate) fn save(path: &Path, names: &[&str], leaves: &[Value]) -> Result<(), Error> {
+pub(crate) fn save(
+    path: &Path,
+    names: &[&str],
+    leaves: &[Value],
+    numbers: &Numbers,
+) -> Result<(), Error> {
+    let fixed: Vec<_> = numbers.fixed().collect();
     let mut tensors: Vec<_> = std::iter::zip(names, leaves)
+        .chain(fixed.iter().map(|(name, value)| (name, value)))
         .filter_map(|(&name, leaf)| Some((name, leaf.element()?, leaf)))
         .collect();
     // With the widest elements first, every tensor is aligned.
     tensors.sort_by_key(|(_, element, _)| std::cmp::Reverse(element.bytes()));
     let header = header(&tensors)?;
 
-    let written = write_atomically(path, |file| {
+    let written = Draft::write(path, |file| {
         file.write_all(&(header.len() as u64).to_le_bytes())?;
         file.write_all(&header)?;
         tensors.iter().try_for_each(|&(_, element, leaf)| match &leaf.0 {
@@ -124,7 +137,7 @@ pub(crate) fn save(path: &Path, names: &[&str], leaves: &[Value]) -> Result<(), 
             Content::Undefined => Ok(()),
         })
     });
-    written.map_err(|cause| {
+    written.and_then(Draft::commit).map_err(|cause| {
         cause.downcast().unwrap_or_else(|cause| {
             Error::new(ErrorKind::FileError, format!("cannot write {}: {cause}", path.display()))
         })
@@ -132,7 +145,8 @@ pub(crate) fn save(path: &Path, names: &[&str], leaves: &[Value]) -> Result<(), 
 }
 
 fn header(tensors: &[(&str, ElementType, &Value)]) -> Result<Vec<u8>, Error> {
-    let notes = [(VERSION_KEY.to_owned(), VERSION.to_owned())];
+    let notes = [(VERSION_KEY, VERSION), (NUMBERS_KEY, "all")]
+        .map(|(key, note)| (key.to_owned(), note.to_owned()));
     let (mut infos, mut offset) = (Vec::new(), 0);
     for &(name, element, leaf) in tensors {
         let shape = leaf.size().unwrap_or_default();
@@ -158,25 +172,4 @@ fn write_array<T: Element>(file: &mut dyn Write, buffer: &Buffer) -> io::Result<
         transposed.to_vec::<T>()
     };
     file.write_all(mapping::as_bytes(&row_major().map_err(io::Error::other)?))
-}
-
-fn write_atomically(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let folder = folder.unwrap_or(Path::new("."));
-    // `File::create_new` follows the umask, where a temporary file would be private.
-    let mut builder = tempfile::Builder::new();
-    let mut draft = builder.prefix(".saving-").make_in(folder, |path| File::create_new(path))?;
-    if let Ok(earlier) = fs::metadata(path) {
-        draft.as_file().set_permissions(earlier.permissions())?;
-    }
-    let mut writer = BufWriter::new(draft.as_file_mut());
-    write(&mut writer)?;
-    writer.into_inner()?.sync_all()?;
-    draft.persist(path)?;
-    // The file is in place. Not every file system can also sync the rename.
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
 }

@@ -1,39 +1,44 @@
 //! From a safetensors file to the device.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use julia_lowering::ElementType;
+use julia_lowering::{ElementType, Scalar};
 use ndarray::Dimension;
 
 use super::format::{self, Stored};
 use super::{Source, elements, open, unreadable};
 use crate::backend::{Backend, Buffer};
-use crate::call::{Content, Value};
 use crate::element::with_rust_type;
 use crate::pjrt::mapping;
 use crate::{DeviceArray, Element, Error, ErrorKind};
 
-/// An open safetensors file.
+/// An open safetensors file, or the shards of one checkpoint.
 ///
 /// Each tensor is memory-mapped while it is copied to the device, so no other program may write
 /// to the file during a load. Replacing the file, as `save` does, is fine.
 pub struct Weights {
+    shards: Vec<Shard>,
+    /// Each with the index of its shard.
+    tensors: BTreeMap<String, (usize, Stored)>,
+}
+
+struct Shard {
     path: PathBuf,
     file: File,
-    tensors: BTreeMap<String, Stored>,
+    is_from_first_release: bool,
 }
 
 /// A tensor that has been found, and whose type converts to `element`.
-struct Transfer<'a> {
-    source: Source,
+pub(super) struct Transfer<'a> {
+    pub source: Source,
+    shard: &'a Shard,
     tensor: &'a Stored,
     stored: ElementType,
     element: ElementType,
-    size: Vec<usize>,
+    pub size: Vec<usize>,
 }
 
 impl Weights {
@@ -43,10 +48,38 @@ impl Weights {
     ///
     /// Fails if the file cannot be read, is in another format, or is truncated.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
+        Self::open_shards([path])
+    }
+
+    /// Reads the lists of several files as one, so that a load takes from them all.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`open`](Self::open) does, if there is no file, or if two have a tensor of one name.
+    pub fn open_shards(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
+        let mut weights = Self { shards: Vec::new(), tensors: BTreeMap::new() };
+        for path in paths {
+            weights.add_shard(path.as_ref())?;
+        }
+        if weights.shards.is_empty() {
+            return Err(Error::new(ErrorKind::ArgumentError, "the list of shards is empty"));
+        }
+        Ok(weights)
+    }
+
+    fn add_shard(&mut self, path: &Path) -> Result<(), Error> {
         let (file, length) = open(path)?;
-        let tensors = format::read_header(path, &file, length)?;
-        Ok(Self { path: path.to_owned(), file, tensors })
+        let format::Header { tensors, is_from_first_release } =
+            format::read_header(path, &file, length)?;
+        for (name, tensor) in tensors {
+            if self.tensors.contains_key(&name) {
+                let problem = format!("is also in {}", path.display());
+                return Err(self.error(ErrorKind::ArgumentError, &name, &problem));
+            }
+            self.tensors.insert(name, (self.shards.len(), tensor));
+        }
+        self.shards.push(Shard { path: path.to_owned(), file, is_from_first_release });
+        Ok(())
     }
 
     /// The names of the tensors, in alphabetical order.
@@ -56,7 +89,7 @@ impl Weights {
 
     /// A tensor's shape in the file, if there is one of that name.
     pub fn shape(&self, name: &str) -> Option<&[usize]> {
-        Some(&self.tensors.get(name)?.shape)
+        Some(&self.tensors.get(name)?.1.shape)
     }
 
     /// Copies a tensor to the device, given its name or a [`Source`]. Floats are converted to `T`.
@@ -73,77 +106,18 @@ impl Weights {
             let problem = format!("has the size {:?}, which is not of rank {rank}", transfer.size);
             return Err(self.error(ErrorKind::DimensionMismatch, &transfer.source.name, &problem));
         }
-        DeviceArray::from_buffer(upload::<T>(self, &transfer)?)
+        DeviceArray::from_buffer(transfer.upload()?)
     }
 
-    /// The inverse of `save`. Which numbers are variable depends on a program's other functions,
-    /// so only the arrays have to match.
-    pub(crate) fn restore(&self, names: &[&str], leaves: &mut [Value]) -> Result<(), Error> {
-        let defined = std::iter::zip(names, &*leaves).filter(|(_, leaf)| leaf.element().is_some());
-        let defined: BTreeSet<_> = defined.map(|(&name, _)| name).collect();
-        let transfers = self.plan_all(names, leaves, |name, leaf| {
-            (leaf.size().is_some() || self.tensors.contains_key(name)).then(|| name.into())
-        })?;
-        let mut arrays = self.tensors.iter().filter(|(_, tensor)| !tensor.shape.is_empty());
-        if let Some((name, _)) = arrays.find(|(name, _)| !defined.contains(name.as_str())) {
-            return Err(self.error(ErrorKind::ArgumentError, name, "is not part of this model"));
-        }
-        self.replace(leaves, transfers)
-    }
-
-    /// Loads the leaves for which there is a source.
-    pub(crate) fn fill(
-        &self,
-        names: &[&str],
-        leaves: &mut [Value],
-        source: impl FnMut(&str, &Value) -> Option<Source>,
-    ) -> Result<(), Error> {
-        let transfers = self.plan_all(names, leaves, source)?;
-        self.replace(leaves, transfers)
-    }
-
-    /// Finds every fault before anything changes. Transfers come with the indices of their leaves.
-    fn plan_all(
-        &self,
-        names: &[&str],
-        leaves: &[Value],
-        mut source: impl FnMut(&str, &Value) -> Option<Source>,
-    ) -> Result<Vec<(usize, Transfer<'_>)>, Error> {
-        let mut transfers = Vec::new();
-        for (index, (&name, leaf)) in std::iter::zip(names, leaves).enumerate() {
-            let Some((element, source)) = leaf.element().zip(source(name, leaf)) else { continue };
-            let purpose =
-                if source.name == name { String::new() } else { format!(" for `{name}`") };
-            let transfer = self.plan(source, element, &purpose)?;
-            let size = leaf.size().unwrap_or_default();
-            if transfer.size != size {
-                let problem = format!(
-                    "gives the size {:?}, but `{name}` has the size {size:?}",
-                    transfer.size
-                );
-                return Err(self.error(
-                    ErrorKind::DimensionMismatch,
-                    &transfer.source.name,
-                    &problem,
-                ));
-            }
-            transfers.push((index, transfer));
-        }
-        Ok(transfers)
-    }
-
-    fn plan(
+    pub(super) fn plan(
         &self,
         source: Source,
         element: ElementType,
         purpose: &str,
     ) -> Result<Transfer<'_>, Error> {
         let name = &source.name;
-        let Some(tensor) = self.tensors.get(name) else {
-            let hint = self.nearest(name).map(|other| format!("; the nearest name is `{other}`"));
-            let (path, hint) = (self.path.display(), hint.unwrap_or_default());
-            let message = format!("{path} has no tensor `{name}`{purpose}{hint}");
-            return Err(Error::new(ErrorKind::ArgumentError, message));
+        let Some((shard, tensor)) = self.tensors.get(name) else {
+            return Err(Error::new(ErrorKind::ArgumentError, self.lacks(name, purpose)));
         };
         let stored = tensor.element.ok().filter(|&stored| elements::converts(stored, element));
         let stored = stored.ok_or_else(|| {
@@ -156,33 +130,26 @@ impl Weights {
             let problem = format!("has the shape {:?}, and {cause}", tensor.shape);
             self.error(ErrorKind::DimensionMismatch, name, &problem)
         })?;
+        let transfer =
+            Transfer { source, shard: &self.shards[*shard], tensor, stored, element, size };
         // The file may have been cut short since it was opened.
-        self.map(name, tensor)?;
-        Ok(Transfer { source, tensor, stored, element, size })
+        transfer.map()?;
+        Ok(transfer)
     }
 
-    /// Frees each old array as its successor arrives, so that there are never two models.
-    fn replace(
-        &self,
-        leaves: &mut [Value],
-        transfers: Vec<(usize, Transfer)>,
-    ) -> Result<(), Error> {
-        for (index, transfer) in transfers {
-            let buffer = with_rust_type!(transfer.element, upload(self, &transfer))?;
-            leaves[index] = match &leaves[index].0 {
-                Content::Scalar(element, _) => Value::scalar(*element, buffer.read_scalar()?),
-                Content::Array(old) => {
-                    Value(Content::Array(Arc::new(Backend::global()?.in_place_of(old, buffer)?)))
-                }
-                Content::Undefined => Value(Content::Array(Arc::new(buffer))),
-            };
-        }
-        Ok(())
+    pub(super) fn is_from_first_release(&self) -> bool {
+        self.shards.iter().all(|shard| shard.is_from_first_release)
     }
 
-    fn map(&self, name: &str, tensor: &Stored) -> Result<memmap2::Mmap, Error> {
-        mapping::map(&self.file, tensor.bytes.clone())
-            .map_err(|cause| unreadable(&self.path, format!("{cause}, at the tensor `{name}`")))
+    pub(super) fn paths(&self) -> String {
+        let paths: Vec<_> = self.shards.iter().map(|it| it.path.display().to_string()).collect();
+        paths.join(" + ")
+    }
+
+    /// Says that there is no tensor of this name.
+    pub(super) fn lacks(&self, name: &str, purpose: &str) -> String {
+        let hint = self.nearest(name).map(|other| format!("; the nearest name is `{other}`"));
+        format!("{} has no tensor `{name}`{purpose}{}", self.paths(), hint.unwrap_or_default())
     }
 
     /// The name that shares the longest start and end with `name`.
@@ -194,21 +161,44 @@ impl Weights {
         })
     }
 
-    fn error(&self, kind: ErrorKind, name: &str, problem: &str) -> Error {
-        Error::new(kind, format!("the tensor `{name}` in {} {problem}", self.path.display()))
+    pub(super) fn error(&self, kind: ErrorKind, name: &str, problem: &str) -> Error {
+        let path = self.tensors.get(name).map(|(shard, _)| self.shards[*shard].path.display());
+        let path = path.map_or_else(|| self.paths(), |path| path.to_string());
+        Error::new(kind, format!("the tensor `{name}` in {path} {problem}"))
     }
 }
 
-fn upload<T: Element>(weights: &Weights, transfer: &Transfer) -> Result<Buffer, Error> {
-    let Transfer { source, tensor, stored, .. } = transfer;
-    let bytes = weights.map(&source.name, tensor)?;
-    let elements = elements::decode::<T>(&bytes, *stored)?;
-    Backend::global()?.upload(source.arrange(&tensor.shape, &elements))
+impl Transfer<'_> {
+    pub(super) fn upload(&self) -> Result<Buffer, Error> {
+        fn upload<T: Element>(transfer: &Transfer) -> Result<Buffer, Error> {
+            let bytes = transfer.map()?;
+            let elements = elements::decode::<T>(&bytes, transfer.stored)?;
+            Backend::global()?.upload(transfer.source.arrange(&transfer.tensor.shape, &elements))
+        }
+        with_rust_type!(self.element, upload(self))
+    }
+
+    /// The only element of a real tensor of rank 0.
+    pub(super) fn number(&self) -> Result<Scalar, Error> {
+        fn bits<T: Element>(transfer: &Transfer) -> Result<u128, Error> {
+            Ok(elements::decode::<T>(&transfer.map()?, transfer.stored)?[0].to_bit_pattern())
+        }
+        Ok(Scalar {
+            element: self.element,
+            bits: with_rust_type!(self.element, bits(self))? as u64,
+        })
+    }
+
+    fn map(&self) -> Result<memmap2::Mmap, Error> {
+        mapping::map(&self.shard.file, self.tensor.bytes.clone()).map_err(|cause| {
+            unreadable(&self.shard.path, format!("{cause}, at the tensor `{}`", self.source.name))
+        })
+    }
 }
 
 impl fmt::Debug for Weights {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shapes = self.tensors.iter().map(|(name, tensor)| (name, &tensor.shape));
+        let shapes = self.tensors.iter().map(|(name, (_, tensor))| (name, &tensor.shape));
         f.debug_map().entries(shapes).finish()
     }
 }

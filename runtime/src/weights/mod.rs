@@ -1,7 +1,7 @@
 //! Weights in files: safetensors, and NumPy's `.npy`.
 //!
-//! Every handle has `save`, `load` and `load_with`. The last reads a file that another framework
-//! wrote, and [`Source`] says how its layouts become Flux's.
+//! Every handle has `save`, `load`, `load_with` and `load_partial`. The last two read a file that
+//! another framework wrote, and [`Source`] says how its layouts become Flux's.
 //!
 //! ```
 //! use julia_xla::weights::{Source, Weights};
@@ -25,6 +25,7 @@ mod elements;
 mod format;
 mod load;
 mod npy;
+mod restore;
 mod source;
 
 use std::fmt::Display;
@@ -36,6 +37,8 @@ use crate::{Error, ErrorKind};
 pub(crate) use format::save;
 pub use load::Weights;
 pub use npy::read_npy;
+pub(crate) use restore::Coverage;
+pub use restore::{Loaded, Numbers};
 pub use source::Source;
 
 /// Gives the file and its length.

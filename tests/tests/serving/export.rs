@@ -163,6 +163,9 @@ fn jax_gives_the_same_results() -> Result<(), Error> {
         fs::write(case.join("call.json"), call.to_string()).unwrap();
     }
     let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+    // What the first release exported has to keep running.
+    let released = package.join("tests/checkpoints/released/export");
+    std::os::unix::fs::symlink(released, folder.path().join("released")).unwrap();
     let output = Command::new(env::var_os("JAX_PYTHON").unwrap_or("python3".into()))
         .args([&package.join("tests/serving/run_in_jax.py"), folder.path()])
         .env("PYTHONPATH", package.join("../examples/export"))
@@ -170,6 +173,6 @@ fn jax_gives_the_same_results() -> Result<(), Error> {
         .output()
         .unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    assert_eq!(String::from_utf8_lossy(&output.stdout), format!("{} agree\n", cases.len()));
+    assert_eq!(String::from_utf8_lossy(&output.stdout), format!("{} agree\n", cases.len() + 1));
     Ok(())
 }

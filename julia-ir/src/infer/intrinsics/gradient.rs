@@ -141,6 +141,7 @@ fn record(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
         active.extend(gets_out(Passage::Smooth).then_some(snapshot));
     }
     let tapes: Vec<_> = tape.parts().iter().map(|part| pruned(part, &active)).collect();
+    frame.cx.output.tangent_types.insert(Value::tuple(&tapes).julia_type().clone());
     let is_written = |copy: &Value| {
         Value::bool(copy.leaves.iter().any(|&leaf| dependence.is_written(Port::Mutation, leaf)))
     };
