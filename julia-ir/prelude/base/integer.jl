@@ -48,6 +48,7 @@ typemin(::Type{T}) where {T<:BitSigned} = one(T) << (bit_count(T) - 1)
 typemax(::Type{T}) where {T<:Union{Bool,BitInteger}} = ~typemin(T)
 abs(x::BitSigned) = Core.abs(x)
 abs(x::Union{Bool,BitUnsigned}) = x
+unsigned_abs(x::Real) = x isa BitSigned ? unsigned(abs(x)) : abs(x)
 isodd(x::Integer) = (x & one(x)) != zero(x)
 iseven(x::Integer) = !isodd(x)
 isinteger(::Integer) = true
@@ -93,6 +94,11 @@ rem(x::BitUnsigned, y::BitSigned) = rem(x, unsigned(abs(y)))
 mod(x::BitSigned, y::BitUnsigned) = (r = rem(x, y); unsigned(r) + ifelse(r < 0, y, zero(y)))
 mod(x::BitUnsigned, y::BitSigned) =
     (r = signed(rem(x, y)); r + ifelse((y < 0) & (r != 0), y, zero(y)))
+
+# What the quotient leaves, which has the common type even where `mod` has not.
+fldmod(x::Integer, y::Integer) = divrem(x, y, RoundDown)
+divrem(x::Integer, y::Integer, mode::Union{RoundingMode{:Down},RoundingMode{:Up}}) =
+    (q = div(x, y, mode); (q, x - q * y))
 
 # Shifts saturate past the width, and a negative count shifts the other way.
 

@@ -116,15 +116,19 @@ end
 function power_by_squaring(base, p::Integer)
     x = base isa Bool ? base : oftype(base * base, base)
     if p < 0
-        x isa Integer && abs(x) == 1 ||
-            throw(DomainError(p, "cannot raise to a negative power; make the base a float"))
+        x isa Union{Integer,Complex} && isone(x) | isone(-x) ||
+            throw(DomainError(p, "this base has no negative powers; make it a float"))
         return ifelse(isodd(p), x, one(x))
     end
     Core.is_constant(p) && return constant_power(x, p)
-    result, remaining = isodd(p) ? copy_if_array(x) : one(x), p >> 1
+    result, has_factor, remaining = isodd(p) ? copy_if_array(x) : one(x), isodd(p), p >> 1
     while remaining > 0
         x *= x
-        isodd(remaining) && (result *= x)
+        if isodd(remaining)
+            # A product with one would turn an infinite part into NaN.
+            result = has_factor || x isa Primitive ? result * x : copy_if_array(x)
+            has_factor = true
+        end
         remaining >>= 1
     end
     return result

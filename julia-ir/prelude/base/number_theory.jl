@@ -14,7 +14,7 @@ end
 # Arithmetic that throws where it would wrap.
 
 overflow_error(x, op, y) =
-    throw(OverflowError(string(x, " ", op, " ", y, " overflowed for type ", typeof(x))))
+    throw(OverflowError(string(x, " ", op, " ", y, " does not fit in ", typeof(x))))
 
 checked_add(x::Integer, y::Integer) = checked_add(promote(widen_bool(x), widen_bool(y))...)
 checked_sub(x::Integer, y::Integer) = checked_sub(promote(widen_bool(x), widen_bool(y))...)
@@ -48,8 +48,9 @@ gcd(x::Bool, y::Bool) = x | y
 lcm(x::Bool, y::Bool) = x & y
 gcd(x::Real, y::Real) = on_magnitudes(gcd, x, y)
 lcm(x::Real, y::Real) = on_magnitudes(lcm, x, y)
+has_mixed_signs(x, y) = x isa Signed && y isa Unsigned || x isa Unsigned && y isa Signed
 on_magnitudes(op, x, y) =
-    x isa Unsigned || y isa Unsigned ? promoted(op, abs(x), abs(y)) : promoted(op, x, y)
+    has_mixed_signs(x, y) ? promoted(op, abs(x), abs(y)) : promoted(op, x, y)
 gcd(x::Integer) = checked_abs(x)
 lcm(x::Integer) = checked_abs(x)
 gcd(x::Real, y::Real, z::Real, rest::Real...) = gcd(gcd(x, y), z, rest...)
@@ -65,15 +66,25 @@ function gcdx(x::T, y::T) where {T<:BitInteger}
     row = advance_until(rows -> iszero(rows[2][1]), divide, start)[1]
     return map(entry -> flipsign(entry, row[1]), row)
 end
-gcdx(x::Integer, y::Integer) = promoted(gcdx, x, y)
+
+function gcdx(x::Integer, y::Integer)
+    has_mixed_signs(x, y) || return promoted(gcdx, x, y)
+    T = promote_type(typeof(x), typeof(y))
+    x isa Unsigned && return ((divisor, v, u) = gcdx(y, x); (divisor, u, v))
+    divisor, u, v = gcdx(T(abs(x % signed(T))), T(y))
+    return divisor, flipsign(u, x), v
+end
 
 # Modular arithmetic.
 
 function invmod(n::Integer, m::Integer)
-    iszero(m) && throw(DomainError(m, "`m` must not be 0."))
-    divisor, inverse, _ = gcdx(Int(mod(n, m)), Int(m))
-    divisor == 1 || throw(DomainError((n, m), string("Greatest common divisor is ", divisor, ".")))
-    return oftype(mod(n, m), mod(inverse, Int(m)))
+    iszero(m) && throw(DomainError(m, "nothing has an inverse modulo zero"))
+    modulus = UInt64(unsigned_abs(m))
+    divisor, factor, _ = gcdx(mod(n, modulus), modulus)
+    divisor == 1 || throw(DomainError((n, m), string("they share the factor ", divisor)))
+    # The factor is at most half the modulus, and has wrapped around if it is negative.
+    inverse = mod(signed(factor), modulus)
+    return ifelse((m < 0) & !iszero(inverse), inverse - modulus, inverse) % typeof(mod(n, m))
 end
 
 add_modulo(x, y, m) = ifelse(x >= m - y, x - (m - y), x + y)
@@ -90,7 +101,7 @@ function multiply_modulo(x::UInt64, y::UInt64, m::UInt64)
 end
 
 function powermod(x::Integer, p::Integer, m::T) where {T<:Integer}
-    modulus = UInt64(unsigned(abs(m)))
+    modulus = UInt64(unsigned_abs(m))
     base = UInt64(mod(p < 0 ? invmod(x, m) : x, modulus))
     result, remaining = rem(one(modulus), modulus), unsigned(abs(p))
     while !iszero(remaining)
@@ -107,9 +118,9 @@ const FACTORIALS = (1, 1, 2, 6, 24, 120, 720, 5040, 40320, 362880, 3628800, 3991
     121645100408832000, 2432902008176640000)
 
 function factorial(n::Integer)
-    n < 0 && throw(DomainError(n, "`n` must not be negative."))
-    n > 20 && throw(OverflowError(string(n, " is too large to look up in the table")))
-    return (n isa UInt64 ? UInt64 : Int)(nth(FACTORIALS, Core.convert(Int, n) + 1))
+    n < 0 && throw(DomainError(n, "a negative number has no factorial"))
+    n > 20 && throw(OverflowError(string("the factorial of ", n, " does not fit in 64 bits")))
+    return (n isa Union{UInt64,Bool} ? typeof(n) : Int)(nth(FACTORIALS, Core.convert(Int, n) + 1))
 end
 
 binomial(n::Integer, k::Integer) = promoted(binomial, n, k)
@@ -144,28 +155,44 @@ ispow2(n::Integer) = (n > 0) & iszero(n & (n - one(n)))
 ispow2(x::AbstractFloat) = isone(significand(x))
 
 function check_power_arguments(base, x, is_valid)
-    is_valid || throw(DomainError(x, "`x` is below the powers of the base."))
-    base > 1 || throw(DomainError(base, "`a` must be greater than 1."))
+    is_valid || throw(DomainError(x, "`x` is below the powers of the base"))
+    base > 1 || throw(DomainError(base, "only a base above 1 has growing powers"))
 end
 
-is_found_by_bits(base, x) = x isa BitInteger && Core.is_constant(base) && base == 2
 bit_length(n) = bit_count(typeof(n)) - leading_zeros(n)
-times_base(power, base) = base isa Integer ? checked_mul(power, base) : power * base
 
+function check_reach(base, x)
+    isfinite(x) || throw(InexactError(:convert, Int, x))
+    x > typemax(base) && throw(DomainError(x, string("no ", typeof(base), " is that large")))
+end
+
+# A power of two has the type of an integer `x`, and any other power that of its base.
 function nextpow(base::Real, x::Real)
-    check_power_arguments(base, x, x > 0)
-    if is_found_by_bits(base, x)
+    check_power_arguments(base, x, !(x <= 0))
+    if x isa BitInteger && base == 2
         power = one(x) << bit_length(x - one(x))
         return power > 0 ? power : overflow_error(oftype(x, 2), "^", bit_length(x))
     end
-    return advance_until(power -> power >= x, power -> times_base(power, base), one(base))
+    x <= 1 && return one(base)
+    if base isa Integer
+        check_reach(base, x)
+        return advance_until(power -> power >= x, power -> checked_mul(power, base), one(base))
+    end
+    # The logarithm may be off by one either way.
+    n = ceil(Int, log(base, x))
+    return base^(n - 1) >= x ? base^(n - 1) : base^n >= x ? base^n : base^(n + 1)
 end
 
 function prevpow(base::Real, x::Real)
-    check_power_arguments(base, x, x >= 1)
-    is_found_by_bits(base, x) && return one(x) << (bit_length(x) - 1)
-    is_last(power) = base isa Integer ? power > fld(x, base) : (power * base > x) | isinf(power)
-    return advance_until(is_last, power -> times_base(power, base), one(base))
+    check_power_arguments(base, x, !(x < 1))
+    x isa BitInteger && base == 2 && return one(x) << (bit_length(x) - 1)
+    if base isa Integer
+        check_reach(base, x)
+        limit = trunc(typeof(base), x) ÷ base
+        return advance_until(power -> power > limit, power -> power * base, one(base))
+    end
+    n = floor(Int, log(base, x))
+    return base^(n + 1) <= x ? base^(n + 1) : base^n <= x ? base^n : base^(n - 1)
 end
 
 function nextprod(factors::Tuple, x::Real)
@@ -181,32 +208,38 @@ nextprod(factors::AbstractVector, x::Real) = nextprod(Tuple(factors), x)
 
 # Digits.
 
-function check_base(n, base)
-    n isa Unsigned && base < 0 && argument_error("a negative `base` needs a signed number")
-    abs(base) >= 2 || throw(DomainError(base, "`base` must not be in `[-1, 0, 1]`."))
-end
+check_base(base) = unsigned_abs(base) >= 2 ||
+    throw(DomainError(base, "digits need a base of 2 or more, or of -2 or less"))
 
-# With a negative base, digits are not negative.
-drop_digit(n, base) = base > 0 ? div(n, base) : cld(n, base)
-last_digit(n, base) = base > 0 ? rem(n, base) : mod(n, -base)
+# The last digit, and the number before it. With a negative base, digits are not negative.
+split_digit(n, base) = base > 0 ? (rem(n, base), div(n, base)) : (mod(n, -base), cld(n, base))
+
+# An unsigned number has negative quotients in a negative base, so the first step leaves its type.
+function first_split(n, base::Int)
+    n isa UInt64 || return split_digit(Int(n), base)
+    rest, digit = divrem(n, unsigned_abs(base))
+    return signed(digit), flipsign(signed(rest), base)
+end
 
 function ndigits(n::Integer; base::Integer=10, pad::Integer=1)
-    check_base(n, base)
-    shorten((rest, count)) = (drop_digit(rest, base), count + 1)
-    start = (oftype(div(n, base), n), 0)
-    return max(Int(pad), advance_until(state -> iszero(state[1]), shorten, start)[2])
+    check_base(base)
+    shorten((rest, count)) = (split_digit(rest, Int(base))[2], count + 1)
+    start = (first_split(n, Int(base))[2], Int(!iszero(n)))
+    return max(pad, advance_until(state -> iszero(state[1]), shorten, start)[2])
 end
 
-digits(n::Integer; keywords...) = digits(Int, n; keywords...)
+digits(n::Integer; base::Integer=10, pad::Integer=1) = digits(typeof(base), n; base, pad)
 digits(T::Type, n::Integer; base::Integer=10, pad::Integer=1) =
     digits!(zeros(T, ndigits(n; base, pad)), n; base)
 
 function digits!(A::AbstractVector, n::Integer; base::Integer=10)
-    check_base(n, base)
-    rest = oftype(div(n, base), n)
+    check_base(base)
+    unsigned_abs(base) - 1 > typemax(eltype(A)) &&
+        argument_error("a digit in base ", base, " may not fit in ", eltype(A))
+    digit, rest = first_split(n, Int(base))
     for k in eachindex(A)
-        A[k] = last_digit(rest, base)
-        rest = drop_digit(rest, base)
+        A[k] = digit
+        digit, rest = split_digit(rest, Int(base))
     end
     return A
 end

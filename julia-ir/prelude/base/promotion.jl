@@ -80,7 +80,7 @@ end
 unsafe_trunc(::Type{T}, x::Primitive) where {T<:BitInteger} = Core.convert(T, x)
 
 function reinterpret(::Type{T}, x::Primitive) where {T<:Primitive}
-    sizeof(T) == sizeof(x) || argument_error("cannot reinterpret a ", typeof(x), " as a ", T)
+    sizeof(T) == sizeof(x) || argument_error(typeof(x), " and ", T, " differ in their number of bits")
     return Core.bitcast(T, x)
 end
 

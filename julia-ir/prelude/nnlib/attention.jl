@@ -12,8 +12,7 @@ batched_adjoint(A::AbstractArray{<:Any,3}) = conj(swap_leading(A))
 # A matrix, or a batch of one, goes with every matrix of the other batch.
 function batched_mul(A::AbstractArray, B::AbstractArray)
     size(A, 2) == size(B, 1) || dimension_mismatch(
-        "A has size ", size(A), ", but B has size ", size(B),
-        ", so their matrices cannot be multiplied")
+        "the matrices of batches of sizes ", size(A), " and ", size(B), " cannot be multiplied")
     batch_of(X) = ntuple(d -> size(X, d + 2), max(ndims(A), ndims(B), 3) - 2)
     batch = common_sizes(batch_of(A), batch_of(B))
     T = product_type(A, B)
@@ -54,11 +53,11 @@ function dot_product_attention(q::AbstractArray, k::AbstractArray, v::AbstractAr
         fdrop=identity, mask=nothing, nheads=1)
     batch = destructured_rest(size(q), 3)
     batch == destructured_rest(size(k), 3) == destructured_rest(size(v), 3) ||
-        argument_error("Batch dimensions have to be the same.")
+        argument_error("queries, keys and values come in batches of different sizes")
     size(q, 1) == size(k, 1) ||
-        argument_error("First dimension in query and key has to be the same.")
+        argument_error("queries and keys have different numbers of features")
     size(k, 2) == size(v, 2) ||
-        argument_error("Second dimension in key and value has to be the same.")
+        argument_error("there are not as many keys as values")
     scores = dot_product_attention_scores(split_heads(q, nheads), split_heads(k, nheads), bias;
         fdrop, mask)
     mixed = batched_mul(permutedims(split_heads(v, nheads), (1, 3, 2, 4)), scores)
@@ -67,7 +66,7 @@ function dot_product_attention(q::AbstractArray, k::AbstractArray, v::AbstractAr
 end
 
 function dropout(x::AbstractArray, p::Real; dims=:)
-    0 <= p <= 1 || argument_error("dropout expects a probability 0 <= p <= 1")
+    0 <= p <= 1 || argument_error("`dropout` was given ", p, ", which is no probability")
     T = float(eltype(x))
     draws = rand(T, ntuple(d -> dims isa Colon || d in dims ? size(x, d) : 1, ndims(x)))
     return x .* ifelse.(draws .< p, zero(T), inv(T(1 - p)))
@@ -100,7 +99,7 @@ function scatter!(op, destination::Array, source::AbstractArray, indices::Abstra
     slots = view(destination, ntuple(Returns(:), ndims(source) - ndims(indices))...,
         as_index.(indices))
     size(slots) == size(source) ||
-        argument_error("cannot scatter an array of size ", size(source), " to places of size ",
+        argument_error("a source of size ", size(source), " does not fit places of size ",
             size(slots))
     combine = kernel(op, eltype(destination))
     combine === nothing && return unsupported(string("`scatter` with ", op),
