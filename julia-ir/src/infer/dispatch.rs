@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Inference, Method};
 use crate::budget;
-use crate::types::{Match, Type, TypeKind, is_contested, is_more_specific, match_signature};
+use crate::types::{Match, Type, TypeKind, is_more_specific, match_signature, outranks};
 
 pub enum Choice {
     /// With the values of its static parameters.
@@ -119,8 +119,8 @@ fn choose(candidates: Vec<Candidate>) -> Choice {
     let order = |candidate: &Candidate| (candidate.is_user, candidate.method.id);
     let beats = |a: &Candidate, b: &Candidate| {
         // The prelude's signatures are not Julia's, so a tie with one of them would be our own.
-        let is_tie = || a.is_user && b.is_user && is_contested(&a.signature, &b.signature);
-        (is_more_specific(&a.signature, &b.signature) && !is_tie())
+        let wins = if a.is_user && b.is_user { outranks } else { is_more_specific };
+        wins(&a.signature, &b.signature)
             || (order(a) > order(b) && a.signature.is_equivalent(&b.signature))
     };
     let mut best: Vec<Candidate> = Vec::new();

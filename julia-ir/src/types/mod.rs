@@ -5,6 +5,7 @@ mod definition;
 mod display;
 #[cfg(test)]
 mod laws;
+mod rivalry;
 mod specificity;
 mod subtype;
 
@@ -14,7 +15,8 @@ use std::rc::Rc;
 pub use builtin::builtins;
 pub use definition::{Category, Definition, Field, Variable};
 use julia_lowering::{ElementType, Scalar};
-pub use specificity::{is_contested, is_more_specific};
+pub use rivalry::outranks;
+pub use specificity::is_more_specific;
 pub use subtype::{Match, match_signature, split_vararg};
 
 use crate::budget;

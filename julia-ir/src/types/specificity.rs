@@ -1,4 +1,4 @@
-//! Which of two methods that both match a call wins.
+//! Which of two methods that both match a call wins, where one of them is the prelude's.
 //!
 //! A strict subtype always does. Otherwise the signatures are compared argument by argument, and
 //! one wins if it is ahead somewhere and behind nowhere. If neither wins, the call is ambiguous.
@@ -64,29 +64,4 @@ fn tuple_leads(first: &Type, second: &Type) -> bool {
         (false, false) => their_tail.is_some() && (our_tail.is_none() || ours.len() > theirs.len()),
         _ => false,
     }
-}
-
-/// Whether `second` ties two arguments to one type where `first` leaves one of them free, as
-/// `(::T, ::T)` does against `(::Int, ::Any)`, or they have rival unions in one place. Julia then
-/// calls neither.
-pub fn is_contested(first: &Type, second: &Type) -> bool {
-    let (ours, our_tail) = split_vararg(first.parameters());
-    let (theirs, _) = split_vararg(second.parameters());
-    let is_tied = |(index, their): (usize, &Type)| {
-        let TypeKind::Variable(variable) = their.kind() else { return false };
-        let our = ours.get(index).or(our_tail.map(|(element, _)| element));
-        our == Some(&Type::any())
-            && variable.upper == Type::any()
-            && theirs.iter().filter(|t| t.mentions(variable)).count() > 1
-    };
-    let are_rivals = |(our, their): (&Type, &Type)| {
-        let (our, their) = (closed(our, first), closed(their, second));
-        !our.is_subtype(&their)
-            && !their.is_subtype(&our)
-            && leads(&our, &their)
-            && leads(&their, &our)
-    };
-    let is_disputed =
-        theirs.iter().enumerate().any(is_tied) || ours.iter().zip(theirs).any(are_rivals);
-    is_disputed && !first.is_subtype(second)
 }
