@@ -1,6 +1,7 @@
 //! The built-in macros. As in Julia, an outer macro sees the inner ones unexpanded.
 
 use super::node::{Access, Head, Node};
+use super::spelling::spelled;
 use super::{Source, SyntaxError, type_macros};
 use crate::name::Name;
 use crate::span::Span;
@@ -175,10 +176,10 @@ fn assert(arguments: &mut [Node], span: Span, source: Source) -> Option<Node> {
     Some(Node::new(Head::If, parts, span))
 }
 
-/// `@show a b` prints each expression as it is written, with its value, and gives the last.
+/// `@show a b` prints each expression with its value, and gives the last.
 fn show(arguments: Vec<Node>, span: Span, source: Source) -> Node {
     let labelled = |argument: Node| {
-        let label = Node::leaf(Head::Text(source.slice(argument.span).into()), argument.span);
+        let label = Node::leaf(Head::Text(spelled(&argument, source).into()), argument.span);
         Node::base_call("show_labelled", vec![label, argument], span)
     };
     Node::new(Head::Block, arguments.into_iter().map(labelled).collect(), span)

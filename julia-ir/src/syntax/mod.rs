@@ -11,6 +11,7 @@ mod nesting;
 mod node;
 mod read;
 mod repeated;
+mod spelling;
 #[cfg(test)]
 mod tests;
 pub mod tree;
