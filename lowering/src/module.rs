@@ -46,6 +46,8 @@ pub enum Input {
     Parameter(usize),
     /// A `UInt64` scalar.
     RandomState,
+    /// A `UInt64` scalar that no earlier call had.
+    Entropy,
     /// An `Int64` scalar by which the host knows the run that calls it.
     Host,
     /// The result of one of [`Module::preparations`].

@@ -188,6 +188,7 @@ impl Aliases {
         match primitive {
             // The generator's cell holds a scalar that is never known, and anyone may write to it.
             Primitive::RandomState
+            | Primitive::Entropy
             | Primitive::Elementwise(_)
             | Primitive::Size(_)
             | Primitive::SameStorage

@@ -249,7 +249,7 @@ fn arity(primitive: &Primitive, operands: usize) -> (bool, usize) {
     match primitive {
         Elementwise(operation) => (operands == elementwise_operands(*operation), 1),
         Allocate(_) => (true, 1),
-        RandomState | ReplicaCount | ReplicaIndex => (operands == 0, 1),
+        RandomState | Entropy | ReplicaCount | ReplicaIndex => (operands == 0, 1),
         Size(_) | Copy | Cholesky | NewCell | Load => (operands == 1, 1),
         MatrixProduct | SortPermutation | TriangularSolve { .. } | SameStorage | Identical => {
             (operands == 2, 1)

@@ -123,7 +123,7 @@ impl Dependence {
                 None => return,
             },
             Size(_) | Allocate(_) | SortPermutation | SameStorage | Identical | RandomState
-            | Detach | Host(_) => return,
+            | Entropy | Detach | Host(_) => return,
             Reshape { .. } | Load | NewCell => return self.alias(operands[0], results[0]),
             Write { .. } | Overwrite | Scatter { .. } => {
                 return self.write(Port::Mutation, operands[0], &operands[1..2]);

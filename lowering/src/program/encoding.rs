@@ -215,7 +215,7 @@ encode_enums! {
         Read { inner }, Write { inner }, Overwrite, Scatter { inner, combine },
         Concatenate { inner, dimension }, Reduce(op), MatrixProduct, Convolution, ReduceWindow(op),
         SortPermutation, Cholesky, TriangularSolve { lower, unit_diagonal }, Fourier, NewCell, Load,
-        Store, SameStorage, Identical, RandomState, Watch, Detach, Backward { outputs }, CustomRule,
+        Store, SameStorage, Identical, RandomState, Entropy, Watch, Detach, Backward { outputs }, CustomRule,
         Host(call),
         ReplicaCount, ReplicaIndex, CrossReplicaSum,
     }

@@ -86,6 +86,8 @@ pub enum Primitive {
     Identical,
     /// The cell with the `UInt64` state of the default random generator, which outlives the call.
     RandomState,
+    /// A cell with a `UInt64` that is new at every call, whatever seeds have been set.
+    Entropy,
     /// `(scalar or array)`: a copy that `Backward` can differentiate with respect to.
     Watch,
     /// `(scalar or array)`: a copy that has no derivative.

@@ -1,6 +1,7 @@
 //! Stages a whole program: binds its arguments, runs it, and gathers the module's outputs.
 
 use super::errors::Staged;
+use super::heap::Reference;
 use super::{Stager, Value};
 use crate::graph::Node;
 use crate::program::{Action, Parameter, Primitive, Program, Role, ValueType};
@@ -23,11 +24,11 @@ impl Outputs {
     }
 }
 
-fn uses_random_state(program: &Program) -> bool {
+fn uses(program: &Program, sought: &Primitive) -> bool {
     let mut is_used = false;
     for function in &program.functions {
         function.body.walk(&mut |statement| {
-            is_used |= matches!(statement.action, Action::Primitive(Primitive::RandomState, _));
+            is_used |= matches!(&statement.action, Action::Primitive(found, _) if found == sought);
         });
     }
     is_used
@@ -53,11 +54,11 @@ impl Stager<'_> {
             let dims = &parameters[size.parameter][0].reference()?.dims;
             self.sizes.push(dims.iter().rev().nth(size.dimension).copied().unwrap_or(1));
         }
-        if uses_random_state(program) {
-            let ty = TensorType { element: ElementType::U64, dims: Vec::new() };
-            let state = Value::Tensor(self.graph.input(inputs.len(), &ty));
-            inputs.push((Input::RandomState, ty));
-            self.random_state = Some(self.new_cell(state, &[]));
+        if uses(program, &Primitive::RandomState) {
+            self.random_state = Some(self.word_cell(Input::RandomState, inputs));
+        }
+        if uses(program, &Primitive::Entropy) {
+            self.entropy = Some(self.word_cell(Input::Entropy, inputs));
         }
         self.host.input = inputs.len();
         for &global in &program.globals {
@@ -84,6 +85,15 @@ impl Stager<'_> {
             outputs.random_state = Some(outputs.add(self.load(cell.cell).scalar()?));
         }
         Ok(())
+    }
+
+    /// A cell that starts with a `UInt64` from the host.
+    fn word_cell(&mut self, input: Input, inputs: &mut Inputs) -> Reference {
+        let ty = TensorType { element: ElementType::U64, dims: Vec::new() };
+        let word = Value::Tensor(self.graph.input(inputs.len(), &ty));
+        inputs.push((input, ty));
+        self.path = self.path.then(1);
+        self.new_cell(word, &[])
     }
 
     /// The values of a parameter's slots.

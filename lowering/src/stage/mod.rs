@@ -99,6 +99,7 @@ struct Stager<'p> {
     sizes: Vec<usize>,
     globals: Vec<Vec<Value>>,
     random_state: Option<Reference>,
+    entropy: Option<Reference>,
     /// Whether the device really takes the path that is being staged.
     guard: Node,
     /// Conditions that hold wherever it does, from the outermost on.
@@ -141,6 +142,7 @@ impl<'p> Stager<'p> {
             sizes: Vec::new(),
             globals: Vec::new(),
             random_state: None,
+            entropy: None,
             codes: FxHashMap::default(),
             path: Origin::default(),
             plans: FxHashMap::default(),

@@ -76,6 +76,9 @@ impl Stager<'_> {
                     self.random_state.clone().map_or(Value::Undefined, Value::Reference),
                 ]);
             }
+            Primitive::Entropy => {
+                return Ok(vec![self.entropy.clone().map_or(Value::Undefined, Value::Reference)]);
+            }
             Primitive::Allocate(element) => {
                 let dims = self.static_dims(operands)?;
                 self.graph.zeros(element, &dims)

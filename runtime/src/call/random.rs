@@ -5,8 +5,13 @@ use std::cell::Cell;
 use std::hash::{BuildHasher, RandomState};
 
 thread_local! {
-    // The keys of a `RandomState` come from the operating system's entropy.
-    pub(crate) static STATE: Cell<u64> = Cell::new(RandomState::new().hash_one(0_u8));
+    pub(crate) static STATE: Cell<u64> = Cell::new(entropy());
+}
+
+/// A word that follows from no seed.
+pub(crate) fn entropy() -> u64 {
+    // The keys of a `RandomState` come from the operating system, and each one has its own.
+    RandomState::new().hash_one(0_u8)
 }
 
 /// Gives the state of a new stream, and moves this thread's on, so that the next one differs.

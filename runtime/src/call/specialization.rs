@@ -94,7 +94,7 @@ impl Specialization {
                     buffers.push(backend::Argument::Borrowed(&prepared[*at]));
                     continue;
                 }
-                Input::RandomState | Input::Host => None,
+                Input::RandomState | Input::Entropy | Input::Host => None,
             };
             buffers.push(match (upload.as_mut(), leaf) {
                 (Some(buffer), _) if donate => backend::Argument::Donated(buffer),
@@ -141,6 +141,7 @@ impl Specialization {
         let buffer = match input {
             Input::Prepared(_) => return Ok(None),
             Input::Host => self.backend.upload_scalar(*element, run.map_or(0, Run::number) as u128),
+            Input::Entropy => self.backend.upload_scalar(*element, random::entropy().into()),
             Input::RandomState => self.backend.upload_scalar(*element, random::STATE.get().into()),
             Input::Parameter(parameter) => match &leaves[*parameter] {
                 Leaf::Device(_) | Leaf::DeviceMut(_) => return Ok(None),

@@ -314,6 +314,7 @@ impl<'a> Solver<'a> {
             Kind::Primitive(
                 Primitive::Read { .. }
                 | Primitive::RandomState
+                | Primitive::Entropy
                 | Primitive::Host(_)
                 | Primitive::SameStorage
                 | Primitive::Identical

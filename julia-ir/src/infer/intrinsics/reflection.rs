@@ -52,7 +52,8 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "convert" => Concrete(|frame, a| cast(frame, Elementwise::Convert, a)),
         "bitcast" => Concrete(|frame, a| cast(frame, Elementwise::Bitcast, a)),
 
-        "random_state" => Generic(random_state),
+        "random_state" => Generic(|frame, _| random_cell(frame, Primitive::RandomState)),
+        "entropy" => Generic(|frame, _| random_cell(frame, Primitive::Entropy)),
         "load" => Generic(|frame, a| Some(frame.load(a.first()?))),
         "store!" => Generic(|frame, a| Some(frame.store(a.first()?, a.get(1)?))),
         _ => return None,
@@ -207,9 +208,9 @@ fn cast(
     Some(frame.elementwise(op(target.as_type()?.as_element()?), value))
 }
 
-fn random_state(frame: &mut Frame, _: &[Value]) -> Option<Value> {
+fn random_cell(frame: &mut Frame, source: Primitive) -> Option<Value> {
     let content = Abstract::scalar(ElementType::U64);
     let key = crate::value::CellKey { place: Place::RandomState, first_content: content.clone() };
-    let cell = frame.primitive(Primitive::RandomState, Vec::new(), 1);
+    let cell = frame.primitive(source, Vec::new(), 1);
     Some(Value::new(Abstract::new(Kind::Cell { key, content }), cell))
 }
