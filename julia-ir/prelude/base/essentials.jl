@@ -19,7 +19,6 @@ const ≡ = Core.identical
 const <: = Core.is_subtype
 const tuple = Core.tuple
 const getfield = Core.getfield
-const setfield! = Core.setfield!
 const nfields = Core.nfields
 const fieldnames = Core.fieldnames
 const fieldtypes = Core.fieldtypes
@@ -41,11 +40,20 @@ something(::Nothing, rest...) = something(rest...)
 something() = throw(ArgumentError("every argument of `something` is `nothing`"))
 
 getproperty(x, name::Symbol) = getfield(x, name)
-setproperty!(x, name::Symbol, value) = setfield!(x, name, value)
+setproperty!(x, name::Symbol, value) = Core.setfield!(x, name, value)
 propertynames(x) = fieldnames(typeof(x))
 fieldcount(T::Type) = length(fieldtypes(T))
 hasfield(T::Type, name::Symbol) = name in fieldnames(T)
 hasproperty(x, name::Symbol) = name in propertynames(x)
+
+# Unlike `x.name = value`, this does not convert.
+function setfield!(x, field, value)
+    T = typeof(x)
+    if !(field isa Symbol) || hasfield(T, field)
+        typeassert(value, getfield(Core.named_tuple(fieldnames(T), fieldtypes(T)), field))
+    end
+    return Core.setfield!(x, field, value)
+end
 
 convert(::Type{T}, x::T) where {T} = x
 convert_to(::Type{T}, x) where {T} = x isa T ? x : typeassert(convert(T, x), T)
@@ -74,6 +82,7 @@ mutable struct RefValue{T} <: Ref{T}
 end
 Ref(x) = RefValue(x)
 (::Type{Ref{T}})(x) where {T} = RefValue{T}(x)
+eltype(::Type{<:Ref{T}}) where {T} = T
 getindex(r::RefValue) = r.x
 setindex!(r::RefValue, x) = (r.x = x; r)
 

@@ -11,26 +11,43 @@ struct StepRangeLen{T} <: AbstractRange{T}
     length::Int
     start::T
     stop::T
+    # Julia keeps most ranges of `Float64`s in twice that precision, which turns Inf into NaN.
+    is_doubled::Bool
 end
 
-function spaced_range(::Type{T}, base, stride, scale, offset, length) where {T}
-    element(k) = T((base + Float64(k - offset) * stride) / scale)
-    return StepRangeLen{T}(base, stride, scale, offset, length, element(1), element(length))
+const FloatRange = Union{StepRangeLen,LinRange}
+
+function spaced_range(T, base, stride, scale, offset, length, is_doubled=T === Float64)
+    r = StepRangeLen{T}(base, stride, scale, offset, length, zero(T), zero(T), is_doubled)
+    return with_ends(r, computed_at(r, 1), computed_at(r, length))
 end
 
-with_ends(r::StepRangeLen, start::T, stop::T) where {T} =
-    StepRangeLen{T}(r.base, r.stride, r.scale, r.offset, r.length, start, stop)
+# The computed ends still say what becomes of an Inf, and of the sign of a zero.
+function with_exact_ends(r::StepRangeLen, start, stop)
+    exact(given, computed) = ifelse(isfinite(computed) & (given != computed), given, computed)
+    return with_ends(r, exact(start, r.start), exact(stop, r.stop))
+end
+
+with_ends(r::StepRangeLen{T}, start, stop) where {T} =
+    StepRangeLen{T}(r.base, r.stride, r.scale, r.offset, r.length, start, stop, r.is_doubled)
 
 size(r::StepRangeLen) = (r.length,)
 first(r::StepRangeLen) = r.start
 last(r::StepRangeLen) = r.stop
-step(r::StepRangeLen{T}) where {T} = T(r.stride / r.scale)
-printed(r::StepRangeLen) = string(repr(first(r)), ":", repr(step(r)), ":", repr(last(r)))
+step(r::StepRangeLen) = rounded(r, r.stride / r.scale)
+at(r::StepRangeLen, k) = ifelse(k == 1, r.start, ifelse(k == r.length, r.stop, computed_at(r, k)))
+computed_at(r, k) = rounded(r, (r.base + Float64(k - r.offset) * r.stride) / r.scale)
+rounded(r::StepRangeLen{T}, x) where {T} = T(r.is_doubled ? ifelse(isfinite(x), x + 0.0, NaN) : x)
 
-function at(r::StepRangeLen{T}, k) where {T}
-    inner = T((r.base + Float64(k - r.offset) * r.stride) / r.scale)
-    return ifelse(k == 1, r.start, ifelse(k == r.length, r.stop, inner))
+# Julia counts from the element nearest to zero, which shows once a narrow range is scaled.
+function fraction_range(T, base, stride, scale, length)
+    T === Float64 && return spaced_range(T, base, stride, scale, 1, length)
+    before = steps_to_zero(base, stride, length)
+    return spaced_range(T, base + before * stride, stride, scale, before + 1, length)
 end
+
+steps_to_zero(start, stride, length) =
+    abs(stride) > 0 ? max(min(unsafe_trunc(Int, round(-start / stride)), length - 1), 0) : 0
 
 # `(num, den, is_simple)`: the fraction of small whole numbers that `x` stands for, if there is one.
 function simple_fraction(::Type{T}, x) where {T}
@@ -65,12 +82,12 @@ unsupported_range(T) =
 function step_range(start::Real, step::Real, stop::Real)
     T = promote_type(typeof(start), typeof(step), typeof(stop))
     T <: HardwareFloat || return unsupported_range(T)
-    iszero(step) && argument_error("range step cannot be zero")
+    iszero(step) && zero_step_error()
     from, by, to = simple_fraction(T, start), simple_fraction(T, step), simple_fraction(T, stop)
     if from[3] & by[3] & to[3]
         base, stride, scale = over_one_denominator(from, by)
         steps = floor((to[1] * scale - base * to[2]) / (stride * to[2]))
-        return spaced_range(T, base, stride, scale, 1, Int(max(steps + 1, 0)))
+        return fraction_range(T, base, stride, scale, Int(max(steps + 1, 0)))
     end
     length = literal_length(T(start), T(step), T(stop))
     return spaced_range(T, Float64(T(start)), Float64(T(step)), 1.0, 1, length)
@@ -88,43 +105,49 @@ end
 # From a start, a step and a length.
 
 StepRangeLen(start::Real, step::Real, length::Integer) =
-    literal_range(promote(start, step)..., checked_range_length(length))
+    literal_range(start + zero(step), step, checked_range_length(length))
 
-literal_range(start::Integer, step::Integer, length) = from_length(start, step, length)
-literal_range(start::T, step::T, length) where {T<:HardwareFloat} =
-    spaced_range(T, Float64(start), Float64(step), 1.0, 1, length)
+literal_range(start::Integer, step::Integer, length) = CountedRange(start, step, length)
+literal_range(start::HardwareFloat, step, length) =
+    spaced_range(typeof(start), Float64(start), Float64(step), 1.0, 1, length, false)
 
 function counted_range(start, step, length)
     T = promote_type(typeof(start), typeof(step))
-    T <: Integer && return from_length(T(start), step, length)
+    T <: Signed && iszero(step) && zero_step_error()
+    T <: Signed && return from_length(T(start), step, length)
+    T <: Integer && return CountedRange(T(start), step, length)
     T <: HardwareFloat || return LinRange(T(start), T(start + (length - 1) * step), length)
     from, by = simple_fraction(T, start), simple_fraction(T, step)
-    from[3] & by[3] || return literal_range(T(start), T(step), length)
-    return spaced_range(T, over_one_denominator(from, by)..., 1, length)
+    from[3] & by[3] ||
+        return spaced_range(T, Float64(T(start)), Float64(T(step)), 1.0, 1, length)
+    return fraction_range(T, over_one_denominator(from, by)..., length)
 end
 
 # From two ends and a length.
 
 function check_ends(start, stop, length)
     (length != 1) | (start == stop) ||
-        argument_error("range(", start, ", stop=", stop, ", length=1): endpoints differ")
+        argument_error("a range of one element cannot go from ", start, " to ", stop)
 end
 
 function divided_range(start, stop, length)
     T = typeof(+(promote(start, stop)...) / 1)
     T <: HardwareFloat || return LinRange(start, stop, length)
     check_ends(start, stop, length)
+    isfinite(start) & isfinite(stop) | (start == stop) | (length < 2) ||
+        argument_error("the way from ", start, " to ", stop, " cannot be divided evenly")
     from, to, gaps = simple_fraction(T, start), simple_fraction(T, stop), max(length - 1, 1)
     a, b, den = over_one_denominator(from, to)
-    r = from[3] & to[3] ? spaced_range(T, a * gaps, b - a, den * gaps, 1, length) :
+    r = from[3] & to[3] ? fraction_range(T, a * gaps, b - a, den * gaps, length) :
         anchored_range(T, Float64(T(start)), Float64(T(stop)), Float64(gaps), length)
-    return with_ends(r, T(start), T(stop))
+    return with_exact_ends(r, T(start), T(stop))
 end
 
 # Counts from the element nearest to zero, so that small elements keep their digits.
 function anchored_range(T, start, stop, gaps, length)
-    stride = isfinite(stop - start) ? (stop - start) / gaps : stop / gaps - start / gaps
-    before = abs(stride) > 0 ? clamp(unsafe_trunc(Int, round(-start / stride)), 0, length - 1) : 0
+    stride = isinf(start) ? 0.0 :
+             isfinite(stop - start) ? (stop - start) / gaps : stop / gaps - start / gaps
+    before = steps_to_zero(start, stride, length)
     a, b = split_float(start), split_float(stop)
     weighted(part) = a[part] * (gaps - before) + b[part] * before
     anchor = (weighted(1) + weighted(2)) / gaps
@@ -143,20 +166,25 @@ function range_from(start, step, stop, length)
     is_given = map(!isnothing, (start, step, stop, length))
     is_given == (true, false, true, false) && return start:stop
     is_given == (true, true, true, false) && return start:step:stop
-    is_given == (false, false, true, false) && return 1:stop
-    is_given == (true, true, true, true) && argument_error("Too many arguments to `range`.")
-    is_given[4] || argument_error("Cannot construct range: it needs a `stop` or a `length`.")
-    count = checked_range_length(length)
-    is_given[1] && is_given[3] && return divided_range(start, stop, count)
+    is_given == (false, false, true, false) && return stop isa Integer ? OneTo(stop) : 1:stop
+    is_given == (true, true, true, true) &&
+        argument_error("`range` takes at most three of `start`, `step`, `stop` and `length`")
+    is_given[4] || argument_error("these arguments leave the length of the range open")
+    is_given == (false, false, false, true) && return OneTo(length)
+    is_given[1] | is_given[3] || argument_error("a range with a `step` needs one of its ends too")
+    is_given[1] & is_given[3] && return divided_range(start, stop, checked_range_length(length))
     # Integer elements are at least as wide as the length.
-    widened(x) = x isa Integer ? x + zero(length) : x
-    if is_given[3]
-        stop isa Integer && !is_given[2] && return from_length(stop - count + 1, count)
-        return reverse(counted_range(widened(stop), opposite(something(step, 1)), count))
-    end
-    from = widened(something(start, 1))
-    from isa Integer && !is_given[2] && return from_length(from, count)
-    return counted_range(from, something(step, 1), count)
+    known = something(start, stop)
+    from = known isa Integer ? known + zero(length) : known
+    is_signed = from isa Signed && step isa Union{Nothing,Integer}
+    count = is_signed ? max(Int(length), 0) : checked_range_length(length)
+    is_given[2] && is_given[3] && !(from isa Integer && step isa Integer) &&
+        return reverse(counted_range(from, opposite(step), count))
+    first = is_given[1] ? from : from - something(step, true) * (length - one(length))
+    is_given[2] && return counted_range(first, step, count)
+    is_signed && return from_length(first, count)
+    return first isa Union{Integer,HardwareFloat} ? literal_range(first, one(first), count) :
+           counted_range(first, 1, count)
 end
 
 # Interpolation between two ends.
@@ -209,51 +237,22 @@ function at(r::LogRange{T}, k) where {T}
     return ifelse(k == 1, r.start, ifelse(k == r.len, r.stop, inner))
 end
 
-# Arithmetic that leaves a range a range.
+# Parts of a range.
 
 reverse(r::LinRange{T}) where {T} = LinRange{T}(r.stop, r.start, r.len)
 reverse(r::StepRangeLen{T}) where {T} =
-    StepRangeLen{T}(r.base, -r.stride, r.scale, r.length + 1 - r.offset, r.length, r.stop, r.start)
+    StepRangeLen{T}(r.base, -r.stride, r.scale, r.length + 1 - r.offset, r.length, r.stop, r.start,
+        r.is_doubled)
 
-function getindex(r::StepRangeLen{T}, s::OrdinalRange) where {T}
+function getindex(r::StepRangeLen{T}, s::OrdinalRange{<:BitInteger}) where {T}
     checkbounds(r, s)
     part = s isa AbstractUnitRange ?
-           spaced_range(T, r.base, r.stride, r.scale, r.offset + 1 - first(s), length(s)) :
+           spaced_range(T, r.base, r.stride, r.scale, r.offset + 1 - first(s), length(s),
+               r.is_doubled) :
            spaced_range(T, r.base + (first(s) - r.offset) * r.stride, r.stride * step(s), r.scale,
-               1, length(s))
+               1, length(s), r.is_doubled)
     return with_ends(part, at(r, first(s)), at(r, last(s)))
 end
 
-getindex(r::LinRange{T}, s::OrdinalRange) where {T} =
+getindex(r::LinRange{T}, s::OrdinalRange{<:BitInteger}) where {T} =
     (checkbounds(r, s); LinRange{T}(at(r, first(s)), at(r, last(s)), length(s)))
-
-const SteppedRange = Union{OrdinalRange,StepRangeLen}
-const FloatRange = Union{StepRangeLen,LinRange}
-
-# `f` of each element, where `f(y) == (y * factor + shift) / divisor`.
-mapped_range(f, r::LinRange, factor, shift, divisor) = LinRange(f(r.start), f(r.stop), r.len)
-
-function mapped_range(f, r::SteppedRange, factor, shift, divisor)
-    start, stop = f(first(r)), f(last(r))
-    s = r isa StepRangeLen ? r : literal_range(Float64(first(r)), Float64(step(r)), length(r))
-    return StepRangeLen{typeof(start)}(s.base * factor + shift * s.scale, s.stride * factor,
-        s.scale * divisor, s.offset, s.length, start, stop)
-end
-
--(r::FloatRange) = mapped_range(-, r, -1, 0, 1)
-broadcasted(::typeof(-), r::FloatRange) = -r
-broadcasted(::typeof(*), r::FloatRange, x::Arithmetic) = mapped_range(y -> y * x, r, x, 0, 1)
-broadcasted(::typeof(*), r::OrdinalRange, x::HardwareFloat) = mapped_range(y -> y * x, r, x, 0, 1)
-broadcasted(::typeof(*), x::Arithmetic, r::FloatRange) = r .* x
-broadcasted(::typeof(*), x::HardwareFloat, r::OrdinalRange) = r .* x
-broadcasted(::typeof(/), r::Union{OrdinalRange,FloatRange}, x::Arithmetic) =
-    mapped_range(y -> y / x, r, 1, 0, x)
-
-broadcasted(::typeof(+), r::FloatRange, x::Arithmetic) = mapped_range(y -> y + x, r, 1, x, 1)
-broadcasted(::typeof(+), r::OrdinalRange, x::HardwareFloat) = mapped_range(y -> y + x, r, 1, x, 1)
-broadcasted(::typeof(+), x::Arithmetic, r::FloatRange) = r .+ x
-broadcasted(::typeof(+), x::HardwareFloat, r::OrdinalRange) = r .+ x
-broadcasted(::typeof(-), r::FloatRange, x::Arithmetic) = r .+ -eltype(r .+ x)(x)
-broadcasted(::typeof(-), r::OrdinalRange, x::HardwareFloat) = r .+ -x
-broadcasted(::typeof(-), x::Arithmetic, r::FloatRange) = -r .+ x
-broadcasted(::typeof(-), x::HardwareFloat, r::OrdinalRange) = mapped_range(y -> x - y, r, -1, x, 1)

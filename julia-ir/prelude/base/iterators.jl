@@ -9,10 +9,12 @@ is_unrolled(_) = false
 # Its length is known when the graph is built, without making any argument decide a size.
 has_static_size(_) = false
 # The sizes of what `collect` gives.
-shape(items) = items isa AbstractArray ? size(items) : (length(items),)
+shape(items) = items isa Union{AbstractArray,Number} ? size(items) :
+               IteratorSize(items) isa HasShape ? map(length, axes(items)) : (length(items),)
 # The element at a position in that shape.
 element_at(items, position) = nth(items, position[1])
 element_at(A::AbstractArray, position) = at(A, position...)
+element_at(x::Number, position) = x
 
 # What the user's own iterables may say about themselves.
 abstract type IteratorSize end
@@ -23,6 +25,7 @@ struct SizeUnknown <: IteratorSize end
 IteratorSize(items) = IteratorSize(typeof(items))
 IteratorSize(::Type) = HasLength()
 IteratorSize(::Type{<:AbstractArray{T,N}}) where {T,N} = HasShape{N}()
+IteratorSize(::Type{<:Number}) = HasShape{0}()
 
 abstract type IteratorEltype end
 struct HasEltype <: IteratorEltype end
@@ -34,49 +37,56 @@ is_infinite(items) = IteratorSize(items) isa IsInfinite
 has_length(items) = applicable(length, items)
 
 const Counted = Union{AbstractArray,Tuple,NamedTuple,Number,Pair,Pairs}
-iterate(items::Counted, k=1) = iterate_by_index(items, k)
+iterate(items::Union{AbstractArray,Tuple,NamedTuple,Pair,Pairs}, k=1) = iterate_by_index(items, k)
+iterate(x::Number) = (x, nothing)
+iterate(::Number, state) = nothing
 iterate_by_index(items, k) = k <= length(items) ? (nth(items, k), k + 1) : nothing
 
 isempty(items) = is_indexed(items) ? length(items) == 0 : iterate(items) === nothing
 values(items) = items
 pairs(items) = Generator(splat(=>), zip(keys(items), items))
-pairs(::IndexLinear, A::AbstractArray) = Generator(splat(=>), zip(LinearIndices(A), A))
-pairs(::IndexCartesian, A::AbstractArray) = Generator(splat(=>), zip(CartesianIndices(A), A))
+pairs(items::Union{AbstractArray,Tuple}) = KeyedItems(keys(items), items)
+pairs(::IndexLinear, A::AbstractArray) = KeyedItems(LinearIndices(A), A)
+pairs(::IndexCartesian, A::AbstractArray) = KeyedItems(CartesianIndices(A), A)
 
 function first(items)
     next = iterate(items)
-    return next === nothing ? argument_error("collection must be non-empty") : next[1]
+    return next === nothing ? no_first_item() : next[1]
 end
 
 first(A::AbstractArray) = isempty(A) ? throw(BoundsError(A, 1)) : nth(A, 1)
-first(t::AnyTuple) = nfields(t) == 0 ? argument_error("tuple must be non-empty") : getfield(t, 1)
+first(t::AnyTuple) = nfields(t) == 0 ? no_first_item() : getfield(t, 1)
+no_first_item() = argument_error("there is no first item, since there are none")
 
 last(items) = isempty(items) ? throw(BoundsError(items, 0)) : nth(items, length(items))
 
+negative_count(count) = argument_error("cannot take ", count, " items")
+
 function first(items, count::Integer)
-    count >= 0 || argument_error("Number of elements must be non-negative")
+    count >= 0 || negative_count(count)
     items isa Tuple && return collect(items)[1:min(count, length(items))]
     return items isa AbstractVector ? items[1:min(count, length(items))] :
            collect(Iterators.take(items, count))
 end
 
 function last(items, count::Integer)
-    count >= 0 || argument_error("Number of elements must be non-negative")
+    count >= 0 || negative_count(count)
     v = items isa AbstractVector ? items : vec(collect(items))
     return v[max(length(v) - Int(count), 0)+1:length(v)]
 end
 
+not_one_item(count) = argument_error("`only` needs one item, and found ", count)
+
 function only(items)
     next = iterate(items)
-    next === nothing && argument_error("Collection is empty, must contain exactly 1 element")
-    iterate(items, next[2]) === nothing ||
-        argument_error("Collection has multiple elements, must contain exactly 1 element")
+    next === nothing && not_one_item(0)
+    iterate(items, next[2]) === nothing || not_one_item("more")
     return next[1]
 end
 
 function only(items::Counted)
     count = length(items)
-    count == 1 || argument_error("Collection must contain exactly 1 element, not ", count)
+    count == 1 || not_one_item(count)
     return first(items)
 end
 
@@ -97,22 +107,40 @@ collect(::Type{T}, items) where {T} = dense(T, collect(Generator(x -> convert(T,
 
 count_items(items) = has_length(items) ? length(items) : fold((count, _) -> count + 1, 0, items)
 
-stepped_shape(items) =
-    IteratorSize(items) isa HasShape ? map(length, axes(items)) : (count_items(items),)
-stepped_shape(g::Generator) = stepped_shape(g.iter)
+stepped_shape(items) = IteratorSize(items) isa HasShape ? shape(items) : (count_items(items),)
 
 function collect_by_stepping(items)
     is_declared = IteratorEltype(items) isa HasEltype && isconcretetype(eltype(items))
     T = is_declared ? eltype(items) : Core.result_type(first, items)
+    # A first pass that only counts must go unnoticed.
+    !has_length(items) && Core.has_effects(count_items, items) &&
+        return collect_in_one_pass(T, items)
     result = allocate(T, stepped_shape(items))
     fold((k, x) -> (result[k] = x; k + 1), 1, items)
     return result
 end
 
+# A loop that decides a size makes at most this many trips.
+const MOST_STEPS = 10_000
+
+most_items(items) = has_length(items) ? length(items) : MOST_STEPS
+most_items(items::Union{Generator,Filter}) = most_items(items.iter)
+
+function collect_in_one_pass(T, items)
+    room = allocate(T, (most_items(items),))
+    function keep(count, x)
+        count < length(room) || error("cannot collect more than ", count, " items with side effects")
+        set_at!(room, x, count + 1)
+        return count + 1
+    end
+    return tabulate(k -> at(room, k), (fold(keep, 0, items),))
+end
+
 map(f, items) = collect(Generator(f, items))
 map(f, items, others...) = collect(Generator(splat(f), zip(items, others...)))
 map(f, x::Number, others::Number...) = f(x, others...)
-map(f, A::AbstractArray) = wrap_like(tabulate((position...) -> f(at(A, position...)), size(A)), A)
+map(f, A::AbstractArray) =
+    similar_with(wrap_like(tabulate((position...) -> f(at(A, position...)), size(A)), A), A)
 map!(f, A::AbstractArray) = map!(f, A, A)
 
 function map!(f, destination::AbstractArray, sources::AbstractArray...)

@@ -53,6 +53,12 @@ end
 uniform_sample(items::Union{AbstractArray,Tuple}, bits) =
     nth(items, Core.convert(Int, high_product(bits, Core.convert(UInt64, length(items)))) + 1)
 
+# Such a range may have more elements than an `Int` can count.
+function uniform_sample(r::AbstractUnitRange{T}, bits) where {T<:Union{Int64,UInt64}}
+    count = (last(r) - first(r) + one(T)) % UInt64
+    return first(r) + ifelse(iszero(count), bits, high_product(bits, count)) % T
+end
+
 # The upper half of the 128-bit product.
 function high_product(x::UInt64, y::UInt64)
     x_high, y_high = top_bits(x, 32), top_bits(y, 32)
@@ -92,7 +98,7 @@ draw(sample, rng::AbstractRNG, source::Union{Type,AbstractArray,Tuple}, sizes::T
 draw(sample, rng::AbstractRNG, rest...) = no_method(rand, rng, rest...)
 
 function sampler(sample, source)
-    source isa Type || isempty(source) && argument_error("collection must be non-empty")
+    source isa Type || isempty(source) && argument_error("there is nothing to choose from")
     return bits -> sample(source, bits)
 end
 

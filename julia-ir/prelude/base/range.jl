@@ -25,12 +25,20 @@ struct StepRange{T,S} <: OrdinalRange{T,S}
     length::Int
 end
 
+# Julia's `StepRangeLen` of integers: its step may be zero, and its length is whatever was asked for.
+struct CountedRange{T,S} <: OrdinalRange{T,S}
+    start::T
+    step::S
+    length::Int
+end
+
 const var":" = Colon()
 (::Colon)(start::Real, stop::Real) = unit_range(promote(start, stop)...)
 (::Colon)(start::Real, step::Real, stop::Real) = step_range(start, step, stop)
 oneto(stop::Integer) = OneTo(stop)
 UnitRange(start::Integer, stop::Integer) = start:stop
 StepRange(start::Integer, step::Integer, stop::Integer) = start:step:stop
+zero_step_error() = argument_error("a range with a step of zero would never reach its end")
 
 function unit_range(start::T, stop::T) where {T<:Integer}
     count = Core.convert(Int, stop) - Core.convert(Int, start) + 1
@@ -54,7 +62,7 @@ end
 
 # The ends may be further apart than an `Int` can say.
 function wide_window(start, step, distance::UInt, is_backwards)
-    iszero(step) && argument_error("step cannot be zero")
+    iszero(step) && zero_step_error()
     is_empty = !iszero(distance) & (is_backwards != (step < 0))
     stride = Core.convert(Int, step)
     steps = distance ÷ (ifelse(step < 0, -stride, stride) % UInt)
@@ -67,7 +75,7 @@ end
 window(start, gap) = (length = max(gap + 1, 0); UnitRange(start, start + length - 1, length))
 
 function window(start, step, gap)
-    iszero(step) && argument_error("step cannot be zero")
+    iszero(step) && zero_step_error()
     is_empty = !iszero(gap) & ((gap < 0) != (step < 0))
     length = ifelse(is_empty, 0, gap ÷ Int(step) + 1)
     stop = ifelse(is_empty, start - sign(step), start + (length - 1) * step) % typeof(start)
@@ -75,55 +83,83 @@ function window(start, step, gap)
 end
 
 size(r::OneTo) = (Int(r.stop),)
-size(r::Union{UnitRange,StepRange}) = (r.length,)
+size(r::Union{UnitRange,StepRange,CountedRange}) = (r.length,)
 first(r::OneTo) = one(r.stop)
-first(r::Union{UnitRange,StepRange}) = r.start
+first(r::Union{UnitRange,StepRange,CountedRange}) = r.start
 last(r::OrdinalRange) = r.stop
+last(r::CountedRange) = at(r, r.length)
 step(r::AbstractUnitRange{T}) where {T} = one(T)
-step(r::StepRange) = r.step
+step(r::Union{StepRange,CountedRange}) = r.step
 at(r::OneTo{T}, k) where {T} = k % T
 at(r::UnitRange{T}, k) where {T} = (r.start + (k - 1)) % T
 at(r::StepRange{T}, k) where {T} = (r.start + (k - 1) * r.step) % T
+at(r::CountedRange{T}, k) where {T} = T(r.start + (k - 1) * r.step)
 has_static_size(r::AbstractRange) = Core.is_size(length(r)) && !is_vast(length(r))
 is_vast(count) = Core.is_constant(count) && count > 1 << 22
 printed(r::AbstractUnitRange) = string(repr(first(r)), ":", repr(last(r)))
-printed(r::StepRange) = string(repr(first(r)), ":", repr(step(r)), ":", repr(last(r)))
+printed(r::Union{StepRange,CountedRange,StepRangeLen}) =
+    Core.is_constant(step(r)) && iszero(step(r)) ?
+    string("StepRangeLen(", repr(first(r)), ", ", repr(step(r)), ", ", length(r), ")") :
+    string(repr(first(r)), ":", repr(step(r)), ":", repr(last(r)))
 copy(r::AbstractRange) = r
 
 from_length(start::Integer, length) = UnitRange(start, (start + length - 1) % typeof(start), length)
-from_length(start::Integer, step::Integer, length) =
-    StepRange(start, step, (start + (length - 1) * step) % typeof(start), length)
+
+function from_length(start::Integer, step::Integer, length)
+    # An empty range stops one short of its start, whatever its step.
+    is_unit = Core.is_constant(step) && isone(abs(step))
+    offset = is_unit ? (length - 1) * step : ifelse(length == 0, -sign(step), (length - 1) * step)
+    return StepRange(start, step, (start + offset) % typeof(start), length)
+end
+
+# The state of an iteration is the latest element, or for a range that keeps a length, its position.
+iterate(r::OrdinalRange) = isempty(r) ? nothing : (first(r), first(r))
+iterate(r::OrdinalRange{T}, x) where {T} =
+    x == last(r) ? nothing : (next = convert(T, x + step(r)); (next, next))
+iterate(r::Union{CountedRange,FloatRange}) = iterate(r, 0)
+iterate(r::Union{CountedRange,FloatRange}, k) = k < length(r) ? (at(r, k + 1), k + 1) : nothing
+
+# The library counts in `Int`s, but Julia measures a range of `UInt64`s in its own type.
+result_for_user(f, result, r) =
+    r isa OrdinalRange && (f === length || f === size || f === lastindex) ?
+    map(count -> count % UInt64, result) : result
+
+# The same kind of range as `r`, from `start` on.
+resampled(r::CountedRange, start, step, length) = CountedRange(start, step, length)
+resampled(r, start, step, length) = from_length(start + zero(step), step, length)
 
 opposite(step) = step isa Unsigned ? -Signed(step) : -step
-reverse(r::OrdinalRange) = from_length(last(r), opposite(step(r)), length(r))
--(r::OrdinalRange) = from_length(-first(r), opposite(step(r)), length(r))
+reverse(r::OrdinalRange) = resampled(r, last(r), opposite(step(r)), length(r))
 
-function getindex(r::OrdinalRange, s::OrdinalRange)
+function getindex(r::OrdinalRange{T}, s::OrdinalRange{<:BitInteger}) where {T}
     checkbounds(r, s)
-    start = at(r, first(s))
-    r isa AbstractUnitRange && s isa AbstractUnitRange && return from_length(start, length(s))
-    return from_length(start, step(r) * step(s), length(s))
+    start = (first(r) + (first(s) % Int - 1) * step(r)) % T
+    r isa AbstractUnitRange ||
+        return resampled(s isa CountedRange ? s : r, start, step(r) * step(s), length(s))
+    s isa AbstractUnitRange || return resampled(s, start, step(s), length(s))
+    return r isa OneTo && s isa OneTo ? OneTo(last(s) % T) : from_length(start, length(s))
 end
 
 in(x::Real, r::AbstractUnitRange) = isinteger(x) & (first(r) <= x) & (x <= last(r))
-in(x::Integer, r::StepRange) =
-    !isempty(r) && min(r.start, r.stop) <= x <= max(r.start, r.stop) &&
-    (x == r.start || iszero((x % UInt - min(r.start, r.stop) % UInt) % r.step))
+
+function in(x::Integer, r::Union{StepRange,CountedRange})
+    isempty(r) && return false
+    low, high = minmax(first(r), last(r))
+    low <= x <= high || return false
+    stride = ifelse(step(r) < 0, -(step(r) % UInt), step(r) % UInt)
+    return x == first(r) || iszero((x % UInt - low % UInt) % stride)
+end
+
+function ==(a::OrdinalRange, b::OrdinalRange)
+    is_short = length(a) <= 1
+    return (length(a) == length(b)) &
+           (isempty(a) | (first(a) == first(b)) & (is_short | (step(a) == step(b))))
+end
+
 intersect(a::AbstractUnitRange, b::AbstractUnitRange) =
     max(first(a), first(b)):min(last(a), last(b))
 mod(i::Integer, r::AbstractUnitRange) = mod(i - first(r), length(r)) + first(r)
 clamp(i::Integer, r::AbstractUnitRange) = clamp(i, first(r), last(r))
-
-shifted(r::AbstractUnitRange, by) = from_length(first(r) + by, length(r))
-shifted(r::StepRange, by) = from_length(first(r) + by, step(r), length(r))
-broadcasted(::typeof(+), r::OrdinalRange, x::Integer) = shifted(r, x)
-broadcasted(::typeof(+), x::Integer, r::OrdinalRange) = shifted(r, x)
-broadcasted(::typeof(-), r::OrdinalRange, x::Signed) = shifted(r, zero(first(r)) - x)
-broadcasted(::typeof(-), x::Signed, r::OrdinalRange{<:Signed}) =
-    from_length(x - first(r), opposite(step(r)), length(r))
-broadcasted(::typeof(*), x::Signed, r::OrdinalRange{Int}) = scaled(r, x)
-broadcasted(::typeof(*), r::OrdinalRange{Int}, x::Signed) = scaled(r, x)
-scaled(r, by) = from_length(first(r) * by, step(r) * by, length(r))
 
 # These need not visit the elements.
 function sum(r::OrdinalRange{<:Union{Int,UInt8,UInt16,UInt32}}; dims=:, init=0)
@@ -133,9 +169,15 @@ function sum(r::OrdinalRange{<:Union{Int,UInt8,UInt16,UInt32}}; dims=:, init=0)
     return init + (count * first(r) + steps * step(r))
 end
 
+sum(r::CountedRange{T}) where {T<:Union{SmallSigned,SmallUnsigned}} =
+    T(sum(CountedRange(Int(first(r)), Int(step(r)), length(r))))
+
 function mapreduce(::typeof(identity), op::Union{typeof(max),typeof(min)}, r::OrdinalRange;
     dims=:, init=NoValue())
     dims isa Colon || return reduce_along(identity, op, r, dims, init)
     isempty(r) && return init isa NoValue ? empty_error() : init
     return scan_start(op, init, op(first(r), last(r)))
 end
+
+argmax(r::AbstractRange) = isempty(r) ? empty_error() : ifelse(step(r) > 0, length(r), 1)
+argmin(r::AbstractRange) = isempty(r) ? empty_error() : ifelse(step(r) > 0, 1, length(r))

@@ -3,20 +3,35 @@
 const AnyTuple = Union{Tuple,NamedTuple}
 
 length(t::AnyTuple) = nfields(t)
-size(t::Tuple, dimension::Integer) = length(t)
+size(t::Tuple, dimension::Integer) =
+    dimension == 1 ? length(t) : argument_error("a tuple has no dimension ", dimension)
 axes(t::Tuple) = (OneTo(length(t)),)
 keys(t::Tuple) = OneTo(length(t))
 firstindex(::AnyTuple) = 1
 lastindex(t::AnyTuple) = length(t)
-eltype(t::AnyTuple) = fold_tuple(typejoin, Union{}, map(typeof, Tuple(t)))
+eltype(t::AnyTuple) = common_type(map(typeof, Tuple(t)))
+eltype(::Type{T}) where {T<:Union{AnyTuple,Pair}} = common_type(fieldtypes(T))
+eltype(::Type{Tuple{Vararg{T}}}) where {T} = T
 is_indexed(::AnyTuple) = true
 # A long tuple of one type can go round a real loop.
 is_unrolled(t::AnyTuple) = length(t) <= 16 || !(Tuple(t) isa NTuple{length(t),Number})
-nth(t::AnyTuple, k) = Core.field_at(t, k)
+
+# Choosing among many floats is one read of an array, which a gradient reverses as one write.
+function nth(t::AnyTuple, k)
+    nfields(t) > 16 && !Core.is_constant(k) && t isa Tuple{Vararg{HardwareFloat}} &&
+        t isa Tuple{Vararg{typeof(getfield(t, 1))}} && return at(Core.pack(nothing, t), k)
+    return Core.field_at(t, k)
+end
+
+# `Nothing` stays a member of its own.
+function common_type(types)
+    joined = fold_tuple(typejoin, Union{}, filter(T -> T !== Nothing, types))
+    return Nothing in types ? Union{Nothing,joined} : joined
+end
 
 function getindex(t::AnyTuple, i::Integer)
     (1 <= i) & (i <= nfields(t)) || throw(BoundsError(t, i))
-    return Core.field_at(t, Int(i))
+    return nfields(t) > 16 ? nth(t, Int(i)) : Core.field_at(t, Int(i))
 end
 getindex(t::Tuple, indices::AbstractVector{<:Integer}) = ntuple(k -> t[indices[k]], length(indices))
 getindex(t::Tuple, mask::AbstractVector{Bool}) =
@@ -66,7 +81,8 @@ end
 
 function (::Type{T})(items) where {T<:Tuple}
     isconcretetype(T) && items isa AbstractArray || return convert(T, splatted(items))
-    length(items) >= fieldcount(T) || argument_error("a ", T, " needs more than ", length(items), " items")
+    length(items) >= fieldcount(T) ||
+        argument_error("a ", T, " needs more than ", length(items), " items")
     return convert(T, ntuple(k -> nth(items, k), fieldcount(T)))
 end
 
@@ -166,6 +182,7 @@ end
 
 pairs(t::NamedTuple) = Pairs(t)
 pairs(p::Pairs) = p
+eltype(::Type{Pairs{T}}) where {T} = Pair{Symbol,eltype(T)}
 keys(p::Pairs) = keys(p.data)
 values(p::Pairs) = p.data
 length(p::Pairs) = length(p.data)

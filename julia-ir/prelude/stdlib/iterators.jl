@@ -14,17 +14,24 @@ filter(keep, items) = Filter(keep, items)
 flatten(items) = Flatten(items)
 flatmap(f, items...) = Flatten(map(f, items...))
 
-function checked_count(count, name)
-    count >= 0 || argument_error(name, " length must be non-negative")
-    return Int(count)
-end
+checked_count(count) = count >= 0 ? Int(count) : negative_count(count)
+
+# These give some of the items of their source, whose type is their last parameter.
+const Selection = Union{Take{I},Drop{I},Reverse{I},Cycle{I},TakeWhile{<:Any,I},DropWhile{<:Any,I},
+    Rest{<:Any,I}} where {I}
+Base.eltype(::Type{<:Selection{I}}) where {I} = eltype(I)
+Base.IteratorEltype(::Type{<:Selection{I}}) where {I} = IteratorEltype(I)
+Base.IteratorSize(::Type{<:Union{TakeWhile,DropWhile}}) = SizeUnknown()
 
 struct Take{I} <: Lazy
     iter::I
     count::Int
 end
 
-take(items, count::Integer) = Take(items, checked_count(count, "Take"))
+take(items, count::Integer) = Take(items, checked_count(count))
+Base.IteratorSize(::Type{Take{I}}) where {I} =
+    IteratorSize(I) isa SizeUnknown ? SizeUnknown() : HasLength()
+Base.most_items(t::Take) = min(t.count, most_items(t.iter))
 Base.length(t::Take) = is_infinite(t.iter) ? t.count : min(t.count, length(t.iter))
 Base.nth(t::Take, k) = nth(t.iter, k)
 Base.is_infinite(::Take) = false
@@ -42,7 +49,9 @@ struct Drop{I} <: Lazy
     count::Int
 end
 
-drop(items, count::Integer) = Drop(items, checked_count(count, "Drop"))
+drop(items, count::Integer) = Drop(items, checked_count(count))
+Base.IteratorSize(::Type{Drop{I}}) where {I} =
+    IteratorSize(I) isa HasShape ? HasLength() : IteratorSize(I)
 Base.is_indexed(d::Drop) = is_indexed(d.iter) && !is_computed(d.iter)
 Base.is_unrolled(d::Drop) = is_indexed(d) && is_unrolled(d.iter)
 Base.length(d::Drop) = max(length(d.iter) - d.count, 0)
@@ -80,13 +89,15 @@ dropwhile(skip, items) = DropWhile(skip, items)
 Base.iterate(d::DropWhile) = iterate(Filter(!d.skip, d.iter))
 Base.iterate(d::DropWhile, state) = iterate(d.iter, state)
 
-struct Rest{I,S}
+struct Rest{S,I}
     iter::I
     state::S
 end
 
 rest(items) = items
 rest(items, state) = Rest(items, state)
+Base.IteratorSize(::Type{Rest{S,I}}) where {S,I} =
+    IteratorSize(I) isa IsInfinite ? IsInfinite() : SizeUnknown()
 Base.iterate(r::Rest, state=r.state) = iterate(r.iter, state)
 
 function peel(items)
@@ -102,6 +113,14 @@ end
 reverse(f::Filter) = Filter(f.keep, reverse(f.iter))
 reverse(g::Generator) = Generator(g.f, reverse(g.iter))
 reverse(items) = is_indexed(items) ? Reverse(items) : Reverse(collect(items))
+
+function reverse(z::Zip)
+    all_of(items -> length(items) == length(z), z.iters) ||
+        argument_error("a zip of unequal lengths has no one end to start from")
+    return Reverse(is_indexed(z) ? z : collect(z))
+end
+
+Base.IteratorSize(::Type{Reverse{I}}) where {I} = IteratorSize(I)
 Base.length(r::Reverse) = length(r.iter)
 Base.shape(r::Reverse) = shape(r.iter)
 Base.nth(r::Reverse, k) = nth(r.iter, length(r.iter) + 1 - k)
@@ -115,6 +134,9 @@ struct Accumulate{F,I,T}
 end
 
 accumulate(op, items; init=NoValue()) = Accumulate(op, items, init)
+Base.IteratorSize(::Type{Accumulate{F,I,T}}) where {F,I,T} = IteratorSize(I)
+Base.IteratorEltype(::Type{<:Accumulate}) = EltypeUnknown()
+Base.size(a::Accumulate) = shape(a.iter)
 Base.length(a::Accumulate) = length(a.iter)
 Base.has_length(a::Accumulate) = has_length(a.iter)
 
@@ -131,10 +153,11 @@ struct Partition{I} <: Lazy
 end
 
 function partition(items, count::Integer)
-    count >= 1 || argument_error("cannot create partitions of length ", count)
+    count >= 1 || argument_error("a part needs at least one item, not ", count)
     return Partition(vec(items isa AbstractArray ? items : collect(items)), Int(count))
 end
 
+Base.eltype(p::Partition) = Core.result_type(nth, p, 1)
 Base.length(p::Partition) = cld(length(p.iter), p.count)
 Base.has_static_size(::Partition) = false
 Base.iterate(p::Partition, k=1) = iterate_by_index(p, k)
@@ -151,7 +174,6 @@ abstract type Endless end
 Base.is_indexed(::Endless) = true
 Base.IteratorSize(::Type{<:Endless}) = IsInfinite()
 Base.length(::Endless) = typemax(Int)
-Base.iterate(e::Endless, k=1) = (nth(e, k), k + 1)
 
 struct Count{T} <: Endless
     start::T
@@ -159,7 +181,11 @@ struct Count{T} <: Endless
 end
 
 countfrom(start::Number=1, step::Number=oneunit(start)) = Count(promote(start, step)...)
-Base.nth(c::Count{T}, k) where {T} = c.start + (T <: Integer ? (k - 1) % T : T(k - 1)) * c.step
+Base.eltype(::Type{Count{T}}) where {T} = T
+Base.iterate(c::Count, x=c.start) = (x, x + c.step)
+# Floats gather a rounding error at each step, which decides where they pass a limit.
+Base.is_indexed(::Count{T}) where {T} = T <: Integer
+Base.nth(c::Count{T}, k) where {T} = c.start + (k - 1) % T * c.step
 
 struct Repeated{T} <: Endless
     x::T
@@ -167,15 +193,25 @@ end
 
 repeated(x) = Repeated(x)
 repeated(x, count::Integer) = take(Repeated(x), count)
+Base.eltype(::Type{Repeated{T}}) where {T} = T
 Base.nth(r::Repeated, k) = r.x
+Base.iterate(r::Repeated, state...) = (r.x, nothing)
 
 struct Cycle{I} <: Endless
     iter::I
 end
 
-cycle(items) = Cycle(is_indexed(items) ? items : collect(items))
-cycle(items, count::Integer) = (c = cycle(items); take(c, count * length(c.iter)))
-Base.length(c::Cycle) = isempty(c.iter) ? 0 : typemax(Int)
-Base.is_infinite(::Cycle) = false
+cycle(items) = Cycle(is_indexed(items) || has_side_effects(items) ? items : collect(items))
+
+function cycle(items, count::Integer)
+    c = cycle(items)
+    return is_indexed(c) ? take(c, checked_count(count) * length(c.iter)) :
+           flatten(repeated(items, count))
+end
+
+Base.is_indexed(c::Cycle) = is_indexed(c.iter)
+Base.length(c::Cycle) = is_indexed(c) && isempty(c.iter) ? 0 : typemax(Int)
+Base.is_infinite(c::Cycle) = !is_indexed(c)
 Base.nth(c::Cycle, k) = nth(c.iter, mod1(k, length(c.iter)))
-Base.iterate(c::Cycle, k=1) = iterate_by_index(c, k)
+Base.iterate(c::Cycle) = iterate(c.iter)
+Base.iterate(c::Cycle, state) = (next = iterate(c.iter, state); next === nothing ? iterate(c) : next)

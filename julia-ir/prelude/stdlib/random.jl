@@ -63,7 +63,7 @@ function randcycle(rng::AbstractRNG, n::Integer)
 end
 
 shuffle(rng::AbstractRNG, A::AbstractArray) =
-    reshape(map(k -> nth(A, k), randperm(rng, length(A))), size(A))
+    copy_with(reshape(map(k -> nth(A, k), randperm(rng, length(A))), size(A)), A)
 randperm!(rng::AbstractRNG, A::AbstractArray) = copyto!(A, randperm(rng, length(A)))
 randcycle!(rng::AbstractRNG, A::AbstractArray) = copyto!(A, randcycle(rng, length(A)))
 shuffle!(rng::AbstractRNG, A::AbstractArray) = copyto!(A, shuffle(rng, A))

@@ -4,8 +4,11 @@
 //! Yet `permutedims(A, [2, 1])` needs the values, and `hcat(columns...)` seems to need the length.
 //! The prelude says which functions can take such an argument in another form.
 
+use julia_lowering::ElementType;
+
 use super::Frame;
 use crate::syntax::tree::{Expr, ExprKind};
+use crate::types::Type;
 use crate::value::Value;
 
 /// Later arguments are not asked about, which spares each row of `[[1, 2], [3, 4], …]` a question.
@@ -27,13 +30,35 @@ impl Frame<'_> {
             && earlier.len() < LAST_PLACE_OF_TUPLE
             && !earlier.iter().any(Value::is_dead)
         {
-            let question = [&[callee.clone(), place()], earlier].concat();
+            // Joining one item gives a tuple's item as it is, but makes a matrix of a vector's.
+            let is_lone_item =
+                literal.arguments.len() == 1 && callee.julia_type().is_named("reduce");
+            let place = place();
+            if is_lone_item && place.as_int().is_some() {
+                return self.eval(argument);
+            }
+            let question = [&[callee.clone(), place], earlier].concat();
             if self.call_base("accepts_literal", &question).as_bool() == Some(true) {
                 let elements = self.eval_arguments(&literal.arguments);
                 return elements.map_or_else(|dead| dead, |elements| self.tuple(&elements));
             }
         }
         self.eval(argument)
+    }
+
+    /// The library measures every array in `Int`s, which is not Julia's type for a range of `UInt64`s.
+    pub(super) fn result_for_user(
+        &mut self,
+        callee: &Value,
+        arguments: &[Value],
+        result: Value,
+    ) -> Value {
+        let Some(subject) = arguments.first() else { return result };
+        let element = subject.julia_type().parameters().first().and_then(Type::as_element);
+        match element == Some(ElementType::U64) && !result.is_dead() {
+            true => self.call_base("result_for_user", &[callee.clone(), result, subject.clone()]),
+            false => result,
+        }
     }
 
     /// The tuple of arguments that `items...` stands for, at this position.

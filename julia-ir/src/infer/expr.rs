@@ -267,6 +267,7 @@ impl Frame<'_> {
         let problems = self.problems.len();
         let mut result = self.call_with(&callee, &arguments, &keywords);
         if self.is_user {
+            result = self.result_for_user(&callee, &arguments, result);
             self.explain_sizes(problems, call, &callee, &arguments);
             self.check_borrowed(call, &arguments, &result);
             result.origin = Origin::At(span);

@@ -61,9 +61,6 @@ impl World {
     }
 
     fn define(&mut self, module: ModuleId, name: Name, binding: Binding, span: Span) {
-        if let Some(Binding::BuiltinType(_)) = self.module(module).bindings.get(&name) {
-            return;
-        }
         if self.module(module).bindings.contains_key(&name) {
             let what = format!("a second definition of `{name}`");
             self.problems.push(Problem::unsupported(span, what, "give it a name of its own"));

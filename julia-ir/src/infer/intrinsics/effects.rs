@@ -8,42 +8,28 @@ use crate::budget;
 use crate::infer::Frame;
 use crate::value::Value;
 
-/// Each takes `(f, arguments...)`, does not make the call, and errs towards `true`.
 pub fn named(name: &str) -> Option<Intrinsic> {
-    Some(Generic(match name {
-        "may_read" => |frame, call| may_use(frame, call, is_read),
-        "may_write" => |frame, call| may_use(frame, call, is_write),
-        "has_effects" => |frame, call| may_use(frame, call, |it| is_write(it) || is_host(it)),
-        _ => return None,
-    }))
+    (name == "has_effects").then_some(Generic(has_effects))
 }
 
-fn is_read(primitive: &Primitive) -> bool {
-    matches!(primitive, Primitive::Read { .. } | Primitive::Load)
-}
-
-fn is_write(primitive: &Primitive) -> bool {
-    use Primitive::{Overwrite, Scatter, Store, Write};
-    matches!(primitive, Write { .. } | Overwrite | Scatter { .. } | Store)
-}
-
-fn is_host(primitive: &Primitive) -> bool {
-    matches!(primitive, Primitive::Host(_))
-}
-
-fn may_use(frame: &mut Frame, call: &[Value], is_sought: fn(&Primitive) -> bool) -> Option<Value> {
+/// `has_effects(f, arguments...)`: whether the call may write or print. It is not made.
+fn has_effects(frame: &mut Frame, call: &[Value]) -> Option<Value> {
+    use Primitive::{Host, Overwrite, Scatter, Store, Write};
+    let is_effect = |primitive: &Primitive| {
+        matches!(primitive, Write { .. } | Overwrite | Scatter { .. } | Store | Host(_))
+    };
     let (function, arguments) = call.split_first()?;
     Some(frame.probe(|frame| {
         let first = frame.statements.len();
         frame.call(function, arguments);
-        Value::bool(frame.reaches(&frame.statements[first..], is_sought))
+        Value::bool(frame.reaches(&frame.statements[first..], is_effect))
     }))
 }
 
 impl Frame<'_> {
     /// Whether these statements, or the functions that they call, print or stream.
     pub(in crate::infer) fn reaches_host(&self, statements: &[Statement]) -> bool {
-        self.reaches(statements, is_host)
+        self.reaches(statements, |primitive| matches!(primitive, Primitive::Host(_)))
     }
 
     fn reaches(&self, statements: &[Statement], is_sought: fn(&Primitive) -> bool) -> bool {
