@@ -64,6 +64,11 @@ function materialize(b::Broadcasted)
     isempty(b.sizes) && return element(b, ())
     arrays = arrays_in(b)
     isempty(arrays) && return ntuple(k -> element(b, (k,)), b.sizes[1])
+    return materialize_over(b, arrays...)
+end
+
+# Structured matrices extend it.
+function materialize_over(b, arrays...)
     return wrap_like(tabulate((position...) -> element(b, position), b.sizes), arrays...)
 end
 

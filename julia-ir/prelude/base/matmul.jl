@@ -12,12 +12,13 @@ function matrix_product(A::Array, B::Array)
     end
 end
 
-function multiply(A, B)
+function check_factors(A, B)
     size(A, 2) == size(B, 1) || dimension_mismatch(
-        "A has size ", size(A), ", but B has size ", size(B), ", so A * B needs ",
+        "factors of the sizes ", size(A), " and ", size(B), " do not fit: a product needs ",
         size(A, 2), " and ", size(B, 1), " to be equal")
-    return unchecked_product(A, B)
 end
+
+multiply(A, B) = (check_factors(A, B); unchecked_product(A, B))
 
 # Always a `Matrix`. Structured matrices extend it.
 function unchecked_product(A, B)
@@ -26,15 +27,44 @@ function unchecked_product(A, B)
     return matrix_product(as_matrix(A), as_matrix(B))
 end
 
+# A `false` skips its term, even an infinite one.
+function unchecked_product(mask::Matrix{Bool}, x::Vector{<:AbstractFloat})
+    return sum(tabulate((i, k) -> at(mask, i, k) * at(x, k), size(mask)); dims=2)
+end
+
+finite_or_zero(x) = ifelse(isfinite(x), x, zero(x))
+
+# `x * factor`, where a factor of zero discards even a NaN. It then gives `-0.0`, which changes no
+# sum, and keeps its slope.
+function weighted(x::Number, factor::Number)
+    product = x * factor
+    none = zero(product)
+    product isa Union{Integer,Rational} && return product
+    (factor isa Integer || Core.is_constant(factor)) && return iszero(factor) ? -none : product
+    return ifelse(iszero(factor), -(none - finite_or_zero(x) * factor), product)
+end
+
+weighted(x, factor) = weighted.(x, factor)
+
 # The array that a structured matrix or a factorisation keeps its elements in.
 backing(A) = A
 
 # A multiple of the identity, of any size, with the factor in its field `λ`.
 abstract type ScaledIdentity end
 
-*(A::AbstractVecOrMat, B::AbstractMatrix) = wrap_like(multiply(A, B), backing(A), backing(B))
-*(A::AbstractMatrix, x::AbstractVector) = wrap_like(vec(multiply(A, x)), backing(A), x)
+product_like(C, A, B) = wrap_like(similar_with(C, B), backing(A), backing(B))
+
+*(A::AbstractVecOrMat, B::AbstractMatrix) = product_like(multiply(A, B), A, B)
+*(A::AbstractMatrix, x::AbstractVector) = product_like(vec(multiply(A, x)), A, x)
+*(column::AbstractVector{<:Number}, row::RowVector) = column .* row
 *(row::RowVector, x::AbstractVector) = nth(multiply(row, x), 1)
+
+# A number beside two such factors scales their product, as in `mul!`.
+const DenseFactor = Union{StridedMatrix{<:Number},Turned{T,<:StridedMatrix} where {T}}
+
+*(α::Number, A::DenseFactor, B::Union{DenseFactor,StridedVector{<:Number}}) = *(A, B, α)
+*(A::DenseFactor, B::Union{DenseFactor,StridedVector{<:Number}}, α::Number) =
+    map(x -> (y = weighted(x, α); zero(y) + y), A * B)
 
 function *(row::RowVector, B::AbstractMatrix)
     column = vec(dense(turn(row)(multiply(row, B))))
@@ -68,13 +98,13 @@ getindex(row::RowVector, ::Colon, columns::Union{Colon,AbstractVector{Int}}) =
     turn(row)(row.parent[columns])
 
 function checksquare(A)
-    size(A, 1) == size(A, 2) || dimension_mismatch("matrix is not square: dimensions are ", size(A))
+    size(A, 1) == size(A, 2) || dimension_mismatch("expected a square, but the size is ", size(A))
     return size(A, 1)
 end
 
 checksquare(A, others...) = vect(map(checksquare, (A, others...))...)
 
-one(A::AbstractMatrix{T}) where {T} = wrap_like(identity_matrix(T, checksquare(A)), backing(A))
+one(A::AbstractMatrix{T}) where {T} = product_like(identity_matrix(T, checksquare(A)), A, A)
 isone(A::AbstractMatrix) = size(A, 1) == size(A, 2) && A == identity_matrix(Bool, size(A)...)
 
 function ^(A::AbstractMatrix, p::Integer)
@@ -84,4 +114,16 @@ function ^(A::AbstractMatrix, p::Integer)
     return wrap_like(power, backing(A))
 end
 
-muladd(A::AbstractMatrix, B::AbstractVecOrMat, C::Union{Number,AbstractArray}) = A * B .+ C
+muladd(A::AbstractMatrix, B::AbstractVecOrMat, C::Union{Number,AbstractArray}) = added(A * B, C)
+muladd(column::AbstractVector, row::RowVector, C::Union{Number,AbstractArray}) =
+    added(column * row, C)
+
+# The addend is broadcast, but may not enlarge the product.
+function added(product, addend)
+    all_of(d -> size(addend, d) <= size(product, d), ntuple(identity, ndims(addend))) ||
+        dimension_mismatch("an addend of size ", size(addend),
+            " does not fit into a product of size ", size(product))
+    total = product .+ addend
+    return product isa RowVector && ndims(total) == 2 ?
+        turn(product)(turn(product).(vec(total))) : total
+end

@@ -1,6 +1,6 @@
 # Matrices that store only their diagonals. Products and solves take time linear in their size.
 
-abstract type Banded{T} <: Structured{T} end
+abstract type Banded{T} <: Patterned{T} end
 
 struct Diagonal{T,V} <: Banded{T}
     diag::V
@@ -25,6 +25,7 @@ end
 
 Diagonal(v::AbstractVector) = Diagonal{eltype(v),typeof(v)}(v)
 Diagonal(A::AbstractMatrix) = Diagonal(diag(A))
+Diagonal(A::Banded) = Diagonal(main_band(A))
 (::Type{Diagonal{T}})(v::AbstractVector) where {T} = Diagonal(convert(AbstractArray{T}, v))
 
 # The diagonals in one type. Those that have it already are shared.
@@ -44,10 +45,11 @@ end
 
 function Tridiagonal(below::AbstractVector, diagonal::AbstractVector, above::AbstractVector)
     is_beside(below, diagonal) & is_beside(above, diagonal) || argument_error(
-        "cannot construct Tridiagonal from diagonals of the lengths ",
+        "the outer diagonals of a `Tridiagonal` are one shorter than the middle one, not ",
         (length(below), length(diagonal), length(above)))
     dl, d, du = alike(below, diagonal, above)
-    return Tridiagonal{eltype(d),typeof(d)}(dl, d, du)
+    apart = du isa Array && might_alias(dl, du) ? copy(du) : du
+    return Tridiagonal{eltype(d),typeof(d)}(dl, d, apart)
 end
 
 function SymTridiagonal(diagonal::AbstractVector, side::AbstractVector)
@@ -58,16 +60,18 @@ end
 
 function check_side(side, diagonal)
     is_beside(side, diagonal) || dimension_mismatch(
-        "the diagonal has length ", length(diagonal), ", but the one beside it has ", length(side))
+        length(side), " elements do not fit beside a diagonal of ", length(diagonal))
 end
 
 Bidiagonal(A::AbstractMatrix, uplo::Symbol) =
     Bidiagonal(diag(A, 0), diag(A, names_upper(uplo) ? 1 : -1), uplo)
 Tridiagonal(A::AbstractMatrix) = Tridiagonal(diag(A, -1), diag(A, 0), diag(A, 1))
+Tridiagonal(A::Tridiagonal) = A
+SymTridiagonal(A::SymTridiagonal) = A
 
 function SymTridiagonal(A::AbstractMatrix)
     diag(A, 1) == diag(A, -1) ||
-        argument_error("matrix is not symmetric; cannot convert to SymTridiagonal")
+        argument_error("a `SymTridiagonal` needs equal diagonals on both sides")
     return SymTridiagonal(diag(A, 0), diag(A, 1))
 end
 
@@ -95,12 +99,41 @@ end
 
 function Base.set_at!(A::Banded, x, i, j)
     i == j && return set_at!(main_band(A), x, i)
-    A isa SymTridiagonal && argument_error("cannot set off-diagonal entry (", i, ", ", j, ")")
+    A isa SymTridiagonal && unpaired_write(A)
     A isa Tridiagonal && i == j + 1 && return set_at!(A.dl, x, j)
     A isa Tridiagonal && j == i + 1 && return set_at!(A.du, x, i)
     A isa Bidiagonal && j - i == ifelse(A.is_upper, 1, -1) && return set_at!(A.ev, x, min(i, j))
     return check_unstored(A, x, i, j)
 end
+
+# A banded source takes linear time, and may change both sides of a `SymTridiagonal`.
+function Base.assign!(A::Banded, values)
+    n = size(A, 1)
+    A isa SymTridiagonal && !(values isa Banded) && n > 1 && unpaired_write(A)
+    function fits(i, j)
+        x, mirrored = at(values, i, j), at(values, j, i)
+        may_be_nonzero(A, i, j) || return iszero(x)
+        return !(A isa SymTridiagonal) || x === mirrored || x == mirrored
+    end
+    places = values isa Banded ? [band_of(fits, n, -1); band_of(fits, n, 1)] : tabulate(fits, (n, n))
+    all(places) || argument_error("these values do not have the structure of a ", typeof(A))
+    source = restructured(values, A)
+    assign!(main_band(A), main_band(source))
+    A isa Tridiagonal && (assign!(A.dl, source.dl); assign!(A.du, source.du))
+    A isa Union{Bidiagonal,SymTridiagonal} && assign!(view(A.ev, 1:n-1), source.ev)
+    return nothing
+end
+
+function Base.fill!(A::SymTridiagonal, x)
+    iszero(x) || size(A, 1) <= 2 && x == x || argument_error("only a zero can fill this ", typeof(A))
+    fill!(A.dv, x)
+    fill!(A.ev, x)
+    return A
+end
+
+Base.assign_exactly!(A::Banded, B::Banded) = (check_same_size(A, B); assign!(A, B); A)
+Base.copyto!(A::Banded, B::Banded) =
+    size(A) == size(B) ? assign_exactly!(A, B) : copyto!(A, dense(B))
 
 map_field(f, name, matrices) = f(map(A -> getfield(A, name), matrices)...)
 map_stored(f, D::Diagonal, others::Diagonal...) = Diagonal(map_field(f, :diag, (D, others...)))
@@ -118,17 +151,11 @@ function bidiagonal(diagonal, side, is_upper)
     return Bidiagonal{eltype(dv),typeof(dv)}(dv, ev, is_upper)
 end
 
-# Unlike bands add up to a `SymTridiagonal` if both are symmetric, and else to a `Tridiagonal`.
-function combined(op, A::Banded, B::Banded)
-    check_same_size(A, B)
-    applicable(map_stored, op, A, B) && return map_stored(op, A, B)
-    band(k) = op(diag(A, k), diag(B, k))
+function combined_bands(op, A, B)
     is_symmetric = all_of(C -> C isa Union{Diagonal,SymTridiagonal}, (A, B))
-    return is_symmetric ? SymTridiagonal(band(0), band(1)) : Tridiagonal(band(-1), band(0), band(1))
+    shape = is_symmetric ? (A isa Diagonal ? B : A) : joint_shape(A, B)
+    return shaped_like((i, j) -> op(at(A, i, j), at(B, i, j)), shape, size(A, 1))
 end
-
-combined(op, A::Symmetric, D::Diagonal) = combined(op, A, Symmetric(D))
-combined(op, D::Diagonal, A::Symmetric) = combined(op, Symmetric(D), A)
 
 shifted(D::Diagonal, λ) = Diagonal(D.diag .+ λ)
 shifted(A::Bidiagonal, λ) = bidiagonal(A.dv .+ λ, copy(A.ev), A.is_upper)
@@ -136,35 +163,43 @@ shifted(A::Tridiagonal, λ) = Tridiagonal(copy(A.dl), A.d .+ λ, copy(A.du))
 shifted(A::SymTridiagonal, λ) = SymTridiagonal(A.dv .+ λ, copy(A.ev))
 
 isposdef(D::Diagonal) = all(isposdef.(D.diag))
+issymmetric(::Union{Diagonal{<:Number},SymTridiagonal{<:Number}}) = true
+ishermitian(D::Diagonal{<:Number}) = isreal(D.diag)
+tr(A::Banded) = sum(main_band(A))
 
 Base.transpose(A::Union{Diagonal,SymTridiagonal}) = A
 Base.transpose(A::Bidiagonal) = bidiagonal(A.dv, A.ev, !A.is_upper)
 Base.transpose(A::Tridiagonal) = Tridiagonal(A.du, A.d, A.dl)
-Base.adjoint(A::Banded) = eltype(A) <: Real ? transpose(A) : map_stored(conj, transpose(A))
 
-# Products.
-
-Base.unchecked_product(D::Diagonal, B) = dense(D.diag) .* as_columns(B)
-Base.unchecked_product(A, D::Diagonal) = as_columns(A) .* reshape(dense(D.diag), 1, size(D, 1))
-Base.unchecked_product(A::Banded, D::Diagonal) = unchecked_product(dense(A), D)
-Base.unchecked_product(D::Diagonal, E::Diagonal) = dense(D * E)
-
-function Base.unchecked_product(A::Banded, B)
-    X, n = as_columns(B), size(A, 1)
-    return tabulate((n, size(B, 2))) do i, j
-        own = at(main_band(A), i) * at(X, i, j)
-        before = i > 1 ? below(A, i - 1) * at(X, i - 1, j) : zero(own)
-        before + own + (i < n ? above(A, i) * at(X, i + 1, j) : zero(own))
-    end
+function Base.adjoint(A::Banded)
+    eltype(A) <: Real && return transpose(A)
+    A isa SymTridiagonal && return SymTridiagonal(conjugated(A.dv), conjugated(A.ev))
+    return map_stored(conjugated, transpose(A))
 end
 
-Base.:*(D::Diagonal, E::Diagonal) = (check_same_size(D, E); Diagonal(D.diag .* E.diag))
+# It shares the storage of `v`.
+conjugated(v) = is_static(v) ? conj(v) : vec(adjoint(v))
+conjugated(v::ReshapedArray{<:Any,1,<:Adjoint{<:Any,<:AbstractVector}}) = adjoint(parent(v))
+
+# Functions.
+
+Base.one(A::Banded{T}) where {T} =
+    shaped_like((i, j) -> ifelse(i == j, one(T), zero(T)), A, size(A, 1))
+Base.:^(A::SymTridiagonal{<:Real}, p::Integer) = Symmetric(dense(A)^p)
+Base.exp(A::SymTridiagonal{<:Real}) = Symmetric(exp(dense(A)))
+Base.literal_pow(::typeof(^), D::Diagonal, p::Val) =
+    p === Val(-1) ? inv(D) : Diagonal(literal_pow.(^, D.diag, p))
 Base.:^(D::Diagonal, p::Integer) = Diagonal(D.diag .^ p)
 Base.:^(D::Diagonal, p::Number) = Diagonal(D.diag .^ p)
 Base.one(D::Diagonal) = Diagonal(one.(D.diag))
 Base.sqrt(D::Diagonal) = Diagonal(sqrt.(D.diag))
 Base.exp(D::Diagonal) = Diagonal(exp.(D.diag))
 Base.log(D::Diagonal) = Diagonal(log.(D.diag))
+Base.cis(D::Diagonal) = Diagonal(cis.(D.diag))
+Base.cos(D::Diagonal) = Diagonal(cos.(D.diag))
+Base.sin(D::Diagonal) = Diagonal(sin.(D.diag))
+Base.cosh(D::Diagonal) = Diagonal(cosh.(D.diag))
+Base.sinh(D::Diagonal) = Diagonal(sinh.(D.diag))
 
 # Solves.
 
@@ -190,6 +225,18 @@ function Base.left_divide(A::Banded, B)
     return X
 end
 
+function solve_column!(A::Bidiagonal, X, j)
+    n, known = size(A, 1), zero(eltype(X))
+    for step in 1:n
+        k = ifelse(A.is_upper, n + 1 - step, step)
+        iszero(at(A.dv, k)) && throw(SingularException(k))
+        side = at(X, k, j)
+        rest = step > 1 ? side - at(A.ev, k - !A.is_upper) * known : side
+        known = rest / at(A.dv, k)
+        set_at!(X, known, k, j)
+    end
+end
+
 # An equation is its three coefficients from the pivot on, and then its right side.
 function solve_column!(A, X, j)
     T, n = eltype(X), size(A, 1)
@@ -211,7 +258,8 @@ function solve_column!(A, X, j)
     near, far = zero(T), zero(T)
     for k in n:-1:1
         own, to_near, to_far, side = at(reduced, k)
-        near, far = (side - to_near * near - to_far * far) / own, near
+        rest = side - to_near * near
+        near, far = (A isa Tridiagonal ? rest - to_far * far : rest) / own, near
         set_at!(X, near, k, j)
     end
 end

@@ -4,11 +4,12 @@ function diagonal_length(rows, columns, k)
     return max(0, min(rows + min(k, 0), columns - max(k, 0)))
 end
 
-diag(A::AbstractMatrix) = wrap_like(main_diagonal(A), backing(A))
+diag(A::AbstractMatrix) = wrap_like(similar_with(main_diagonal(A), A), backing(A))
 
 function diag(A::AbstractMatrix, k::Integer)
     down, across = max(-Int(k), 0), max(Int(k), 0)
-    return tabulate(i -> at(A, i + down, i + across), (diagonal_length(size(A)..., Int(k)),))
+    count = diagonal_length(size(A)..., Int(k))
+    return similar_with(tabulate(i -> at(A, i + down, i + across), (count,)), A)
 end
 
 diagind(A::AbstractMatrix, k::Integer=0) = diagind(size(A)..., k)
@@ -31,7 +32,7 @@ function diagm(rows::Integer, columns::Integer, bands::Pair...)
     T = promote_type(map(band -> eltype(band.second), bands)...)
     for (k, v) in bands
         (length(v) + max(-k, 0) <= rows) & (length(v) + max(k, 0) <= columns) ||
-            dimension_mismatch("invalid size=", (rows, columns))
+            dimension_mismatch("the diagonal ", k, " is too long for the size ", (rows, columns))
     end
     entry((k, v), i, j) = (j - i == k) & (min(i, j) <= length(v)) ? T(at(v, min(i, j))) : zero(T)
     return tabulate(checked_sizes((rows, columns))) do i, j
@@ -44,7 +45,7 @@ tr(A::AbstractMatrix) = (checksquare(A); reduce(+, main_diagonal(A)))
 
 function masked(is_kept, A)
     kept = tabulate((i, j) -> is_kept(i, j) ? at(A, i, j) : zero(eltype(A)), size(A))
-    return wrap_like(kept, backing(A))
+    return wrap_like(similar_with(kept, A), backing(A))
 end
 
 triu(A::AbstractMatrix, k::Integer=0) = masked((i, j) -> j - i >= k, A)

@@ -1,22 +1,35 @@
 # Inner products, and arithmetic in place.
 
 dot(x::Number, y::Number) = conj(x) * y
-dot(x::AbstractVector, A::AbstractMatrix, y::AbstractVector) = dot(x, A * y)
 const ⋅ = dot
 
-function dot(x::AbstractArray, y::AbstractArray)
+# A zero in `y` skips its column, or in `x` its row where the rows are what is stored.
+function dot(x::AbstractVector, A::AbstractMatrix, y::AbstractVector)
+    A isa RowVector && return dot(x, dense(A), y)
+    A isa Union{Adjoint,Transpose{<:Real}} && return conj(dot(y, A', x))
+    all_of(v -> eltype(v) <: Number, (x, A, y)) || return dot(x, A * y)
+    check_factors(A, y)
+    return sum_from_zero(weighted.(conj.(A' * x), y))
+end
+
+sum_from_zero(terms) = reduce(+, terms; init=zero(eltype(terms)) + zero(eltype(terms)))
+
+function check_same_length(x, y)
     length(x) == length(y) ||
-        dimension_mismatch("x has length ", length(x), ", but y has length ", length(y))
+        dimension_mismatch("expected equal lengths, not ", length(x), " and ", length(y))
+end
+
+function dot(x::AbstractArray, y::AbstractArray)
+    check_same_length(x, y)
     left, right = vec(dense(x)), vec(dense(y))
-    terms = tabulate(k -> dot(at(left, k), at(right, k)), size(left))
-    return reduce(+, terms; init=zero(eltype(terms)) + zero(eltype(terms)))
+    return sum_from_zero(tabulate(k -> dot(at(left, k), at(right, k)), size(left)))
 end
 
 dot(x, y) = dot(collect(x), collect(y))
 
 function cross(a::AbstractVector, b::AbstractVector)
     (length(a) == 3) & (length(b) == 3) ||
-        dimension_mismatch("cross product is only defined for vectors of length 3")
+        dimension_mismatch("`cross` needs 3 elements each, not ", length(a), " and ", length(b))
     minor(i, j) = at(a, i) * at(b, j) - at(a, j) * at(b, i)
     return wrap_like(vect(minor(2, 3), minor(3, 1), minor(1, 2)), a, b)
 end
@@ -27,22 +40,30 @@ whole_storage(A) = A isa Union{Turned,Mirrored} ? whole_storage(parent(A)) : A
 # Julia throws this or, for some sizes and types, reads what it has already overwritten.
 function check_unaliased(C, A, B)
     output, left, right = whole_storage(C), whole_storage(A), whole_storage(B)
-    output isa Array && left isa Array && right isa Array || return nothing
-    is_aliased = Core.any_shared((output, left)) | Core.any_shared((output, right))
-    is_aliased & !isempty(C) &&
-        argument_error("output matrix must not be aliased with input matrix")
+    all_of(X -> X isa Union{Array,SubArray}, (output, left, right)) || return nothing
+    is_output(X) =
+        X isa Array && output isa Array ? might_alias(X, output) : is_same_array(X, output)
+    (is_output(left) | is_output(right)) & !isempty(C) &&
+        argument_error("`mul!` cannot write a product over one of its factors")
     return nothing
 end
 
 mul!(C::AbstractArray, A, B) = (check_unaliased(C, A, B); assign_exactly!(C, A * B))
 
-# A factor of zero discards even a NaN.
 function mul!(C::AbstractArray, A, B, α::Number, β::Number)
     check_unaliased(C, A, B)
     product = A * B
     check_same_size(C, product)
-    scaled(x, factor) = iszero(factor) ? zero(x * factor) : x * factor
-    return assign_exactly!(C, scaled.(product, α) .+ scaled.(C, β))
+    # Only a product of two arrays is skipped when `α` is zero.
+    is_scaling = A isa Union{Number,ScaledIdentity} || B isa Union{Number,ScaledIdentity}
+    blend(x, y) = is_scaling ? x * α + weighted(y, β) : blended(x, α, y, β)
+    return assign_exactly!(C, blend.(product, C))
+end
+
+# `x * α + y * β`, without the terms whose factor is zero.
+function blended(x, α, y, β)
+    total = weighted(x, α) + weighted(y, β)
+    return iszero(α) & iszero(β) ? zero(total) + total : total
 end
 
 lmul!(A, B::AbstractArray) = assign_exactly!(B, A * B)
@@ -56,9 +77,12 @@ function ldiv!(A, B::AbstractArray)
 end
 
 function axpby!(α, x::AbstractArray, β, y::AbstractArray)
-    length(x) == length(y) ||
-        dimension_mismatch("x has length ", length(x), ", but y has length ", length(y))
-    assign!(y, reshaped(dense(x), size(y)) .* α .+ y .* β)
+    # BLAS discards either term. Julia's own loop only returns early if `y` would not change.
+    is_blas = eltype(x) === eltype(y) && x isa StridedArray && y isa StridedArray &&
+        eltype(y) <: Union{Float32,Float64,ComplexF32,ComplexF64}
+    blend(a, b) = is_blas || iszero(α) & isone(β) ? blended(a, α, b, β) : a * α + b * β
+    check_same_length(x, y)
+    assign!(y, blend.(reshaped(dense(x), size(y)), y))
     return y
 end
 
@@ -76,5 +100,17 @@ function reflect!(x::AbstractVector, y::AbstractVector, c, s)
     return assign_exactly!(x, first), assign_exactly!(y, second)
 end
 
-transpose!(destination, A) = assign_exactly!(destination, collect(transpose(A)))
-adjoint!(destination, A) = assign_exactly!(destination, collect(adjoint(A)))
+transpose!(destination, A) = turned_into(transpose, destination, A)
+adjoint!(destination, A) = turned_into(adjoint, destination, A)
+
+function turned_into(f, destination, A)
+    values = collect(f(A))
+    ndims(A) == ndims(destination) == 2 && might_alias(destination, A) ||
+        return assign_exactly!(destination, values)
+    check_same_size(destination, values)
+    # In order, since later reads see the earlier writes.
+    for j in axes(A, 2), i in axes(A, 1)
+        set_at!(destination, f(at(A, i, j)), j, i)
+    end
+    return destination
+end

@@ -41,7 +41,7 @@ function shifted(A, λ)
     checksquare(A)
     T = typeof(zero(eltype(A)) + λ)
     result = tabulate((i, j) -> i == j ? at(A, i, j) + λ : T(at(A, i, j)), size(A))
-    return wrap_like(result, backing(A))
+    return wrap_like(converted_with(result, A), backing(A))
 end
 
 Base.:*(J::UniformScaling, K::UniformScaling) = UniformScaling(J.λ * K.λ)

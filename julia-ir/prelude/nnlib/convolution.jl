@@ -146,7 +146,8 @@ end
 
 maxpool(x::AbstractArray, dims::PoolDims) = pool(Core.max, x, dims)
 # Padding counts as zeros, so every window has the same divisor.
-meanpool(x::AbstractArray, dims::PoolDims) = pool(Core.add, x, dims) ./ product_of(dims.window)
+meanpool(x::AbstractArray, dims::PoolDims) =
+    (zero(eltype(x)) .+ pool(Core.add, x, dims)) ./ product_of(dims.window)
 maxpool(x::AbstractArray, window::Tuple; pad=0, stride=window) =
     maxpool(x, PoolDims(x, window; stride, padding=pad))
 meanpool(x::AbstractArray, window::Tuple; pad=0, stride=window) =

@@ -9,12 +9,15 @@ function mean(f, items; dims=:)
     # Dividing first makes the terms floats, whose sum cannot wrap round.
     term(x) = f(x) / 1
     if items isa AbstractArray
-        f !== identity && dims isa Colon && isempty(items) && empty_error()
-        return sum(map(term, items); dims) / lane_length(items, dims)
+        count = lane_length(items, dims)
+        f in (identity, abs, abs2) && return sum(map(term, items); dims) / count
+        # Julia calls it once more, to find the type of the sum.
+        isempty(items) || f(first(items))
+        return sum(term, items; dims) / count
     end
     is_indexed(items) && return sum(term, items) / length(items)
-    total, count = mapfoldl(x -> (term(x), 1), (a, b) -> (a[1] + b[1], a[2] + 1), items)
-    return total / count
+    total, seen = mapfoldl(x -> (term(x), 1), (a, b) -> (a[1] + b[1], a[2] + 1), items)
+    return total / seen
 end
 
 Base.accepts_literal(::Union{typeof(mean),typeof(var),typeof(std),typeof(median)}, place) =
@@ -35,9 +38,12 @@ end
 
 function varm(items, centre; corrected::Bool=true, dims=:)
     A = as_array(items)
-    squared(x, m) = abs2.(x / 1 - m)
-    squares = dims isa Colon ? map(x -> squared(x, centre), A) : squared.(A, centre)
-    return sum(squares; dims) / max(lane_length(A, dims) - corrected, 0)
+    count = max(lane_length(A, dims) - corrected, 0)
+    dims isa Colon && return reduce(+, map(x -> abs2.(x - centre), A)) / count
+    T = typeof(abs2(zero(eltype(A))) / 2)
+    total = sum(((x, m) -> convert(T, abs2(x - m))).(A, centre); dims)
+    centre isa AbstractArray && check_same_size(centre, total)
+    return total / count
 end
 
 std(items; keywords...) = sqrt.(var(items; keywords...))
@@ -52,34 +58,37 @@ function centred(A::AbstractVecOrMat, dims)
 end
 
 products(X, Y) = transpose(X) * conj(Y)
+no_observations() = argument_error("there are no observations to relate")
 scalar_for_vectors(C, X, Y) = ndims(X) == 1 && ndims(Y) == 1 ? at(C, 1, 1) : C
 
-cov(x::AbstractVector{<:Number}; corrected::Bool=true) = var(x; corrected)
+cov(x::AbstractVector{<:Number}; corrected::Bool=true) =
+    sum(abs2, x .- mean(x)) / (length(x) - corrected)
 cov(X::AbstractMatrix; keywords...) = cov(X, X; keywords...)
 
 function cov(X::AbstractVecOrMat, Y::AbstractVecOrMat; dims::Int=1, corrected::Bool=true)
     left, right = centred(X, dims), centred(Y, dims)
+    ndims(X) == ndims(Y) == 1 && isempty(X) && X !== Y && no_observations()
     return scalar_for_vectors(products(left, right) / (size(left, 1) - corrected), X, Y)
 end
 
 cor(x::AbstractVector{<:Number}) = one(float(real(eltype(x))))
 
-function cor(X::AbstractMatrix; dims::Int=1)
-    C = cor(X, X; dims)
-    return tabulate((i, j) -> ifelse(i == j, one(eltype(C)), at(C, i, j)), size(C))
-end
+cor(X::AbstractMatrix; dims::Int=1) = (A = dense(X); cor(A, A; dims))
 
 function cor(X::AbstractVecOrMat, Y::AbstractVecOrMat; dims::Int=1)
     left, right = centred(X, dims), centred(Y, dims)
-    isempty(left) && argument_error("correlation only defined for non-empty vectors")
+    isempty(left) && ndims(X) == ndims(Y) == 1 && X !== Y && no_observations()
     spread(A) = sqrt.(vec(sum(abs2, A; dims=1)))
     C = products(left, right) ./ spread(left) ./ transpose(spread(right))
-    return scalar_for_vectors(eltype(C) <: Real ? clamp.(C, -1, 1) : C, X, Y)
+    # A variable agrees with itself, even a constant one.
+    is_same = X === Y
+    entry(i, j) = (c = at(C, i, j); is_same & (i == j) ? one(c) : c isa Real ? clamp(c, -1, 1) : c)
+    return scalar_for_vectors(tabulate(entry, size(C)), X, Y)
 end
 
 # Order statistics.
 
-middle(x::Number) = float(x)
+middle(x::Number) = x / 1
 middle(x::Number, y::Number) = x / 2 + y / 2
 middle(A::AbstractArray) = middle(extrema(A)...)
 
@@ -88,7 +97,7 @@ median!(v::AbstractArray) = median_of(sort!(vec(v)))
 medians(A, dims) = mapslices(median_of ∘ vec, A; dims)
 
 function median_of(v)
-    isempty(v) && argument_error("median of an empty array is undefined")
+    isempty(v) && argument_error("`median` was given no values")
     sorted, count = sort(v), length(v)
     low, high = at(sorted, (count + 1) ÷ 2), at(sorted, count ÷ 2 + 1)
     largest = at(sorted, count)
@@ -102,19 +111,20 @@ quantile!(destination::AbstractArray, v::AbstractVector, p::AbstractArray; keywo
 
 function quantile(items, p; sorted::Bool=false, alpha::Real=1.0, beta::Real=alpha)
     v = vec(collect(items))
-    isempty(v) && argument_error("empty data vector")
+    isempty(v) && argument_error("`quantile` was given no values")
     ordered = sorted ? v : sort(v)
-    any(isnan.(v)) && argument_error("quantiles are undefined in presence of NaNs")
-    (0 <= alpha <= 1) & (0 <= beta <= 1) || argument_error("alpha and beta must be in [0,1]")
+    any(isnan.(v)) && argument_error("`quantile` cannot rank a NaN")
+    (0 <= alpha <= 1) & (0 <= beta <= 1) || argument_error("`alpha` and `beta` lie from 0 to 1")
     return map(share -> interpolated(ordered, share, alpha, beta), p)
 end
 
 function interpolated(sorted, share, alpha, beta)
-    0 <= share <= 1 || argument_error("input probability out of [0,1] range")
+    0 <= share <= 1 || argument_error("a probability lies from 0 to 1, unlike ", share)
     count = length(sorted)
     place = count * share + oftype(share, alpha + share * (1 - alpha - beta))
     k = clamp(unsafe_trunc(Int, place), 1, max(count - 1, 1))
     weight = clamp(place - k, 0, 1)
     low, high = at(sorted, k), at(sorted, min(k + 1, count))
-    return low == high && isfinite(low) ? low + zero(weight) : (1 - weight) * low + weight * high
+    is_level = low == high && isfinite(low)
+    return is_level ? low + weight * (high - low) : (1 - weight) * low + weight * high
 end
