@@ -5,7 +5,7 @@
 struct SingularException <: Exception
     info::Int
 end
-error_message(e::SingularException) = string("the matrix is singular: pivot ", e.info, " is zero")
+error_message(e::SingularException) = string("pivot ", e.info, " is zero, so there is no inverse")
 
 # The type that division leads to.
 field_type(types...) = (T = promote_type(types...); typeof(one(T) / one(T)))
@@ -42,7 +42,7 @@ function check_nonsingular(A)
     k == 0 || throw(SingularException(k))
 end
 
-check_finite(A) = all(isfinite.(dense(A))) || argument_error("matrix contains Infs or NaNs")
+check_finite(A) = all(isfinite.(dense(A))) || argument_error("every entry has to be finite")
 
 # Where the largest weight is, from position `start` on.
 function heaviest_from(weights, start)
@@ -78,6 +78,12 @@ pivot_weight(x) = x isa Real ? abs(x) : abs(real(x)) + abs(imag(x))
 
 # Gaussian elimination: `A[order, :] == L * U`, with both in `factors`.
 function eliminate(A, may_exchange)
+    needs_rule(A) || return eliminate_rows(A, may_exchange)
+    (; factors, order, is_odd) = underived(eliminate_rows, A, may_exchange)
+    return (; factors=with_elimination_rule(factors, picked_rows(A, order)), order, is_odd)
+end
+
+function eliminate_rows(A, may_exchange)
     eltype(A) <: Union{Float32,Float64} && shorter_side(A) > 4 * PANEL_WIDTH &&
         return eliminate_by_panels(A, may_exchange)
     return eliminate_columns(A, may_exchange, 0, shorter_side(A))
@@ -158,14 +164,51 @@ function solve_eliminated(factors, order, B)
     return substitute(A, substitute(A, sides, true, true), false, false)
 end
 
-# A lower triangular matrix keeps its rows in place, so that a zero on its diagonal stays exact.
-eliminate_square(A) = (checksquare(A); eliminate(in_field(A), !is_zero_where(<, A)))
+# `A' \ B`, from the factors of `A`.
+function solve_adjoint_eliminated(factors, order, B)
+    T = promote_type(eltype(factors), eltype(B))
+    A = dense(T, conjugate_transpose(factors))
+    permuted = substitute(A, substitute(A, dense(T, B), true, false), false, true)
+    return picked_rows(permuted, inverse_order(order))
+end
 
-function solve_square(A, B)
-    eltype(A) <: Integer || all(isfinite.(A)) || return solve_nonfinite(A, B)
-    (; factors, order) = eliminate_square(A)
+function inverse_order(order)
+    inverse = zero(order)
+    Core.scatter!(nothing, inverse, collect(axes(order, 1)), order)
+    return inverse
+end
+
+# Solving for its rows makes `inv(A) * A` close to the identity, and so `inv(A) * b` accurate.
+function invert_eliminated(factors, order)
+    unit = identity_matrix(eltype(factors), size(factors, 1))
+    return conjugate_transpose(solve_adjoint_eliminated(factors, order, unit))
+end
+
+# A lower triangular matrix keeps its rows in place, so that a zero on its diagonal stays exact.
+function eliminate_nonsingular(A)
+    (; factors, order) = eliminate(A, !is_zero_where(<, A))
     check_nonsingular(factors)
-    return solve_eliminated(factors, order, B)
+    return factors, order
+end
+
+has_finite_entries(A) = eltype(A) <: Integer || all(isfinite.(A))
+
+# `dX = A \ (dB - dA * X)`.
+function solve_square(given, sides)
+    has_finite_entries(given) || return solve_nonfinite(given, sides)
+    A = in_field(given)
+    factors, order = eliminate_nonsingular(A)
+    B = dense(promote_type(eltype(A), eltype(sides)), sides)
+    back(X, X̄) = (B̄ = solve_adjoint_eliminated(factors, order, X̄); (-(B̄ * X'), B̄))
+    return with_rule((_, B) -> solve_eliminated(factors, order, B), back, A, B)
+end
+
+# `dX = -X * dA * X`.
+function invert_square(given)
+    has_finite_entries(given) ||
+        return solve_nonfinite(given, identity_matrix(field_type(eltype(given)), size(given, 1)))
+    invert(A) = invert_eliminated(eliminate_nonsingular(A)...)
+    return with_rule(invert, (X, X̄) -> (-(X' * X̄ * X'),), in_field(given))
 end
 
 # Julia accepts infinities and NaN only in a matrix that turns out to be triangular.
@@ -176,23 +219,15 @@ function solve_nonfinite(A, B)
     return substitute_rows(dense(T, A), collect(dense(T, B)), is_lower, false)
 end
 
-signed_product(factors, is_odd) = (x = prod(main_diagonal(factors)); ifelse(is_odd, -x, x))
-
-function determinant(A)
-    (; factors, is_odd) = eliminate_square(A)
-    return first_zero_pivot(factors) == 0 ? signed_product(factors, is_odd) : zero(eltype(factors))
-end
-
 # `A \ B` for a `Matrix` of the right height. Structured matrices and factorisations extend it.
 function left_divide(A, B)
     size(A, 1) == size(A, 2) && return solve_square(dense(A), B)
-    return least_squares(householder(in_field(A), true, true), B)
+    return solve_rectangular(in_field(A), B)
 end
 
 function solve_system(A, B)
     size(A, 1) == size(B, 1) || dimension_mismatch(
-        "A has size ", size(A), ", but B has size ", size(B), ", so A \\ B needs ",
-        size(A, 1), " and ", size(B, 1), " to be equal")
+        "A \\ B needs equal heights, but the sizes are ", size(A), " and ", size(B))
     X = Core.reshape(left_divide(A, as_columns(B)), (size(A, 2), tail(size(B))...))
     return wrap_like(X, backing(A), backing(B))
 end
@@ -209,11 +244,7 @@ end
 
 function vector_inverse(a)
     total = sum(abs2, a)
-    return adjoint(a ./ ifelse(iszero(total), one(total), total))
+    return adjoint(map(x -> iszero(total) ? zero(x / one(total)) : x / total, a))
 end
 
-function inv(A::AbstractMatrix)
-    n = checksquare(A)
-    X = solve_square(dense(A), identity_matrix(field_type(eltype(A)), n))
-    return wrap_like(X, backing(A))
-end
+inv(A::AbstractMatrix) = (checksquare(A); wrap_like(invert_square(dense(A)), backing(A)))

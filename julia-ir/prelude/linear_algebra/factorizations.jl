@@ -1,16 +1,15 @@
-# LU, Cholesky and QR, and determinants.
+# What factorisations share, LU and Cholesky, and determinants.
 
 struct PosDefException <: Exception
     info::Int
 end
-Base.error_message(::PosDefException) =
-    "matrix is not Hermitian positive definite; Factorization failed."
+Base.error_message(::PosDefException) = "`cholesky` needs a Hermitian matrix with positive pivots"
 
 struct ZeroPivotException <: Exception
     info::Int
 end
 Base.error_message(e::ZeroPivotException) =
-    string("factorization encountered a zero pivot at ", e.info, ". Consider a pivoted LU.")
+    string("pivot ", e.info, " is zero, and this factorisation exchanges no rows")
 
 struct NoPivot end
 struct RowMaximum end
@@ -22,7 +21,7 @@ abstract type Factorization{T} end
 Base.eltype(::Type{<:Factorization{T}}) where {T} = T
 Base.size(F::Factorization, dimension::Integer) = get(size(F), dimension, 1)
 Base.:\(F::Factorization, B::AbstractVecOrMat) = solve_system(F, B)
-Base.:\(F::Factorization, J::UniformScaling) = inv(F) * J
+Base.:\(F::Factorization, J::UniformScaling) = F \ J(size(F, 1))
 Base.:/(B::AbstractMatrix, F::Factorization) = solve_from_right(B, F)
 Base.inv(F::Factorization{T}) where {T} = F \ identity_matrix(T, checksquare(F))
 Base.iterate(F::Factorization, k=1) = iterate(destructure(F), k)
@@ -45,9 +44,9 @@ permutation_matrix(T, order) =
 
 # LU.
 
-struct LU{T} <: Factorization{T}
-    factors::Matrix{T}
-    p::Vector{Int}
+struct LU{T,S,P} <: Factorization{T}
+    factors::S
+    p::P
     is_odd::Bool
     info::Int
 end
@@ -59,13 +58,16 @@ function lu(A::AbstractMatrix, pivot::Union{RowMaximum,NoPivot}=RowMaximum();
     info = first_zero_pivot(factors)
     pivot isa NoPivot && check && info != 0 && throw(ZeroPivotException(info))
     check && !allowsingular && info != 0 && throw(SingularException(info))
-    return LU(factors, order, is_odd, pivot isa NoPivot ? -info : info)
+    return stored_lu(factors, order, is_odd, pivot isa NoPivot ? -info : info)
 end
 
+stored_lu(factors, order, rest...) =
+    LU{eltype(factors),typeof(factors),typeof(order)}(factors, order, rest...)
+
 function lu!(A::AbstractMatrix, pivot...; keywords...)
-    F = lu(A, pivot...; keywords...)
-    assign!(A, F.factors)
-    return F
+    F, storage = lu(A, pivot...; keywords...), A isa Mirrored ? A.data : A
+    assign!(storage, F.factors)
+    return stored_lu(storage, F.p, F.is_odd, F.info)
 end
 
 function Base.getproperty(F::LU{T}, name::Symbol) where {T}
@@ -78,39 +80,49 @@ end
 
 Base.size(F::LU) = size(F.factors)
 Base.destructure(F::LU) = (F.L, F.U, F.p)
-Base.left_divide(F::LU, B) = (checksquare(F); solve_eliminated(F.factors, F.p, B))
+Base.left_divide(F::LU, B) = (checksquare(F); solve_eliminated(in_field(F.factors), F.p, B))
 reassembled(F::LU) = F.P' * (F.L * F.U)
 issuccess(F::LU; allowsingular::Bool=false) = allowsingular ? F.info >= 0 : F.info == 0
+divide_by_adjoint(F::LU, B) =
+    (checksquare(F); solve_adjoint_eliminated(in_field(F.factors), F.p, B))
 
-function divide_by_adjoint(F::LU, B)
+function Base.inv(F::LU)
     checksquare(F)
-    T = promote_type(eltype(F), eltype(B))
-    A = dense(T, conjugate_transpose(F.factors))
-    permuted = substitute(A, substitute(A, dense(T, B), true, false), false, true)
-    X = zero(permuted)
-    X[F.p, :] = permuted
-    return X
+    check_nonsingular(F.factors)
+    return invert_eliminated(in_field(F.factors), F.p)
 end
 
 # Cholesky.
 
-struct Cholesky{T} <: Factorization{T}
-    upper::Matrix{T}
+# `factors` holds `U` in its upper triangle, or else `L` in its lower one.
+struct Cholesky{T,S} <: Factorization{T}
+    factors::S
     is_upper::Bool
     info::Int
 end
 
 function upper_factor(A)
     eltype(A) <: Union{Float32,Float64} && return Core.cholesky(A)
+    return with_rule(factor_rows, cholesky_pullback, A)
+end
+
+function factor_rows(A)
     for k in 1:size(A, 1)
         A = factor_row(A, k)
     end
     return triu(A)
 end
 
+# `dU = Φ(U' \ dA / U) * U`, where `Φ` takes the upper triangle and halves its diagonal.
+function cholesky_pullback(U, Ū)
+    Φ(A) = tabulate((i, j) -> at(A, i, j) * real(eltype(A))((i < j) + (i <= j)) / 2, size(A))
+    S = substitute(U, over_adjoint(Φ(triu(Ū) * U'), U), false, false)
+    return (Φ(S .+ S'),)
+end
+
 function factor_row(A, k)
     pivot = real(at(A, k, k))
-    root = pivot > 0 ? sqrt(pivot) : oftype(pivot, NaN)
+    root = pivot > 0 ? Core.sqrt(pivot) : oftype(pivot, NaN)
     row = row_at(A, k) ./ root
     return tabulate(size(A)) do i, j
         x, own = at(A, i, j), at(row, j)
@@ -119,35 +131,37 @@ function factor_row(A, k)
 end
 
 function cholesky(A::AbstractMatrix, ::NoPivot=NoPivot(); check::Bool=true)
-    n = checksquare(A)
-    U = upper_factor(dense(float(eltype(A)), A))
+    T, n = float(eltype(A)), checksquare(A)
+    U, data = upper_factor(dense(T, A)), A isa Mirrored ? A.data : A
     info = ishermitian(A) ? first_passing(k -> !(real(at(U, k, k)) > 0), n) : -1
     check && info != 0 && throw(PosDefException(info))
-    return Cholesky(U, !(A isa Mirrored) || A.is_upper, info)
+    is_upper = !(A isa Mirrored) || A.is_upper
+    factors = tabulate((n, n)) do i, j
+        is_factor = (info >= 0) & (is_upper ? i <= j : i >= j)
+        is_factor ? (is_upper ? at(U, i, j) : conj(at(U, j, i))) : convert(T, at(data, i, j))
+    end
+    return Cholesky{T,typeof(factors)}(factors, is_upper, info)
 end
 
 function cholesky!(A::AbstractMatrix, pivot...; check::Bool=true)
-    F = cholesky(A, pivot...; check)
-    data = A isa Mirrored ? A.data : A
-    function merged(i, j)
-        F.is_upper && return i <= j ? at(F.upper, i, j) : at(data, i, j)
-        return i >= j ? conj(at(F.upper, j, i)) : at(data, i, j)
-    end
-    assign!(data, tabulate(merged, size(data)))
-    return F
+    F, storage = cholesky(A, pivot...; check), A isa Mirrored ? A.data : A
+    assign!(storage, F.factors)
+    return Cholesky{eltype(storage),typeof(storage)}(storage, F.is_upper, F.info)
 end
 
 function Base.getproperty(F::Cholesky, name::Symbol)
-    name === :U && return UpperTriangular(F.upper)
-    name === :L && return LowerTriangular(conjugate_transpose(F.upper))
+    # The factor that is stored shares its storage, and the other is a copy.
+    stored(is_own) = is_own ? F.factors : conjugate_transpose(F.factors)
+    name === :U && return UpperTriangular(stored(F.is_upper))
+    name === :L && return LowerTriangular(stored(!F.is_upper))
     return name === :UL ? (F.is_upper ? F.U : F.L) : getfield(F, name)
 end
 
-Base.size(F::Cholesky) = size(F.upper)
+Base.size(F::Cholesky) = size(F.factors)
 Base.destructure(F::Cholesky) = (F.L, F.U)
 Base.adjoint(F::Cholesky) = F
 Base.left_divide(F::Cholesky, B) = left_divide(F.U, left_divide(F.L, B))
-reassembled(F::Cholesky) = F.upper' * F.upper
+reassembled(F::Cholesky) = (U = dense(F.U); U' * U)
 issuccess(F::Cholesky) = F.info == 0
 isposdef(F::Cholesky) = F.info == 0
 isposdef(x::Number) = iszero(imag(x)) & (real(x) > 0)
@@ -156,97 +170,16 @@ isposdef(A::AbstractMatrix) = ishermitian(A) && issuccess(cholesky(A; check=fals
 # The inverse of a Hermitian matrix is exactly Hermitian.
 Base.inv(F::Cholesky{T}) where {T} = dense(Hermitian(F \ identity_matrix(T, size(F, 1))))
 
-# QR.
-
-struct QR{T,H} <: Factorization{T}
-    parts::H
-end
-
-struct QRPivoted{T,H} <: Factorization{T}
-    parts::H
-end
-
-const AnyQR = Union{QR{T},QRPivoted{T}} where {T}
-
-function qr(A::AbstractVecOrMat, pivot::Union{NoPivot,ColumnNorm}=NoPivot())
-    T = float(eltype(A))
-    parts = householder(collect(dense(T, as_columns(A))), pivot isa ColumnNorm, false)
-    return (pivot isa ColumnNorm ? QRPivoted : QR){T,typeof(parts)}(parts)
-end
-
-function qr!(A::AbstractMatrix, pivot...)
-    F = qr(A, pivot...)
-    (; R, vectors) = F.parts
-    assign!(A, tabulate((i, j) -> i > j ? at(vectors, i, j) : at(R, i, j), size(A)))
-    return F
-end
-
-function Base.getproperty(F::AnyQR{T}, name::Symbol) where {T}
-    (; R, order) = F.parts
-    name === :Q && return Reflections{T,typeof(F.parts),false}(F.parts)
-    name === :R && return leading_rows(R, shorter_side(R))
-    F isa QRPivoted && name === :p && return order
-    F isa QRPivoted && name === :P && return conjugate_transpose(permutation_matrix(T, order))
-    return getfield(F, name)
-end
-
-Base.size(F::AnyQR) = size(F.parts.R)
-Base.destructure(F::AnyQR) = F isa QR ? (F.Q, F.R) : (F.Q, F.R, F.p)
-Base.left_divide(F::QRPivoted, B) = least_squares(F.parts, B)
-reassembled(F::AnyQR) = F isa QR ? F.Q * F.R : F.Q * F.R * F.P'
-
-function Base.left_divide(F::QR, B)
-    R = UpperTriangular(F.R)
-    return left_divide(R, leading_rows(apply_reflectors(F.parts, B, true), size(R, 1)))
-end
-
-# The square factor `Q`, or its adjoint. It also multiplies as if it had only as many columns as
-# `R` has rows, which is also what `Matrix(Q)` gives.
-struct Reflections{T,H,is_adjoint}
-    parts::H
-end
-
-is_turned(::Reflections{T,H,is_adjoint}) where {T,H,is_adjoint} = is_adjoint
-Base.eltype(::Type{<:Reflections{T}}) where {T} = T
-Base.size(Q::Reflections) = (n = size(Q.parts.R, 1); (n, n))
-Base.size(Q::Reflections, dimension::Integer) = get(size(Q), dimension, 1)
-Base.lastindex(Q::Reflections, dimension) = size(Q, dimension)
-Base.adjoint(Q::Reflections{T,H}) where {T,H} = Reflections{T,H,!is_turned(Q)}(Q.parts)
-Base.transpose(Q::Reflections{<:Real}) = Q'
-Base.inv(Q::Reflections) = Q'
-Base.collect(Q::Reflections) = Q * identity_matrix(eltype(Q), size(Q, 1))
-Base.getindex(Q::Reflections, indices...) = collect(Q)[indices...]
-Base.entry_result(Q::Reflections) = collect(Q)
-Base.determinant(Q::Reflections) = determinant(collect(Q))
-
-function (::Type{A})(Q::Reflections) where {A<:Array}
-    is_turned(Q) && return A(Matrix(Q')')
-    return A(Q * identity_matrix(eltype(Q), length(Q.parts.scales)))
-end
-
-function Base.:*(Q::Reflections, B::AbstractVecOrMat)
-    n = size(Q, 1)
-    (size(B, 1) == n) | (!is_turned(Q) & (size(B, 1) == length(Q.parts.scales))) ||
-        dimension_mismatch("Q has size ", size(Q), ", but B has size ", size(B))
-    product = apply_reflectors(Q.parts, leading_rows(as_columns(B), n), is_turned(Q))
-    return Core.reshape(product, (n, tail(size(B))...))
-end
-
-Base.:*(A::AbstractMatrix, Q::Reflections) = copy((Q' * A')')
-Base.:*(Q::Reflections, other::Reflections) = Q * collect(other)
-Base.:*(Q::Reflections, x::Union{Number,UniformScaling}) = collect(Q) * x
-Base.:*(x::Union{Number,UniformScaling}, Q::Reflections) = x * collect(Q)
-Base.:\(Q::Reflections, B::AbstractVecOrMat) = Q' * B
-
 # Determinants.
 
 det(x::Number) = x
 det(A::Union{AbstractMatrix,Reflections}) = determinant(A)
-det(F::Cholesky) = abs2(prod(real(main_diagonal(F.upper))))
+det(F::Cholesky) = abs2(prod(real(main_diagonal(F.factors))))
 
 function det(F::LU)
     checksquare(F)
-    return issuccess(F) ? signed_product(F.factors, F.is_odd) : zero(eltype(F))
+    product = signed_product(F.factors, F.is_odd)
+    return with_slopes_of(product, issuccess(F) ? product : zero(product))
 end
 
 function log_of_product(values, is_negated)
@@ -261,7 +194,7 @@ logabsdet(F::LU) = (checksquare(F); log_of_product(main_diagonal(F.factors), F.i
 logabsdet(F::Cholesky) = (logdet(F), one(eltype(F)))
 logabsdet(A::Union{AbstractTriangular,Diagonal}) = log_of_product(main_diagonal(A), false)
 
-logdet(F::Cholesky) = 2 * sum(log.(real(main_diagonal(F.upper))))
+logdet(F::Cholesky) = 2 * sum(log.(real(main_diagonal(F.factors))))
 
 function logdet(A)
     logarithm, phase = logabsdet(A)

@@ -5,17 +5,19 @@
 
 const MOST_STEPS_PER_EIGENVALUE = 60
 
-# A similar matrix whose rows weigh about as much as its columns. Powers of two round nothing.
-function balanced(A)
-    B, R = collect(A), real(eltype(A))
+# The scales of a similar matrix whose rows weigh about as much as its columns. Powers of two round
+# nothing.
+function evening_scales(A)
+    B, scales = collect(A), ones(real(eltype(A)), size(A, 1))
     for _ in 1:8, k in axes(B, 1)
         column, row = sum(abs, B[:, k]), sum(abs, B[k, :])
         iszero(column) | iszero(row) && continue
-        factor = ldexp(one(R), (exponent(row) - exponent(column)) ÷ 2)
+        factor = ldexp(one(column), (exponent(row) - exponent(column)) ÷ 2)
         B[:, k] = B[:, k] .* factor
         B[k, :] = B[k, :] ./ factor
+        scales[k] *= factor
     end
-    return B
+    return scales
 end
 
 # The similarity that rotates `g` in row `i + 1` into `f` in row `i`. Gives what `f` becomes.
@@ -34,10 +36,10 @@ function clear_column!(H, j, bottom)
 end
 
 # Where the block that ends at `high` starts, once a negligible coupling is cut.
-function cut_block!(H, high, scale)
+function cut_block!(H, high)
     for k in high:-1:2
         nearby = abs(H[k, k]) + abs(H[k-1, k-1])
-        if abs(H[k, k-1]) <= eps(typeof(scale)) * (iszero(nearby) ? scale : nearby)
+        if abs(H[k, k-1]) <= eps(typeof(nearby)) * (iszero(nearby) ? one(nearby) : nearby)
             H[k, k-1] = 0
             return k
         end
@@ -66,16 +68,26 @@ end
 
 function complex_spectrum(A)
     # The diagonal of a triangular matrix must come out exactly.
-    B, n = balanced(istril(A) ? permutedims(A) : A), size(A, 1)
-    largest = maximum(abs, B; init=zero(real(eltype(B))))
+    upper = istril(A) ? permutedims(A) : A
+    B, n = unbalanced(upper, inv.(underived(evening_scales, upper))), size(A, 1)
+    largest = maximum(abs, Core.detach(B); init=zero(real(eltype(B))))
     scale = iszero(largest) ? one(largest) : ldexp(one(largest), exponent(largest))
-    H, values = B ./ scale, zeros(complex(eltype(B)), n)
+    H = B ./ scale
+    needs_rule(H) || return reduce_to_blocks!(H) .* scale
+    return with_spectrum_rule(underived(values_and_vectors, H)..., H) .* scale
+end
+
+# Leaves blocks of one or two rows on the diagonal, and gives their eigenvalues. Any rows below the
+# square collect the rotations.
+function reduce_to_blocks!(H)
+    n = size(H, 2)
+    values = zeros(complex(eltype(H)), n)
     for j in 1:n-2
         clear_column!(H, j, n)
     end
     high, steps = n, 0
     while high >= 1
-        low = cut_block!(H, high, one(scale))
+        low = cut_block!(H, high)
         if low < high - 1
             steps += 1
             steps <= MOST_STEPS_PER_EIGENVALUE * n || error("the eigenvalues did not converge")
@@ -86,14 +98,53 @@ function complex_spectrum(A)
             high, steps = low - 1, 0
         end
     end
-    return values .* scale
+    return values
+end
+
+# Only derivatives need the vectors.
+function values_and_vectors(A)
+    n = size(A, 1)
+    stacked = vcat(A, identity_matrix(eltype(A), n))
+    values = reduce_to_blocks!(stacked)
+    H = collect(complex.(stacked))
+    for k in 1:n-1
+        iszero(H[k+1, k]) || split_block!(H, k, values[k])
+    end
+    X = block_of(H, n, 0, (n, n)) * triangular_eigenvectors(block_of(H, 0, 0, (n, n)))
+    return values, X ./ column_norms(X)'
+end
+
+# Rotates the eigenvector of `value` into the first place. Either row of the block gives that.
+function split_block!(H, k, value)
+    first, second = (H[k, k+1], value - H[k, k]), (value - H[k+1, k+1], H[k+1, k])
+    rotate_similarly!(H, k, (sum(abs, first) > sum(abs, second) ? first : second)...)
+    H[k+1, k] = 0
+end
+
+function triangular_eigenvectors(H)
+    T, n = eltype(H), size(H, 1)
+    Y, values, smallest = identity_matrix(T, n), main_diagonal(H), T(eps(real(T)))
+    for i in n-1:-1:1
+        sums = transpose(Y) * row_at(H, i)
+        Y[i, :] = tabulate((n,)) do j
+            gap = at(values, j) - at(values, i)
+            j > i ? at(sums, j) / ifelse(abs(gap) < abs(smallest), smallest, gap) : T(i == j)
+        end
+    end
+    return Y
+end
+
+# Both triangles move the eigenvalues, also of a matrix that happens to be Hermitian.
+function real_spectrum(A)
+    values, vectors = underived(diagonalized, A)
+    return needs_rule(A) ? with_spectrum_rule(values, vectors, A) : values
 end
 
 function eigvals(A::AbstractMatrix; sortby=reim)
     n = checksquare(A)
     check_finite(A)
-    B = dense(float(eltype(A)), A)
-    ishermitian(B) && return Core.reshape(eigvals(Hermitian(B); sortby), (n,))
+    B = as_floats(A)
+    ishermitian(B) && return Core.reshape(sorted_by(sortby, real_spectrum(B)), (n,))
     values = Core.reshape(sort(complex_spectrum(B); by=something(sortby, reim)), (n,))
     return eltype(B) <: Real && isreal(values) ? real(values) : values
 end

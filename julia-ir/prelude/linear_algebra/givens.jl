@@ -8,7 +8,17 @@ struct Givens{T}
 end
 
 # `c`, `s` and `r` with `[c s; -conj(s) c] * [f, g] == [r, 0]`, and `c` real.
-function plane_rotation(f::T, g::T) where {T}
+function plane_rotation(f, g)
+    needs_rule(f) || return chosen_rotation(f, g)
+    c, s, r = underived(chosen_rotation, f, g)
+    # Nearby, `r` keeps its sign, or else the phase of `f`.
+    phase = f isa Real ? sign(r) : sign(f)
+    radius = f isa Real ? hypot(f, g) : euclidean_norm(vect(f, g))
+    smooth = (conj(phase) * f / radius, phase * conj(g) / radius, phase * radius)
+    return map(with_slopes_of, smooth, (c, s, r))
+end
+
+function chosen_rotation(f::T, g::T) where {T}
     iszero(g) && return one(T), zero(T), f
     T <: Real && iszero(f) && return zero(T), one(T), g
     radius = hypot(abs(f), abs(g))
@@ -18,7 +28,7 @@ function plane_rotation(f::T, g::T) where {T}
 end
 
 function givens(f::T, g::T, i1::Integer, i2::Integer) where {T<:Number}
-    i1 == i2 && argument_error("Indices must be distinct.")
+    i1 == i2 && argument_error("a rotation needs two different coordinates")
     c, s, r = plane_rotation(float(f), float(g))
     return Givens(Int(min(i1, i2)), Int(max(i1, i2)), c, i1 < i2 ? s : -conj(s)), r
 end

@@ -1,0 +1,120 @@
+# Singular values, by Jacobi's rotations from one side, and what rests on them.
+
+column_products(A, B) = vec(sum(conj.(A) .* B; dims=1))
+
+function one_sided_round(W, V, partner)
+    squares = real(column_products(W, W))
+    couplings = column_products(W, tabulate((i, j) -> at(W, i, at(partner, j)), size(W)))
+    tolerance = eps(eltype(squares))
+    is_settled = tabulate(size(partner)) do i
+        j = at(partner, i)
+        bound = Core.sqrt(size(W, 1) * at(squares, i)) * Core.sqrt(at(squares, j))
+        (i == j) | (abs(at(couplings, i)) <= tolerance * max(bound, tolerance^2))
+    end
+    weights = rotations(squares, couplings, partner)
+    return rotate_columns(W, weights, partner), rotate_columns(V, weights, partner), all(is_settled)
+end
+
+# `W == A * V` with orthogonal columns, longest first, and their lengths.
+function orthogonalized(A)
+    n, magnitude = size(A, 2), norm(A)
+    scale = iszero(magnitude) ? one(magnitude) : magnitude
+    W, V = A ./ scale, identity_matrix(eltype(A), n)
+    for _ in 1:MOST_SWEEPS
+        is_last = true
+        for round in 1:n
+            W, V, is_settled = one_sided_round(W, V, partners(n, round))
+            is_last &= is_settled
+        end
+        is_last && break
+    end
+    lengths = Core.sqrt.(real(column_products(W, W))) .* scale
+    order = sortperm(lengths; rev=true)
+    return W[:, order], V[:, order], lengths[order]
+end
+
+# `A` or its adjoint, whichever is no wider than it is tall.
+function upright(A)
+    check_finite(A)
+    B = as_floats(as_columns(A))
+    return size(B, 1) >= size(B, 2) ? B : conjugate_transpose(B)
+end
+
+struct SVD{T,R} <: Factorization{T}
+    U::Matrix{T}
+    S::Vector{R}
+    Vt::Matrix{T}
+end
+
+# `U`, `S` and `V` of an upright matrix. Reflections complete `U` where a value is zero.
+function thin_svd(A)
+    W, V, S = orthogonalized(A)
+    F = householder(W, false)
+    signs = map(x -> ifelse(real(x) < 0, -1, 1), main_diagonal(F.factors))
+    return thin_factor(F) .* signs', S, V
+end
+
+# Adds the columns that make `U` square.
+function completed(U)
+    rows, columns = size(U)
+    Q = apply_reflectors(householder(U, false), identity_matrix(eltype(U), rows), false)
+    return tabulate((i, j) -> j <= columns ? at(U, i, j) : at(Q, i, j), (rows, rows))
+end
+
+function svd(A::AbstractVecOrMat; full::Bool=false)
+    B = upright(A)
+    thin, S, V = with_svd_rule(underived(thin_svd, B), B)
+    U = full ? completed(thin) : thin
+    size(A, 1) >= size(A, 2) && return SVD(U, S, conjugate_transpose(V))
+    return SVD(V, S, conjugate_transpose(U))
+end
+
+function svdvals(A::AbstractVecOrMat)
+    B = upright(A)
+    needs_rule(B) || return orthogonalized(B)[3]
+    return values_between(with_svd_rule(underived(thin_svd, B), B)..., B)
+end
+
+svdvals(F::SVD) = F.S
+
+Base.getproperty(F::SVD, name::Symbol) = name === :V ? F.Vt' : getfield(F, name)
+Base.size(F::SVD) = (size(F.U, 1), size(F.Vt, 2))
+Base.destructure(F::SVD) = (F.U, F.S, F.V)
+Base.left_divide(F::SVD, B) = inverse_above(F, eps(eltype(F.S)) * largest_of(F.S)) * B
+Base.adjoint(F::SVD) = SVD(conjugate_transpose(F.Vt), F.S, conjugate_transpose(F.U))
+reassembled(F::SVD) = F.U[:, eachindex(F.S)] * Diagonal(F.S) * F.Vt[eachindex(F.S), :]
+
+function Base.inv(F::SVD)
+    checksquare(F)
+    check_nonsingular(Diagonal(F.S))
+    return inverse_above(F, eps(eltype(F.S)) * largest_of(F.S))
+end
+
+function inverse_above(F, tolerance)
+    kept, inverses = eachindex(F.S), map(x -> x > tolerance ? inv(x) : zero(x), F.S)
+    return F.Vt[kept, :]' * (inverses .* F.U[:, kept]')
+end
+
+rank_tolerance(A, atol) = shorter_side(A) * eps(float(real(eltype(A)))) * iszero(atol)
+
+function rank(A::AbstractMatrix; keywords...)
+    values = underived(svdvals, dense(A))
+    return count(>(zero_tolerance(A, values; keywords...)), values)
+end
+
+function pinv(A::AbstractMatrix; keywords...)
+    B = as_floats(A)
+    F = isempty(keywords) ? underived(svd, B) : svd(B)
+    tolerance = zero_tolerance(B, F.S; keywords...)
+    P = inverse_above(F, tolerance)
+    # Where more than rounding errors is cut off, the singular vectors have to be followed.
+    is_cut = !isempty(keywords) && any(zero_tolerance(B, F.S) .< F.S .<= tolerance)
+    return wrap_like(needs_rule(B) && !is_cut ? with_pseudoinverse_rule(P, B) : P, backing(A))
+end
+
+zero_tolerance(A, values; atol::Real=0, rtol::Real=rank_tolerance(A, atol)) =
+    max(atol, rtol * largest_of(values))
+
+pinv(v::AbstractVector) = vector_inverse(v)
+pinv(x::Number) = (y = inv(x); isfinite(y) ? y : zero(y))
+pinv(D::Diagonal) = Diagonal(pinv.(D.diag))

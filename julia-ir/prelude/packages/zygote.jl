@@ -17,6 +17,15 @@ is_library_number(x) = x isa Union{Rational,AbstractIrrational}
 is_densified(A) = A isa Union{AbstractRange,SubArray,ReshapedArray,PermutedDimsArray} ||
                   eltype(A) <: BitInteger
 
+# Makes what was written to a prepared argument reach the storage that it views.
+write_back!(x, copy) = nothing
+write_back!(x::Union{Tuple,NamedTuple}, copy) = map(write_back!, x, copy)
+
+function write_back!(A::AbstractArray, copy)
+    is_copied = !(A isa Union{Array,AbstractRange}) && is_densified(A)
+    is_copied && assign!(A, copy)
+end
+
 # The gradient of a wrapped array is an array, not a named tuple of the wrapper's fields.
 projected(x, dx) = dx
 projected(x::Tuple, dx::Tuple) = map(projected, x, dx)
@@ -39,7 +48,8 @@ end
 function pullback(f, arguments...)
     Core.use_rules(rrule, apply_rule)
     given = prepared(arguments)
-    value, tape = Core.record(f, given)
+    value, tape, are_written = Core.record(f, given)
+    map((x, copy, is_written) -> is_written && write_back!(x, copy), arguments, given, are_written)
     # The caller may write to the value before it calls the pullback.
     kept = snapshot(value)
     return value, dy -> projected(given, Core.backward(unpaired(paired(kept, dy))..., tape))
