@@ -11,6 +11,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use julia_lowering::{Pass, Passes};
 
+use crate::trust::Origin;
 use crate::{Device, Error};
 use accelerator::AcceleratorConfig;
 use serving::ServingConfig;
@@ -163,9 +164,9 @@ impl Config {
         let user_cache = (variables.path("XDG_CACHE_HOME"))
             .filter(|folder| folder.is_absolute())
             .or_else(|| Some(variables.path("HOME")?.join(".cache")));
-        let cache_dir = (self.cache_dir.clone())
-            .or_else(|| variables.path(CACHE_VARIABLE))
-            .or_else(|| Some(user_cache?.join("julia-xla")));
+        let named_cache = self.cache_dir.clone().or_else(|| variables.path(CACHE_VARIABLE));
+        let names_cache_dir = named_cache.is_some();
+        let cache_dir = named_cache.or_else(|| Some(user_cache?.join("julia-xla")));
         let plugin = (self.plugins[device as usize].clone())
             .or_else(|| variables.path(&device.plugin_variable()));
         // Features add up across a build, so this one changes only what would otherwise fail.
@@ -174,8 +175,9 @@ impl Config {
             device,
             plugin,
             xla_crate: variables.switch(self.xla_crate, CRATE_VARIABLE, only_crate)?,
-            serving: self.serving.resolve(&variables, cache_dir.as_deref())?,
+            serving: self.serving.resolve(&variables)?,
             cache_dir,
+            names_cache_dir,
             fetch: variables.switch(self.fetch, FETCH_VARIABLE, true)?,
             dump: variables.switch(self.dump, DUMP_VARIABLE, false)?,
             cpu_devices: cpu_devices::resolve(
@@ -212,6 +214,7 @@ pub(crate) struct Settings {
     pub device: Device,
     pub plugin: Option<PathBuf>,
     pub cache_dir: Option<PathBuf>,
+    pub names_cache_dir: bool,
     pub fetch: bool,
     pub dump: bool,
     pub xla_crate: bool,
@@ -222,6 +225,11 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
+    /// The folder of the fetched plugins, if there is one.
+    pub(crate) fn cache(&self) -> Option<Origin> {
+        Origin::new(self.cache_dir.as_ref()?, self.names_cache_dir).ok()
+    }
+
     /// Those that the process would have with another device.
     pub(crate) fn for_device(device: Device) -> Result<Self, Error> {
         let applied = APPLIED.lock().unwrap_or_else(PoisonError::into_inner).clone();
@@ -253,7 +261,7 @@ mod tests {
             let variables = [("HOME", "/h"), ("XDG_CACHE_HOME", xdg), (DEVICE_VARIABLE, "")];
             assert_eq!(
                 resolve(Config::new(), &variables).unwrap(),
-                settings(Device::Cpu, None, cache, true)
+                Settings { names_cache_dir: false, ..settings(Device::Cpu, None, cache, true) }
             );
         }
     }

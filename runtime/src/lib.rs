@@ -57,6 +57,7 @@ mod task;
 #[cfg(test)]
 mod testing;
 mod threads;
+mod trust;
 pub mod weights;
 #[cfg(feature = "xla")]
 pub mod xla_crate;

@@ -157,9 +157,9 @@ impl Precompiled {
     /// Fails if the file cannot be written.
     pub fn save(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
         let Some((key, bytes)) = &self.executable else { return Ok(()) };
-        let folder = Folder(folder.as_ref().to_owned());
-        folder.write(key, bytes).map_err(|cause| {
-            let message = format!("cannot save an executable in {}: {cause}", folder.0.display());
+        let folder = folder.as_ref();
+        Folder::named(folder).and_then(|folder| folder.write(key, bytes)).map_err(|cause| {
+            let message = format!("cannot save an executable in {}: {cause}", folder.display());
             Error::new(ErrorKind::FileError, message)
         })
     }

@@ -1,7 +1,7 @@
 //! The settings that decide where executables are kept, and when they may be compiled.
 
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{Config, Variables};
 use crate::Error;
@@ -26,6 +26,7 @@ pub(super) struct ServingConfig {
 /// The same, with the environment and the defaults filled in.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Serving {
+    /// `None` unless the user names one.
     pub executable_dir: Option<PathBuf>,
     pub disk_cache_mib: u64,
     pub executables_per_function: NonZero<usize>,
@@ -73,18 +74,13 @@ impl ServingConfig {
         compile_on_call: None,
     };
 
-    pub(super) fn resolve(
-        &self,
-        variables: &Variables,
-        cache_dir: Option<&Path>,
-    ) -> Result<Serving, Error> {
+    pub(super) fn resolve(&self, variables: &Variables) -> Result<Serving, Error> {
         let on_disk = variables.number(self.disk_cache_mib, DISK_CACHE_VARIABLE, 0)?;
         let in_memory =
             variables.number(self.executables_per_function, MEMORY_CACHE_VARIABLE, 1)?;
         Ok(Serving {
             executable_dir: (self.executable_dir.clone())
-                .or_else(|| variables.path(EXECUTABLE_DIR_VARIABLE))
-                .or_else(|| Some(cache_dir?.join("executables"))),
+                .or_else(|| variables.path(EXECUTABLE_DIR_VARIABLE)),
             disk_cache_mib: on_disk.unwrap_or(DISK_CACHE_MIB),
             executables_per_function: in_memory.unwrap_or(EXECUTABLES_PER_FUNCTION),
             compile_on_call: variables.switch(self.compile_on_call, COMPILE_VARIABLE, true)?,
@@ -113,8 +109,8 @@ mod tests {
 
     #[test]
     fn rust_overrides_the_environment_which_overrides_the_defaults() {
-        let defaults = resolve(Config::new().cache_dir("/c"), &[]).unwrap();
-        assert_eq!(defaults, serving("/c/executables", 1024, 128, true));
+        let defaults = resolve(Config::new(), &[]).unwrap();
+        assert_eq!(defaults, Serving { executable_dir: None, ..serving("", 1024, 128, true) });
         let variables = [
             (EXECUTABLE_DIR_VARIABLE, "a"),
             (DISK_CACHE_VARIABLE, "0"),

@@ -1,4 +1,4 @@
-//! Changes the environment, while other threads may be reading it.
+//! The surroundings of the process, which other threads may be reading while we change them.
 
 use std::ffi::OsString;
 
@@ -14,6 +14,14 @@ pub(crate) fn with_variables<T>(variables: &[(&str, &str)], body: impl FnOnce() 
 
 pub(crate) fn set_variable((name, value): (&str, &str)) {
     replace_variables(&[(name, Some(value.into()))]);
+}
+
+/// The one whose rights the process has.
+pub(crate) fn user_id() -> u32 {
+    unsafe extern "C" {
+        safe fn geteuid() -> u32;
+    }
+    geteuid()
 }
 
 /// Installs a changed copy of the environment. `setenv` would not do: it may free the table

@@ -52,7 +52,7 @@ mod subnormals {
 pub(crate) use blocks::{release_free_pages, release_spare_blocks};
 pub(crate) use buffer::Buffer;
 pub(crate) use client::Client;
-pub(crate) use environment::{set_variable, with_variables};
+pub(crate) use environment::{set_variable, user_id, with_variables};
 pub(crate) use executable::{Argument, Executable};
 #[cfg(feature = "xla")]
 pub(crate) use exit::{InFlight, guard_exit};

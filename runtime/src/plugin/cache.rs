@@ -3,8 +3,9 @@
 //! It is unpacked in a staging folder, checked, and renamed into place, so nobody sees half of it.
 //! A lock on a file, which ends with its process, lets one process fetch while the others wait.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File, Permissions, TryLockError};
 use std::io;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::PathBuf;
 
 use super::installer::Installer;
@@ -12,24 +13,26 @@ use super::release::{Package, Release};
 use super::report;
 use crate::Error;
 use crate::config::{CACHE_VARIABLE, FETCH_VARIABLE};
+use crate::trust::Origin;
 
 const STAGING_PREFIX: &str = ".julia-xla-staging-";
 
 pub(super) struct Cache {
-    pub folder: PathBuf,
+    pub folder: Origin,
     pub release: Release,
 }
 
 impl Cache {
     fn home(&self) -> PathBuf {
         let Package { name, version, .. } = self.release.package;
-        self.folder.join(format!("{name}-{version}-{}", self.release.arch))
+        self.folder.path.join(format!("{name}-{version}-{}", self.release.arch))
     }
 
     /// The library, for a user who has turned fetching off.
     pub(super) fn get(&self) -> Result<PathBuf, Error> {
         let package = self.release.package;
         let library = self.home().join(package.library);
+        self.check_trust()?;
         let state = match self.release.is_intact(&library) {
             Ok(true) => return Ok(library),
             Ok(false) => "is damaged".to_owned(),
@@ -52,10 +55,12 @@ impl Cache {
         if let Ok(library) = self.get() {
             return Ok(library);
         }
+        self.check_trust()?;
         let _lock = self.lock().map_err(|cause| self.unwritable(cause))?;
         if let Ok(library) = self.get() {
             return Ok(library);
         }
+        self.check_trust()?;
         let package @ Package { title, name, version, .. } = self.release.package;
         let installer = find_installer(package)?;
         let home = self.home();
@@ -70,7 +75,8 @@ impl Cache {
 
         let staging = tempfile::Builder::new()
             .prefix(STAGING_PREFIX)
-            .tempdir_in(&self.folder)
+            .permissions(Permissions::from_mode(0o700))
+            .tempdir_in(&self.folder.path)
             .map_err(|cause| self.unwritable(cause))?;
         let requirements = staging.path().join("requirements.txt");
         let requirement =
@@ -84,10 +90,11 @@ impl Cache {
             return Err(Error::plugin(format!(
                 "the plugin that `{installer}` unpacked is missing or damaged.\n\
                  Check that {} has 1 GB free, and try again. {}",
-                self.folder.display(),
+                self.folder.path.display(),
                 package.by_hand()
             )));
         }
+        self.folder.adopt(&unpacked).map_err(|cause| self.unwritable(cause))?;
         // Where locks do not work, another process may have won, and be about to load its copy.
         if self.get().is_err() {
             let _ = fs::rename(&home, staging.path().join("damaged"));
@@ -96,14 +103,32 @@ impl Cache {
             }
         }
         report(format_args!("the plugin is installed"));
-        Ok(home.join(package.library))
+        self.get()
+    }
+
+    /// Of as much of the way to the library as exists.
+    fn check_trust(&self) -> Result<(), Error> {
+        let Package { title, library, .. } = self.release.package;
+        match self.folder.check(&self.home().join(library)) {
+            Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => {
+                Err(Error::plugin(format!(
+                    "cannot take {title} from {}: {cause}\n\
+                 Set {CACHE_VARIABLE} to a folder that only you, or an account that you trust, can write to.",
+                    self.folder.path.display()
+                )))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Waits for the lock, then clears away what killed processes have left.
     fn lock(&self) -> io::Result<File> {
-        fs::create_dir_all(&self.folder)?;
-        let file =
-            File::options().create(true).append(true).open(self.folder.join("fetch.lock"))?;
+        self.folder.create(&self.folder.path)?;
+        let file = File::options()
+            .create(true)
+            .append(true)
+            .mode(0o644)
+            .open(self.folder.path.join("fetch.lock"))?;
         match file.try_lock() {
             Ok(()) => {}
             Err(TryLockError::WouldBlock) => {
@@ -113,7 +138,7 @@ impl Cache {
             // Some network file systems have no locks. Each process then fetches for itself.
             Err(TryLockError::Error(_)) => return Ok(file),
         }
-        for entry in fs::read_dir(&self.folder)?.flatten() {
+        for entry in fs::read_dir(&self.folder.path)?.flatten() {
             if entry.file_name().to_string_lossy().starts_with(STAGING_PREFIX) {
                 let _ = fs::remove_dir_all(entry.path());
             }
@@ -126,7 +151,7 @@ impl Cache {
             "cannot install {} in {}: {cause}\n\
              Set {CACHE_VARIABLE} to a folder that you can write to.",
             self.release.package.title,
-            self.folder.display()
+            self.folder.path.display()
         ))
     }
 }

@@ -4,7 +4,6 @@
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 use crate::config::Accelerator;
 use crate::pjrt::OptionValue;
@@ -16,9 +15,8 @@ const PLUGINS: [&str; 2] =
 
 /// The plugin of the `python3` on `search_path`. No package is imported.
 pub(super) fn find(search_path: Option<&OsStr>) -> Result<PathBuf, Error> {
-    let mut python = Command::new("python3");
-    python.args(["-c", "import sys; print(*sys.path, sep='\\n')"]).stdin(Stdio::null());
-    python.envs(search_path.map(|path| ("PATH", path)));
+    let mut python = super::command("python3", search_path);
+    python.args(["-c", "import sys; print(*sys.path, sep='\\n')"]);
     let output = python.output().map(|output| output.stdout).unwrap_or_default();
     let output = String::from_utf8_lossy(&output);
     // The current folder is no place to take native code from.

@@ -68,11 +68,8 @@ impl Installer {
     }
 
     fn command(&self) -> Command {
-        let mut command = Command::new(self.words[0]);
-        command.args(&self.words[1..]).stdin(Stdio::null());
-        command.envs(self.search_path.iter().map(|path| ("PATH", path)));
-        // Otherwise `python3 -m pip` would run a `pip.py` in the current folder.
-        command.env("PYTHONSAFEPATH", "1");
+        let mut command = super::command(self.words[0], self.search_path.as_deref());
+        command.args(&self.words[1..]);
         command
     }
 

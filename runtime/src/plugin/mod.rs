@@ -9,12 +9,15 @@ mod release;
 mod tests;
 mod tpu;
 
+use std::ffi::OsStr;
 use std::fmt;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
 use crate::config::{CACHE_VARIABLE, Settings};
 use crate::pjrt::{self, OptionValue};
+use crate::trust::Origin;
 use crate::{Device, Error};
 use cache::Cache;
 use installer::Installer;
@@ -46,8 +49,7 @@ pub fn plugin_file(device: Device) -> Result<PathBuf, Error> {
 
 fn pinned(package: &'static Package, settings: &Settings) -> Result<PathBuf, Error> {
     let release = package.for_host()?;
-    let folder = settings.cache_dir.as_deref().and_then(|folder| std::path::absolute(folder).ok());
-    let folder = folder.ok_or_else(|| {
+    let folder = settings.cache().ok_or_else(|| {
         Error::plugin(format!(
             "there is no cache folder for {}; set {CACHE_VARIABLE} or HOME",
             package.title
@@ -109,9 +111,20 @@ fn client_options(settings: &Settings) -> Vec<(&'static str, OptionValue)> {
 
 fn open(file: &Path, device: Device) -> Result<pjrt::Plugin, Error> {
     // Given a bare name, `dlopen` would search the system's folders.
-    let absolute = std::path::absolute(file).map_err(|cause| unusable(file, device, cause))?;
-    elf::check_complete(&absolute).map_err(|cause| unusable(file, device, cause))?;
-    pjrt::Plugin::load(&absolute, device).map_err(|error| unusable(file, device, error.message()))
+    let origin = Origin::new(file, true).map_err(|cause| unusable(file, device, cause))?;
+    let checked = origin.check(&origin.path).and_then(|()| elf::check_complete(&origin.path));
+    checked.map_err(|cause| unusable(file, device, cause))?;
+    pjrt::Plugin::load(&origin.path, device)
+        .map_err(|error| unusable(file, device, error.message()))
+}
+
+/// A command that takes nothing from the current folder. Python would import from there, `uv` would
+/// find settings and interpreters there, and the `PATH` may have relative entries.
+fn command(program: &str, search_path: Option<&OsStr>) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir("/").env("PWD", "/").stdin(Stdio::null());
+    command.envs(search_path.map(|path| ("PATH", path)));
+    command
 }
 
 fn check_platform(file: &Path, device: Device, platform: &str) -> Result<(), Error> {

@@ -1,6 +1,7 @@
 //! Fetching with fake installers, and loading fake plugins.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 use std::thread;
 
@@ -9,7 +10,7 @@ use tempfile::TempDir;
 use super::release::Release;
 use super::*;
 use crate::ErrorKind::PluginError;
-use crate::testing::{assert_fails, pinned_plugin};
+use crate::testing::{assert_fails, in_new_process, pinned_plugin};
 
 /// Shell lines that install a library, whose content is `plugin`.
 const INSTALL: &str = r#"mkdir -p "$package"; printf plugin > "$package/xla_cpu_pjrt.so""#;
@@ -34,7 +35,8 @@ impl Machine {
             library_bytes: 6,
             library_crc32: crc32fast::hash(b"plugin"),
         };
-        let cache = Cache { folder: root.path().join("the cache"), release };
+        let cache =
+            Cache { folder: Origin::new(&root.path().join("the cache"), false).unwrap(), release };
         Self { root, cache }
     }
 
@@ -76,7 +78,7 @@ impl Machine {
     }
 
     fn cache_entries(&self) -> Vec<String> {
-        let entries = fs::read_dir(&self.cache.folder).unwrap();
+        let entries = fs::read_dir(&self.cache.folder.path).unwrap();
         let mut names: Vec<_> =
             entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
@@ -128,8 +130,8 @@ fn a_failed_fetch_says_what_to_do_and_leaves_nothing() {
 #[test]
 fn what_a_killed_process_left_is_cleared_away() {
     let machine = Machine::with_pip(INSTALL);
-    fs::create_dir_all(machine.cache.folder.join(".julia-xla-staging-old/target")).unwrap();
-    fs::write(machine.cache.folder.join("fetch.lock"), "").unwrap();
+    fs::create_dir_all(machine.cache.folder.path.join(".julia-xla-staging-old/target")).unwrap();
+    fs::write(machine.cache.folder.path.join("fetch.lock"), "").unwrap();
     machine.fetch().unwrap();
     assert_eq!(machine.cache_entries(), ["fetch.lock", "xla-cpu-pjrt-0.0.1-test"]);
 }
@@ -150,10 +152,46 @@ fn a_damaged_copy_is_replaced_or_else_reported() {
 }
 
 #[test]
+fn the_cache_is_private_and_a_plugin_that_anyone_can_change_is_refused() {
+    let machine = Machine::with_pip(&format!("umask 0; {INSTALL}"));
+    let library = machine.fetch().unwrap();
+    for (path, mode) in library.ancestors().zip([0o644, 0o700, 0o700]) {
+        assert_eq!(fs::metadata(path).unwrap().permissions().mode() & 0o777, mode);
+        let complaint = format!("everyone can write to {}", path.display());
+        fs::set_permissions(path, Permissions::from_mode(0o777)).unwrap();
+        assert_fails(machine.fetch(), PluginError, &complaint);
+        assert_fails(load(&library, &settings(Device::Cpu)), PluginError, &complaint);
+        fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
+    }
+    assert_eq!(machine.requests().len(), 1);
+}
+
+#[test]
+fn a_fetch_takes_nothing_from_the_current_folder() {
+    in_new_process(&[], 0, || {
+        let (machine, current) = (Machine::with_pip(INSTALL), Machine::new());
+        // As every Python before 3.11 does for `-m pip`.
+        machine.add_program("python3", "#!/bin/sh\n[ -e pip.py ] && ./pip.py");
+        for name in ["pip.py", "pip", "python3"] {
+            current.add_program(name, "#!/bin/sh\n: > was-run");
+        }
+        std::env::set_current_dir(&current.root).unwrap();
+        let path =
+            std::env::join_paths([Path::new("."), Path::new(""), machine.root.path()]).unwrap();
+        for path in [machine.root.path().into(), path] {
+            cuda::find(Some(&path)).unwrap_err();
+            assert_eq!(Installer::find_in(&release::CPU, Some(path)).unwrap().to_string(), "pip");
+        }
+        machine.fetch().unwrap();
+        assert!(!Path::new("was-run").exists());
+    });
+}
+
+#[test]
 fn an_unwritable_cache_is_an_error() {
     let machine = Machine::with_pip(INSTALL);
     // Permissions would not stop root.
-    fs::write(&machine.cache.folder, "a file").unwrap();
+    fs::write(&machine.cache.folder.path, "a file").unwrap();
     assert_fails(machine.fetch(), PluginError, "Set JULIA_XLA_CACHE_DIR");
 }
 

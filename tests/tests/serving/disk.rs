@@ -1,6 +1,7 @@
 //! Executables that outlive their process.
 
-use std::fs;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{PermissionsExt, chown};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -87,6 +88,44 @@ fn a_damaged_entry_is_rebuilt() {
 }
 
 #[test]
+fn nothing_is_loaded_that_a_stranger_could_have_written() {
+    if plays_child(work_and_report) {
+        return;
+    }
+    let (home, plugin) = (
+        tempfile::tempdir().unwrap(),
+        julia_xla::__private::plugin_file(julia_xla::Device::Cpu).unwrap(),
+    );
+    let (cache, folder) =
+        (home.path().join("julia-xla"), home.path().join("julia-xla/executables"));
+    let child = || {
+        let child = Child::behind(&["sh", "-c", r#"umask 0 && exec "$@""#, "sh"]);
+        let child = child.with("XDG_CACHE_HOME", home.path()).with("JULIA_XLA_CACHE_DIR", "");
+        child.with("JULIA_XLA_CPU_PLUGIN", &plugin).with("JULIA_XLA_DISK_CACHE_MIB", "64")
+    };
+    let mode = |path: &Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
+    let set_mode =
+        |path: &Path, mode| fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
+    child().run();
+    let file = &files(&folder)[0];
+    assert_eq!([mode(&cache), mode(&folder), mode(file)], [0o700, 0o700, 0o644]);
+
+    set_mode(file, 0o666);
+    assert_says(&child().run(), &["compiled 1, loaded 1", "everyone can write"]);
+    assert_eq!(mode(file), 0o644);
+    set_mode(&folder, 0o1777);
+    assert_says(&child().run(), &["compiled 2, loaded 0", "everyone can write"]);
+    set_mode(&folder, 0o755);
+
+    if [&cache, &folder, file].into_iter().try_for_each(|it| chown(it, Some(4321), None)).is_err() {
+        return eprintln!("skipped the rest: only root can give a file away");
+    }
+    assert_says(&child().run(), &["compiled 2, loaded 0", "another user"]);
+    assert_eq!(child().with("JULIA_XLA_CACHE_DIR", &cache).run(), "compiled 0, loaded 2\n");
+    assert_eq!(child().caching_in(&folder).run(), "compiled 0, loaded 2\n");
+}
+
+#[test]
 fn a_folder_that_takes_no_files_breaks_nothing() {
     if plays_child(work_and_report) {
         return;
@@ -118,7 +157,7 @@ fn a_full_or_read_only_disk_breaks_nothing() {
         let launcher = ["unshare", "-rm", "sh", "-c", &script, folder.path().to_str().unwrap()];
         Child::behind(&launcher).caching_in(folder.path()).run()
     };
-    let full = r#"mount -t tmpfs -o size=8k none "$0" && head -c 4096 /dev/zero > "$0/filler""#;
+    let full = r#"mount -t tmpfs -o size=8k,mode=755 none "$0" && head -c 4096 /dev/zero > "$0/filler""#;
     let read_only = r#"mount --bind -o ro "$0" "$0""#;
 
     assert_says(&run_on(full), &["compiled 2", "cannot store", "os error 28"]);

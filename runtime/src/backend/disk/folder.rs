@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::{Key, format};
+use crate::trust::Origin;
 
 const EXTENSION: &str = ".executable";
 const UNFINISHED_EXTENSION: &str = ".unfinished";
@@ -17,15 +18,28 @@ const UNFINISHED_EXTENSION: &str = ".unfinished";
 /// A smaller file counts as this much, which keeps the folder quick to list.
 const LEAST_FILE_BYTES: u64 = 256 << 10;
 
-pub(crate) struct Folder(pub PathBuf);
+pub(crate) struct Folder {
+    path: PathBuf,
+    origin: Origin,
+}
 
 impl Folder {
+    pub(crate) fn named(path: &Path) -> io::Result<Self> {
+        Origin::new(path, true).map(|origin| Self { path: origin.path.clone(), origin })
+    }
+
+    pub(super) fn inside(cache: Origin) -> Self {
+        Self { path: cache.path.join("executables"), origin: cache }
+    }
+
     pub(crate) fn path(&self, key: &Key) -> PathBuf {
-        self.0.join(format!("{key}{EXTENSION}"))
+        self.path.join(format!("{key}{EXTENSION}"))
     }
 
     /// The serialised executable. A missing one is `NotFound`, and a damaged one `InvalidData`.
     pub(crate) fn read(&self, key: &Key) -> io::Result<Vec<u8>> {
+        self.origin.check(&self.path)?;
+        self.origin.check(&self.path(key))?;
         let mut file = File::open(self.path(key))?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
@@ -43,13 +57,13 @@ impl Folder {
         if largest_file_allowed().is_some_and(|largest| file_bytes(executable) > largest) {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
-        fs::create_dir_all(&self.0)?;
+        self.origin.create(&self.path)?;
         let mut file = tempfile::Builder::new()
             .prefix(&format!("{key}."))
             .suffix(UNFINISHED_EXTENSION)
             // Another user may run the program. Only the owner may change its code.
             .permissions(Permissions::from_mode(0o644))
-            .tempfile_in(&self.0)?;
+            .tempfile_in(&self.path)?;
         file.write_all(&format::header(key, executable))?;
         file.write_all(executable)?;
         file.persist(self.path(key))?;
@@ -59,6 +73,9 @@ impl Folder {
     /// Like `write`, but first makes room, so that the folder stays within `limit` bytes.
     pub(super) fn write_within(&self, limit: u64, key: &Key, executable: &[u8]) -> io::Result<()> {
         let room = limit.checked_sub(file_bytes(executable).max(LEAST_FILE_BYTES));
+        // What could not be loaded is not worth storing.
+        self.origin.create(&self.path)?;
+        self.origin.check(&self.path)?;
         self.trim(room.ok_or_else(|| io::Error::other("it is larger than the whole cache"))?);
         self.write(key, executable)
     }
@@ -69,7 +86,7 @@ impl Folder {
             let metadata = fs::metadata(&path).ok()?;
             Some((metadata.modified().ok()?, metadata.len().max(LEAST_FILE_BYTES), path))
         };
-        let paths = fs::read_dir(&self.0).into_iter().flatten().flatten().map(|it| it.path());
+        let paths = fs::read_dir(&self.path).into_iter().flatten().flatten().map(|it| it.path());
         let mut files: Vec<_> = paths.filter(|path| is_ours(path)).filter_map(describe).collect();
         files.sort_unstable();
         let mut total = 0_u64;
@@ -112,17 +129,17 @@ mod tests {
     use super::*;
 
     fn unfinished_files(folder: &Folder) -> usize {
-        let names = fs::read_dir(&folder.0).unwrap().map(|entry| entry.unwrap().file_name());
+        let names = fs::read_dir(&folder.path).unwrap().map(|entry| entry.unwrap().file_name());
         names.filter(|name| name.to_string_lossy().ends_with(UNFINISHED_EXTENSION)).count()
     }
 
     #[test]
     fn what_was_used_longest_ago_goes_first_and_other_files_stay() {
         let temporary = tempfile::tempdir().unwrap();
-        let folder = Folder(temporary.path().into());
+        let folder = Folder::named(temporary.path()).unwrap();
         let (limit, executable) = (1_000_000, vec![7; 300_000]);
         let others =
-            ["notes.executable", &Key([9; 32]).to_string()].map(|name| folder.0.join(name));
+            ["notes.executable", &Key([9; 32]).to_string()].map(|name| folder.path.join(name));
         others.iter().for_each(|other| fs::write(other, &executable).unwrap());
         let keys = [0, 1, 2, 3].map(|byte| Key([byte; 32]));
         for (seconds, key) in (0..).zip(&keys[..3]) {
@@ -143,17 +160,17 @@ mod tests {
         const FOLDER_VARIABLE: &str = "JULIA_XLA_TEST_FOLDER";
         let (key, executable) = (Key([1; 32]), vec![7; 4 << 20]);
         if let Some(folder) = env::var_os(FOLDER_VARIABLE) {
-            let folder = Folder(folder.into());
+            let folder = Folder::named(folder.as_ref()).unwrap();
             return (0..1000).for_each(|_| folder.write(&key, &executable).unwrap());
         }
         let temporary = tempfile::tempdir().unwrap();
-        let folder = Folder(temporary.path().into());
+        let folder = Folder::named(temporary.path()).unwrap();
         folder.write(&key, &executable).unwrap();
         // The signal may come just after a rename.
         while unfinished_files(&folder) == 0 {
             let mut writer = Command::new(env::current_exe().unwrap())
                 .args([thread::current().name().unwrap(), "--exact"])
-                .env(FOLDER_VARIABLE, &folder.0)
+                .env(FOLDER_VARIABLE, &folder.path)
                 .stdout(Stdio::null())
                 .spawn()
                 .unwrap();

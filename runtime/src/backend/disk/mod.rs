@@ -31,12 +31,14 @@ impl DiskCache {
         plugin: &Path,
     ) -> Option<Self> {
         let limit_bytes = settings.serving.disk_cache_mib.saturating_mul(1 << 20);
-        let folder = settings.serving.executable_dir.as_ref().filter(|_| limit_bytes > 0)?;
+        let folder = match &settings.serving.executable_dir {
+            Some(named) => Folder::named(named).ok(),
+            None => settings.cache().map(Folder::inside),
+        };
+        let folder = folder.filter(|_| limit_bytes > 0)?;
         let open = || -> Result<Self, Box<dyn std::error::Error>> {
             let (version, kind) = (client.platform_version()?, client.device_kind()?);
             let target = Target::new(settings.device, plugin, &version, &kind)?;
-            // The process may change its working folder later.
-            let folder = Folder(std::path::absolute(folder)?);
             Ok(Self { client, target, folder, limit_bytes })
         };
         open().inspect_err(|cause| tracing::warn!(%cause, "the disk cache is off")).ok()

@@ -70,8 +70,7 @@ impl Client {
         settings: &Settings,
         make: impl FnOnce() -> xla::Result<PjRtClient>,
     ) -> Result<(), Error> {
-        let default_dir = settings.cache_dir.as_ref().map(|folder| folder.join("executables"));
-        if settings.serving.executable_dir != default_dir && settings.serving.disk_cache_mib > 0 {
+        if settings.serving.executable_dir.is_some() && settings.serving.disk_cache_mib > 0 {
             return Err(cannot("keep executables in the folder that is named for them"));
         }
         pjrt::keep_subnormals_in_linked_xla();
