@@ -71,14 +71,12 @@ impl Spare {
 impl Client {
     /// Does nothing to a plugin that is linked in some other way.
     pub(crate) fn reuse_blocks(&self) {
-        let names = [c"posix_memalign", c"free"];
         // SAFETY: plugins are never unloaded, and each replacement keeps its original's contract.
         unsafe {
-            let slots =
-                Library::holding(self.api.address()).map(|it| names.map(|name| it.slot(name)));
-            if let Some([Some(allocating), Some(freeing)]) = slots {
-                allocating.redirect(allocate as *const ());
-                freeing.redirect(free as *const ());
+            if let Some(plugin) = Library::holding(self.api.address())
+                && plugin.redirect(c"posix_memalign", allocate as *const ())
+            {
+                plugin.redirect(c"free", free as *const ());
             }
         }
     }

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::thread;
 
 pub(crate) use handlers::guard_exit;
+pub(super) use handlers::{skip_later_destructors, while_no_exit_begins};
 
 static IN_FLIGHT: AtomicUsize = AtomicUsize::new(0);
 static EXITING: AtomicBool = AtomicBool::new(false);
@@ -43,21 +44,31 @@ impl Drop for InFlight {
     }
 }
 
-#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+#[cfg(not(all(target_os = "linux", target_env = "gnu", target_pointer_width = "64")))]
 mod handlers {
     pub(crate) fn guard_exit() {}
+
+    pub(in crate::pjrt) fn while_no_exit_begins<T>(load: impl FnOnce() -> T) -> T {
+        load()
+    }
+
+    pub(in crate::pjrt) unsafe fn skip_later_destructors(_: *const std::ffi::c_void) {}
 }
 
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[cfg(all(target_os = "linux", target_env = "gnu", target_pointer_width = "64"))]
 mod handlers {
     use std::ffi::{c_int, c_void};
-    use std::ptr;
-    use std::sync::Once;
+    use std::sync::{Mutex, Once, OnceLock, PoisonError};
     use std::time::{Duration, Instant};
+    use std::{mem, process, ptr};
 
     use super::*;
+    use crate::pjrt::library::Library;
 
-    const PATIENCE: Duration = Duration::from_millis(500);
+    const PATIENCE: Duration = Duration::from_millis(100);
+
+    /// Whether the process has begun to end. Whoever is loading a library holds the lock.
+    static IS_ENDING: Mutex<bool> = Mutex::new(false);
 
     unsafe extern "C" {
         fn on_exit(handler: extern "C" fn(c_int, *mut c_void), argument: *mut c_void) -> c_int;
@@ -97,6 +108,62 @@ mod handlers {
         IS_MOVING.set(false);
     }
 
+    /// XLA registers destructors as it first uses each part of itself, and those would run before
+    /// any guard, under the very compilation that needs them. The CPU plugin's only free memory.
+    ///
+    /// # Safety
+    /// `address` must be in a library that is never unloaded.
+    pub(in crate::pjrt) unsafe fn skip_later_destructors(address: *const c_void) {
+        extern "C" fn forget(_: *const c_void, _: *mut c_void, _: *mut c_void) -> c_int {
+            0
+        }
+        // SAFETY: the caller's promise, and nothing can rely on a destructor being run.
+        unsafe {
+            if let Some(plugin) = Library::holding(address) {
+                plugin.redirect(c"__cxa_atexit", forget as *const ());
+            }
+        }
+    }
+
+    /// A library's constructors register destructors, which no guard can come before until they are
+    /// done. So an exit has to wait before it runs any handler, and `process::exit` leads here.
+    pub(in crate::pjrt) fn while_no_exit_begins<T>(load: impl FnOnce() -> T) -> T {
+        type Exit = unsafe extern "C" fn(c_int) -> !;
+        static REAL_EXIT: OnceLock<Exit> = OnceLock::new();
+
+        unsafe extern "C" fn exit(status: c_int) -> ! {
+            begin_exit();
+            // SAFETY: it is what our caller meant to call.
+            unsafe { REAL_EXIT.wait()(status) }
+        }
+
+        // SAFETY: the symbol is the C library's function, and Rust's library outlives our code.
+        REAL_EXIT.get_or_init(|| unsafe {
+            let real = libc::dlsym(libc::RTLD_DEFAULT, c"exit".as_ptr());
+            let rust = Library::holding(process::exit as *const c_void).filter(|_| !real.is_null());
+            match rust.is_some_and(|rust| rust.redirect(c"exit", exit as *const ())) {
+                true => mem::transmute::<*mut c_void, Exit>(real),
+                false => libc::exit,
+            }
+        });
+        guard_exit();
+        let _work = InFlight::begin();
+        let is_ending = IS_ENDING.lock().unwrap_or_else(PoisonError::into_inner);
+        if *is_ending {
+            // The process ends meanwhile, unless a destructor is waiting for this very call.
+            thread::sleep(10 * PATIENCE);
+        }
+        let loaded = load();
+        guard_exit();
+        loaded
+    }
+
+    fn begin_exit() {
+        *IS_ENDING.lock().unwrap_or_else(PoisonError::into_inner) = true;
+        // Any other XLA than the CPU plugin may have registered more destructors.
+        add_guard();
+    }
+
     fn add_guard() {
         // SAFETY: the handler has the signature that glibc documents, and ignores its argument.
         unsafe { on_exit(await_work, ptr::null_mut()) };
@@ -118,9 +185,8 @@ mod handlers {
         }
     }
 
-    /// A compilation that is under way keeps registering destructors, which would run before the
-    /// guard. The main thread's locals are dropped before any handler runs, so one of them puts a
-    /// guard in front again. Only a constructor is sure to run on that thread.
+    /// Returning from `main` is an exit too. The main thread's locals are dropped before any handler
+    /// runs, and only a constructor is sure to run on that thread.
     #[used]
     #[unsafe(link_section = ".init_array")]
     static WATCH_MAIN_THREAD: extern "C" fn() = {
@@ -128,7 +194,7 @@ mod handlers {
 
         impl Drop for Watch {
             fn drop(&mut self) {
-                add_guard();
+                begin_exit();
             }
         }
 

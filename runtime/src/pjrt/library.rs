@@ -12,7 +12,10 @@ use libc::{
 const DT_PLTRELSZ: u64 = 2;
 const DT_STRTAB: u64 = 5;
 const DT_SYMTAB: u64 = 6;
+const DT_RELA: u64 = 7;
+const DT_RELASZ: u64 = 8;
 const DT_JMPREL: u64 = 23;
+const DT_RELACOUNT: u64 = 0x6fff_fff9;
 
 #[repr(C)]
 struct Relocation {
@@ -44,8 +47,34 @@ impl Library {
         }
     }
 
-    /// Where it keeps the address of the function that it imports by this name.
-    pub(super) fn slot(&self, name: &CStr) -> Option<Slot> {
+    /// Sends its calls of the function that it imports by this name to `function`. Gives whether
+    /// there are any.
+    ///
+    /// # Safety
+    /// `function` must do all that the library needs of the imported one.
+    pub(super) unsafe fn redirect(&self, name: &CStr, function: *const ()) -> bool {
+        let slots = self.slots(name).unwrap_or_default();
+        for &offset in &slots {
+            // The loader protects only whole pages.
+            let page_end = (offset + 1).next_multiple_of(page_bytes() as u64);
+            let protects =
+                |it: &Elf64_Phdr| it.p_vaddr <= offset && page_end <= it.p_vaddr + it.p_memsz;
+            let slot = self.at(offset).cast();
+            // SAFETY: the loader has written an address there, and the caller's promise.
+            unsafe {
+                let store =
+                    || AtomicUsize::from_ptr(slot).store(function as usize, Ordering::SeqCst);
+                match self.segments_of(PT_GNU_RELRO).any(protects) {
+                    true => unprotected(slot, PROT_READ, store),
+                    false => store(),
+                }
+            }
+        }
+        !slots.is_empty()
+    }
+
+    /// Where it keeps the address of an imported function.
+    fn slots(&self, name: &CStr) -> Option<Vec<u64>> {
         let dynamic = self.segments_of(PT_DYNAMIC).find(|segment| segment.p_flags & PF_W != 0)?;
         // SAFETY: the loader has checked and mapped all these tables. It has also made the
         // addresses in a writable dynamic section absolute.
@@ -56,20 +85,20 @@ impl Library {
             );
             let entry = |tag| Some(entries.iter().find(|entry| entry[0] == tag)?[1] as usize);
             let (symbols, names) = (entry(DT_SYMTAB)? as *const Elf64_Sym, entry(DT_STRTAB)?);
-            let count = entry(DT_PLTRELSZ)? / size_of::<Relocation>();
-            let relocations = slice::from_raw_parts(entry(DT_JMPREL)? as *const Relocation, count);
-            let offset = (relocations.iter())
-                .find(|relocation| {
-                    let symbol = &*symbols.add((relocation.info >> 32) as usize);
-                    CStr::from_ptr((names + symbol.st_name as usize) as *const c_char) == name
-                })?
-                .offset;
-            // The loader protects only whole pages.
-            let page_end = (offset + 1).next_multiple_of(page_bytes() as u64);
-            let is_protected = self
-                .segments_of(PT_GNU_RELRO)
-                .any(|it| it.p_vaddr <= offset && page_end <= it.p_vaddr + it.p_memsz);
-            Some(Slot { address: AtomicUsize::from_ptr(self.at(offset).cast()), is_protected })
+            let table = |start, bytes| {
+                let count = entry(bytes)? / size_of::<Relocation>();
+                Some(slice::from_raw_parts(entry(start)? as *const Relocation, count))
+            };
+            // The first ones have no symbol.
+            let others =
+                table(DT_RELA, DT_RELASZ).and_then(|it| it.get(entry(DT_RELACOUNT).unwrap_or(0)..));
+            let relocations =
+                [table(DT_JMPREL, DT_PLTRELSZ), others].into_iter().flatten().flatten();
+            let is_named = |relocation: &&Relocation| {
+                let symbol = &*symbols.add((relocation.info >> 32) as usize);
+                CStr::from_ptr((names + symbol.st_name as usize) as *const c_char) == name
+            };
+            Some(relocations.filter(is_named).map(|relocation| relocation.offset).collect())
         }
     }
 
@@ -104,26 +133,6 @@ impl Library {
 
     fn at(&self, offset: u64) -> *mut c_void {
         self.base.wrapping_byte_add(offset as usize)
-    }
-}
-
-pub(super) struct Slot {
-    address: &'static AtomicUsize,
-    is_protected: bool,
-}
-
-impl Slot {
-    /// It holds for this library alone.
-    ///
-    /// # Safety
-    /// `function` must do all that the library needs of the imported function.
-    pub(super) unsafe fn redirect(&self, function: *const ()) {
-        let store = || self.address.store(function as usize, Ordering::SeqCst);
-        match self.is_protected {
-            // SAFETY: the loader has left its page read-only.
-            true => unsafe { unprotected(self.address.as_ptr(), PROT_READ, store) },
-            false => store(),
-        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use super::api::Api;
-use super::exit::{InFlight, guard_exit};
+use super::exit::{self, InFlight, guard_exit};
 use super::{subnormals, sys};
 use crate::{Device, Error};
 
@@ -21,11 +21,14 @@ impl Plugin {
         if let Some(&(_, plugin)) = started.iter().find(|it| it.0 == real) {
             return Ok(plugin);
         }
+        let api = exit::while_no_exit_begins(|| Api::load(file))?;
         let _work = InFlight::begin();
-        let api = Api::load(file)?;
         if device == Device::Cpu {
             // SAFETY: plugins are never unloaded, and this one has started no thread yet.
-            unsafe { subnormals::keep_in(api.address()) };
+            unsafe {
+                subnormals::keep_in(api.address());
+                exit::skip_later_destructors(api.address());
+            }
         }
         // SAFETY: it takes no pointers.
         unsafe { api.call(sys::Plugin_Initialize::default()) }?;

@@ -41,9 +41,7 @@ pub(super) unsafe fn keep_in(address: *const c_void) {
     // SAFETY: the caller's promise. Both replacements do what their originals did.
     unsafe {
         let Some(library) = Library::holding(address) else { return };
-        if let Some(slot) = library.slot(c"fesetround") {
-            slot.redirect(set_rounding as *const ());
-        }
+        library.redirect(c"fesetround", set_rounding as *const ());
         #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
         library.replace_code(ATTRIBUTE.0, ATTRIBUTE.1, ATTRIBUTE.2);
     }

@@ -8,6 +8,7 @@ use std::{env, thread};
 use julia_xla::Error;
 
 const MARKER: &str = "JULIA_XLA_TEST_CHILD";
+const SECONDS_UNTIL_HUNG: &str = "900";
 
 /// The calling test, run again.
 pub struct Child(Command);
@@ -24,8 +25,11 @@ impl Child {
 
     /// `launcher` is a command that runs its remaining arguments.
     pub fn behind(launcher: &[&str]) -> Self {
-        let mut command = Command::new(launcher[0]);
-        command.args(&launcher[1..]).arg(env::current_exe().unwrap());
+        let mut command = Command::new("timeout");
+        command
+            .args(["--signal=KILL", SECONDS_UNTIL_HUNG])
+            .args(launcher)
+            .arg(env::current_exe().unwrap());
         command.args([thread::current().name().unwrap(), "--exact", "--nocapture"]);
         command.env(MARKER, "1").env("JULIA_XLA_DISK_CACHE_MIB", "0").env_remove("XLA_FLAGS");
         Self(command)
@@ -38,6 +42,13 @@ impl Child {
 
     pub fn caching_in(self, folder: &Path) -> Self {
         self.with("JULIA_XLA_EXECUTABLE_DIR", folder).with("JULIA_XLA_DISK_CACHE_MIB", "64")
+    }
+
+    #[track_caller]
+    pub fn exits_with(mut self, code: i32) {
+        let output = self.0.output().unwrap();
+        let report = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(code), "{}\n{report}", output.status);
     }
 
     /// Checks that it passes, and gives what it wrote to standard error.

@@ -3,6 +3,7 @@
 mod blocks;
 mod child;
 mod disk;
+mod exit;
 mod export;
 mod memory;
 mod recorder;
