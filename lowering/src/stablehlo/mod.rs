@@ -25,7 +25,7 @@ use crate::graph::schedule::{Region, Schedule};
 use crate::graph::{Binder, CONTINUE, Graph, Kind, Location, Node, Op, WANTED};
 use crate::program::Site;
 use crate::text::list;
-use crate::{Input, Module, Options, Pass, Target};
+use crate::{Distribution, Input, Module, Options, Pass, Target};
 use in_place::Reads;
 use polling::Meter;
 pub use syntax::element_name;
@@ -52,6 +52,7 @@ struct Printer<'a> {
     may_outline: bool,
     /// How many devices XLA divides the module among.
     partitions: usize,
+    distribution: Option<&'a Distribution>,
     depth: usize,
     names_used: usize,
     values: FxHashMap<Node, Printed>,
@@ -91,6 +92,7 @@ pub fn print(
             && !options.limited
             && module.distribution.is_none(),
         partitions: module.distribution.as_ref().map_or(1, |it| it.partitions()),
+        distribution: module.distribution.as_ref(),
         depth: 1,
         names_used: 0,
         values: FxHashMap::default(),
@@ -106,7 +108,11 @@ pub fn print(
     let run = module.inputs.iter().position(|input| input.0 == Input::Host);
     printer.indented(|printer| {
         run.filter(|_| options.limited).inspect(|&input| printer.start_meter(input));
-        let results = printer.region(Region::ENTRY, outputs, false);
+        let mut results = printer.region(Region::ENTRY, outputs, false);
+        let placements = module.distribution.iter().flat_map(|it| &it.outputs);
+        for ((result, &node), placement) in results.iter_mut().zip(outputs).zip(placements) {
+            *result = printer.gathered_along_short_axes(result.clone(), node, placement.as_deref());
+        }
         printer.terminate("func.return", &results);
     });
     let distribution = module.distribution.as_ref();

@@ -4,7 +4,7 @@ use crate::{Distribution, Parallelism, Placement};
 
 impl Placement {
     /// In the syntax of XLA's shardings, which lists the devices tile by tile.
-    fn sharding(&self) -> String {
+    pub(super) fn sharding(&self) -> String {
         let (Self::Tiled { grid, tiles }, false) = (self, self.is_replicated()) else {
             return "{replicated}".into();
         };

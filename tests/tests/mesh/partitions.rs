@@ -72,6 +72,27 @@ fn nan_and_the_sign_of_zero_cross_between_shards() {
 }
 
 #[test]
+fn the_sign_of_zero_survives_along_an_axis_that_is_shorter_than_the_mesh() {
+    let bits = |found: Result<DeviceArray<f32, _>, _>| {
+        found.unwrap().to_ndarray().unwrap().mapv(f32::to_bits)
+    };
+    for (shape, axis) in [((2, 5), 0), ((3, 1), 1), ((4, 2), 1), ((8, 5), 0)] {
+        let (a, along) = (numbered(shape).mapv(|k| (k % 3. - 1.5) * 0.), mesh(4).along(Axis(axis)));
+        assert_eq!(
+            bits(julia::rearranged(&on(&along, &a))),
+            bits(julia::rearranged(&a)),
+            "{shape:?}"
+        );
+        let found = julia::negate_mut(&mut on(&along, &a), &a);
+        assert_eq!(
+            bits(found),
+            a.iter().map(|x| (-x).to_bits()).collect::<Array1<_>>(),
+            "{shape:?}"
+        );
+    }
+}
+
+#[test]
 fn bits_are_combined_across_shards() {
     let v = on(&mesh(4).along(Axis(0)), &array![3, 7, 11, 19, 35]);
     assert_eq!(julia::combined(&v).unwrap(), (63, 3, 63, true));

@@ -38,3 +38,10 @@ function halvings(A::Matrix{Float32})
     end
     return count
 end
+
+rearranged(A::Matrix{Float32}) = vcat(vec(A), vec(permutedims(-A)), vec(sort(A; dims=1)), vec(A[1:2, :] .* 2))
+
+function negate!(A::Matrix{Float32}, B::Matrix{Float32})
+    A .= .-B
+    return vec(permutedims(A))
+end
