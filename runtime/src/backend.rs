@@ -7,7 +7,7 @@ mod buffer;
 pub(crate) mod disk;
 mod dump;
 mod executable;
-mod host;
+mod lanes;
 mod mesh;
 mod options;
 mod protobuf;
@@ -17,17 +17,18 @@ mod tensor_type;
 #[cfg(test)]
 mod tests;
 mod topology;
+mod turns;
 pub(crate) mod xla_crate;
 
 use std::env;
 use std::sync::OnceLock;
 
-use julia_lowering::{ElementType, Failure};
+use julia_lowering::{ElementType, Failure, Module};
 use ndarray::{Array, ArrayView, Dimension};
 
 use crate::config::{self, Settings};
 use crate::threads::on_large_stack;
-use crate::{Device, Element, Error, ErrorKind, Pass, memory, pjrt, plugin};
+use crate::{Device, Element, Error, ErrorKind, Pass, host, memory, pjrt, plugin};
 use disk::DiskCache;
 use options::Options;
 use reuse::Policy;
@@ -35,7 +36,6 @@ use reuse::Policy;
 pub(crate) use buffer::Buffer;
 pub(crate) use dump::HloText;
 pub(crate) use executable::Executable;
-pub(crate) use host::Copies;
 pub(crate) use pjrt::Argument;
 pub(crate) use reuse::warming_up;
 pub(crate) use tensor_type::TensorTypeExt;
@@ -115,6 +115,14 @@ impl Backend {
         }
     }
 
+    /// Comes before XLA sees a module, be it only to show its HLO.
+    pub(crate) fn accept_host_calls(&self, module: &Module) -> Result<(), Error> {
+        if !module.calls_host() {
+            return Ok(());
+        }
+        self.plugin("print, stream, or run a loop under limits")?.handle_host_calls(host::handle)
+    }
+
     /// How modules are built for this device.
     pub(crate) fn lowering(&self) -> &julia_lowering::Options {
         &self.lowering
@@ -134,7 +142,9 @@ impl Backend {
         let _span = tracing::debug_span!("upload", bytes).entered();
         self.check_upload(T::TYPE, bytes)?;
         match &self.client {
-            Client::Plugin(client) => client.upload(array.reversed_axes()).map(Buffer::Plugin),
+            Client::Plugin(client) => {
+                lanes::likely_client(client).upload(array.reversed_axes()).map(Buffer::Plugin)
+            }
             Client::Crate(client) => client.upload(array.reversed_axes()).map(Buffer::Crate),
         }
     }
@@ -162,7 +172,9 @@ impl Backend {
     /// Makes a buffer of rank 0 from a bit pattern, as `Element` defines it.
     pub(crate) fn upload_scalar(&self, element: ElementType, bits: u128) -> Result<Buffer, Error> {
         match &self.client {
-            Client::Plugin(client) => client.upload_scalar(element, bits).map(Buffer::Plugin),
+            Client::Plugin(client) => {
+                lanes::likely_client(client).upload_scalar(element, bits).map(Buffer::Plugin)
+            }
             Client::Crate(client) => client.upload_scalar(element, bits).map(Buffer::Crate),
         }
     }

@@ -58,6 +58,7 @@ mod task;
 mod testing;
 mod threads;
 mod trust;
+mod waiting;
 pub mod weights;
 #[cfg(feature = "xla")]
 pub mod xla_crate;

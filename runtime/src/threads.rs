@@ -1,12 +1,20 @@
 //! Work that needs a stack of its own, or whose panic is to become an error.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::LazyLock;
 use std::thread;
 
 use crate::{Error, pjrt};
 
 /// XLA recurses over nested regions. Only the pages that it touches cost memory.
 const COMPILER_STACK_BYTES: usize = 256 << 20;
+
+/// How many the process may use.
+pub(crate) fn cores() -> usize {
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+    *CORES
+}
 
 pub(crate) fn on_large_stack<T: Send>(
     work: impl FnOnce() -> Result<T, Error> + Send,

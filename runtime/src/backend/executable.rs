@@ -1,7 +1,10 @@
 //! A compiled program, whichever back end holds it.
 
+use std::sync::Arc;
+
 use julia_lowering::{Module, TensorType};
 
+use super::lanes::Portable;
 use super::mesh::MeshExecutable;
 use super::options::Options;
 use super::{Argument, Backend, Buffer, Client, TensorTypeExt, tensor_type, xla_crate};
@@ -12,13 +15,13 @@ use crate::{Device, Error, memory, pjrt};
 const LARGE_PROGRAM_BYTES: usize = 64 << 10;
 
 pub(crate) struct Executable {
-    pub(super) loaded: Loaded,
+    loaded: Loaded,
     parameters: Vec<TensorType>,
     device: Device,
 }
 
-pub(super) enum Loaded {
-    Plugin(pjrt::Executable),
+enum Loaded {
+    Plugin(Arc<Portable>),
     Crate(xla_crate::Executable),
     Mesh(MeshExecutable),
 }
@@ -35,7 +38,11 @@ impl Backend {
             return self.compile(stablehlo, parameters, module.outputs.clone());
         };
         let loaded = self.load_or_compile(stablehlo, &self.options_for(module)?)?;
-        let loaded = Loaded::Mesh(MeshExecutable::new(loaded, module, distribution)?);
+        let loaded = Loaded::Mesh(MeshExecutable::new(
+            Portable::new(loaded, stablehlo),
+            module,
+            distribution,
+        )?);
         Ok(Executable { loaded, parameters, device: self.device })
     }
 
@@ -60,7 +67,11 @@ impl Backend {
                 list(&results)
             )));
         }
-        Ok(Executable { loaded: Loaded::Plugin(loaded), parameters, device: self.device })
+        Ok(Executable {
+            loaded: Loaded::Plugin(Portable::new(loaded, stablehlo)),
+            parameters,
+            device: self.device,
+        })
     }
 
     pub(super) fn compile_with(
@@ -100,17 +111,15 @@ impl Executable {
         let _span = tracing::debug_span!("run").entered();
         match &self.loaded {
             Loaded::Plugin(loaded) => {
-                memory::check_room(self.device, loaded.bytes_allocated())?;
-                Ok(loaded.run(arguments)?.into_iter().map(Buffer::Plugin).collect())
+                let results =
+                    loaded.in_turn(loaded.original.bytes_allocated(), |it| it.run(arguments))?;
+                Ok(results.into_iter().map(Buffer::Plugin).collect())
             }
             Loaded::Crate(loaded) => {
                 memory::check_room(self.device, loaded.bytes_allocated())?;
                 Ok(loaded.run(arguments)?.into_iter().map(Buffer::Crate).collect())
             }
-            Loaded::Mesh(loaded) => {
-                memory::check_room(self.device, loaded.bytes_allocated(arguments)?)?;
-                loaded.run(arguments)
-            }
+            Loaded::Mesh(loaded) => loaded.run(arguments),
         }
     }
 }

@@ -111,6 +111,20 @@ fn a_program_may_have_no_results_or_empty_ones() {
 }
 
 #[test]
+fn another_client_reads_a_buffer_where_it_is_and_never_uses_it_up() {
+    let other = &*Box::leak(Box::new(backend().plugin("").unwrap().sibling().unwrap()));
+    let program = backend().compile_with(DOUBLE, &backend().options).unwrap();
+    let (copy, mut x) =
+        (program.copy_to(other).unwrap(), backend().upload(matrix().view()).unwrap());
+    for program in [&copy, &copy, &program] {
+        let doubled = program.run(&[Argument::Donated(&mut x)]).unwrap().swap_remove(0);
+        assert_eq!(download(&Buffer::Plugin(doubled)).unwrap(), matrix() * 2.);
+    }
+    // Its own client has taken the memory, so nothing may still point there.
+    assert_fails(copy.run(&[Argument::Borrowed(&x)]), XlaError, "donated");
+}
+
+#[test]
 fn only_a_donated_argument_is_used_up() {
     let (program, mut x) = (double(), backend().upload(matrix().view()).unwrap());
     program.run(&[&x]).unwrap();
@@ -284,8 +298,6 @@ fn main_can_exit_while_other_threads_work() {
 #[test]
 fn any_thread_can_exit_while_others_work() {
     in_new_process(&[], 42, || {
-        // Only the main thread is safe from the destructors that a first compilation registers.
-        evaluate(MAXIMUM, 1., 2.);
         start_endless_work();
         std::process::exit(42);
     });

@@ -2,13 +2,15 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use julia_lowering::Argument;
 
+use super::compiling;
 use super::specialization::Specialization;
 use crate::Error;
 use crate::backend::Backend;
+use crate::waiting::Gate;
 
 /// What one function has compiled, by the sizes of its arguments. Past the limit it forgets what
 /// has gone unused for longest. A call that is under way keeps its executable alive.
@@ -24,38 +26,34 @@ pub(super) struct Slot {
     /// An error here comes from graph building, which would give it again. Errors of the device
     /// may pass, and leave this empty.
     outcome: OnceLock<Result<Specialization, Error>>,
-    compiling: Mutex<()>,
+    filling: Gate,
     last_used: AtomicU64,
     /// If the outcome is a conflict of sizes, the parameters that settle it.
     pub deciding: OnceLock<Vec<usize>>,
 }
 
 impl Cache {
-    /// The slot of `key`, with its outcome. Callers that arrive meanwhile wait for `compile`,
-    /// whose outer error is not kept.
-    pub(super) fn get_or_try_init(
-        &self,
-        key: &[Argument],
-        compile: impl FnOnce() -> Result<Result<Specialization, Error>, Error>,
+    /// Gives a slot its outcome. Callers that arrive meanwhile wait for `compile`, whose outer error
+    /// is not kept. If this caller's limits end its wait, later ones still find the outcome.
+    pub(super) fn fill(
+        self: &Arc<Self>,
+        slot: Arc<Slot>,
+        compile: impl FnOnce() -> Result<Result<Specialization, Error>, Error> + Send + 'static,
     ) -> Result<Arc<Slot>, Error> {
-        let slot = self.slot(key);
-        if slot.outcome.get().is_some() {
-            return Ok(slot);
-        }
-        let turn = slot.compiling.lock().unwrap_or_else(PoisonError::into_inner);
-        let filled = match slot.outcome.get() {
-            Some(_) => Ok(()),
-            None => compile().map(|outcome| _ = slot.outcome.set(outcome)),
+        let (cache, admission) = (Arc::clone(self), slot.filling.enter());
+        let filled = match slot.is_filled() {
+            true => Ok(slot),
+            false => admission.and_then(move |admission| {
+                compiling::for_call(move || {
+                    let _until_it_ends = admission;
+                    let _ = slot.outcome.set(compile()?);
+                    cache.mark_used(&slot);
+                    cache.trim(Backend::global()?.executables_per_function());
+                    Ok(slot)
+                })
+            }),
         };
-        drop(turn);
-        self.mark_used(&slot);
-        if let Err(error) = filled {
-            drop(slot);
-            self.forget_empty_slots();
-            return Err(error);
-        }
-        self.trim(Backend::global()?.executables_per_function());
-        Ok(slot)
+        filled.inspect_err(|_| self.forget_empty_slots())
     }
 
     pub(super) fn slot(&self, key: &[Argument]) -> Arc<Slot> {
@@ -75,7 +73,7 @@ impl Cache {
     /// Keeps those in which another caller is waiting to try.
     fn forget_empty_slots(&self) {
         let mut slots = self.slots.write().unwrap_or_else(PoisonError::into_inner);
-        slots.retain(|_, slot| Arc::strong_count(slot) > 1 || slot.outcome.get().is_some());
+        slots.retain(|_, slot| Arc::strong_count(slot) > 1 || slot.is_filled());
     }
 
     /// Errors have a limit of their own, so that calls with wrong sizes push out no executable.
@@ -96,7 +94,11 @@ impl Cache {
 }
 
 impl Slot {
-    /// Of a slot that [`Cache::get_or_try_init`] gave.
+    pub(super) fn is_filled(&self) -> bool {
+        self.outcome.get().is_some()
+    }
+
+    /// Of a slot that is filled.
     pub(super) fn outcome(&self) -> Result<&Specialization, Error> {
         self.outcome.wait().as_ref().map_err(Error::clone)
     }

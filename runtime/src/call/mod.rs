@@ -7,8 +7,10 @@
 mod arguments;
 mod array_argument;
 mod cache;
+mod compiling;
 mod deciding;
 mod entry;
+mod function;
 mod handle;
 mod host;
 mod preparation;

@@ -3,10 +3,11 @@
 //! A device array never changes: a write gives it a new buffer, which has nothing kept yet.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use crate::Error;
 use crate::backend::{Argument, Backend, Buffer, Executable};
+use crate::waiting::Gate;
 
 /// By their text, so that all layers, entries and batch sizes share executables and their results.
 static EXECUTABLES: Mutex<BTreeMap<String, Weak<Executable>>> = Mutex::new(BTreeMap::new());
@@ -18,7 +19,23 @@ pub(super) struct Preparation {
 
 /// What each preparation has made of one buffer.
 #[derive(Default)]
-pub(crate) struct Prepared(Mutex<Vec<(Arc<Executable>, Arc<Buffer>)>>);
+pub(crate) struct Prepared(Mutex<Vec<(Arc<Executable>, Arc<Outcome>)>>);
+
+#[derive(Default)]
+struct Outcome {
+    result: OnceLock<Arc<Buffer>>,
+    computing: Gate,
+}
+
+impl Prepared {
+    fn by(&self, executable: &Arc<Executable>) -> Arc<Outcome> {
+        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        match kept.iter().find(|it| Arc::ptr_eq(&it.0, executable)) {
+            Some((_, outcome)) => Arc::clone(outcome),
+            None => Arc::clone(&kept.push_mut((Arc::clone(executable), Arc::default())).1),
+        }
+    }
+}
 
 impl Preparation {
     pub(super) fn compile(
@@ -43,12 +60,13 @@ impl Preparation {
             result.map(Arc::new).ok_or_else(|| Error::internal("a preparation gave nothing"))
         };
         let Buffer::Plugin(buffer) = source else { return run() };
-        let mut kept = buffer.prepared.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, result)) = kept.iter().find(|it| Arc::ptr_eq(&it.0, &self.executable)) {
-            return Ok(Arc::clone(result));
+        let outcome = buffer.prepared.by(&self.executable);
+        if outcome.result.get().is_none() {
+            let _only_one = outcome.computing.enter()?;
+            if outcome.result.get().is_none() {
+                let _ = outcome.result.set(run()?);
+            }
         }
-        let result = run()?;
-        kept.push((Arc::clone(&self.executable), Arc::clone(&result)));
-        Ok(result)
+        Ok(Arc::clone(outcome.result.wait()))
     }
 }

@@ -11,14 +11,13 @@ use super::preparation::Preparation;
 use super::random;
 use super::value::{self, Content, Value};
 use crate::Error;
-use crate::backend::{self, Backend, Buffer, Copies, Executable};
+use crate::backend::{self, Backend, Buffer, Executable};
 use crate::host::Run;
 
 pub(super) struct Specialization {
     backend: &'static Backend,
     /// `None` if graph building has worked out everything.
     executable: Option<Executable>,
-    copies: Copies,
     preparations: Vec<Preparation>,
     /// Without its text.
     module: Module,
@@ -47,7 +46,7 @@ impl Specialization {
         let preparations =
             preparations.map(|it| Preparation::compile(backend, it)).collect::<Result<_, _>>()?;
         let is_array = program.results.iter().map(|result| result.rank.is_some()).collect();
-        Ok(Self { backend, executable, copies: Copies::default(), preparations, module, is_array })
+        Ok(Self { backend, executable, preparations, module, is_array })
     }
 
     pub(super) fn run(&self, arguments: Arguments) -> Result<Vec<Value>, Error> {
@@ -108,7 +107,7 @@ impl Specialization {
             });
         }
         match run {
-            Some(run) => executable.run_with_host(run, &self.copies, &buffers),
+            Some(run) => run.serve(|| executable.run_donating(&buffers)),
             None => executable.run_donating(&buffers),
         }
     }

@@ -3,9 +3,12 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::{Error, ErrorKind};
+
+/// How often a call that waits looks for a cancellation.
+const CANCELLATION_PAUSE: Duration = Duration::from_millis(10);
 
 thread_local! {
     static CURRENT: RefCell<Option<Limits>> = const { RefCell::new(None) };
@@ -90,6 +93,21 @@ impl Limits {
     /// Applies the limits to each call that `calls` makes on this thread. Those of an enclosing
     /// `run` go on applying.
     pub fn run<T>(&self, calls: impl FnOnce() -> T) -> T {
+        let outer = Self::current().unwrap_or_default();
+        let all = Self {
+            budget: self.budget.into_iter().chain(outer.budget).min(),
+            deadline: self.deadline.into_iter().chain(outer.deadline).min(),
+            cancellations: [&self.cancellations[..], &outer.cancellations].concat(),
+        };
+        Self::replaced_by(Some(all), calls)
+    }
+
+    /// Runs `work`, which is no call, so that nothing stops it. Limits still count as in force.
+    pub(crate) fn waived<T>(work: impl FnOnce() -> T) -> T {
+        Self::replaced_by(Self::are_in_force().then(Self::new), work)
+    }
+
+    fn replaced_by<T>(limits: Option<Self>, work: impl FnOnce() -> T) -> T {
         struct Restore(Option<Limits>);
 
         impl Drop for Restore {
@@ -98,13 +116,17 @@ impl Limits {
             }
         }
 
-        let outer = Self::current().unwrap_or_default();
-        let _restore = Restore(CURRENT.replace(Some(Self {
-            budget: self.budget.into_iter().chain(outer.budget).min(),
-            deadline: self.deadline.into_iter().chain(outer.deadline).min(),
-            cancellations: [&self.cancellations[..], &outer.cancellations].concat(),
-        })));
-        calls()
+        let _restore = Restore(CURRENT.replace(limits));
+        work()
+    }
+
+    /// How long this thread may sleep before it asks again. Fails if its call has to stop.
+    pub(crate) fn longest_pause() -> Result<Duration, Error> {
+        let limits = Self::current().unwrap_or_default();
+        limits.check()?;
+        let left = limits.deadline.map(|deadline| deadline.duration_since(Instant::now()));
+        let polling = limits.cancellations.first().map(|_| CANCELLATION_PAUSE);
+        Ok(left.into_iter().chain(polling).min().unwrap_or(Duration::MAX))
     }
 
     /// Whether this thread is inside `run`.

@@ -65,11 +65,6 @@ impl<'a> Run<'a> {
         self.registration.0
     }
 
-    /// Whether it may wait for the user's code, which may in turn wait for other calls.
-    pub(crate) fn waits_for_user(&self) -> bool {
-        !self.sites.is_empty() && streams::are_connected()
-    }
-
     /// Answers requests until `execute` ends.
     pub(crate) fn serve<T: Send>(
         self,
@@ -83,6 +78,9 @@ impl<'a> Run<'a> {
         let outcome = match sites {
             [] => execute(),
             _ => thread::scope(|scope| {
+                let (limits, span) =
+                    (Limits::current().unwrap_or_default(), tracing::Span::current());
+                let execute = move || span.in_scope(|| limits.run(execute));
                 let builder = thread::Builder::new().name("julia-xla run".into());
                 let device = builder.spawn_scoped(scope, execute).map_err(|cause| {
                     Error::out_of_memory(format!("cannot start a thread for a run: {cause}"))

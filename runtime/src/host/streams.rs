@@ -196,13 +196,8 @@ impl Answer for Streams<'_> {
     }
 }
 
-/// Whether this thread is inside [`Streams::run`].
-pub(super) fn are_connected() -> bool {
-    CURRENT.is_set()
-}
-
 pub(super) fn answer(site: &HostSite, sent: Tensors) -> Result<Tensors, Error> {
-    match are_connected() {
+    match CURRENT.is_set() {
         true => CURRENT.with(|streams| streams.answer(site, sent)),
         false => Streams::new().answer(site, sent),
     }

@@ -1,5 +1,7 @@
 //! Arrays on the device, and the transfers to and from it.
 
+use std::ffi::c_int;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{ptr, slice};
 
 use julia_lowering::{ElementType, TensorType};
@@ -15,8 +17,10 @@ use crate::{Element, Error, memory};
 /// An array on the device.
 pub(crate) struct Buffer {
     client: &'static Client,
-    pub(super) handle: Handle,
+    handle: Handle,
     tensor_type: TensorType,
+    /// The same memory, as buffers of other clients of the CPU.
+    views: Mutex<Vec<Buffer>>,
     pub(crate) prepared: Prepared,
 }
 
@@ -28,7 +32,13 @@ impl Client {
     /// # Safety
     /// `handle` must be a buffer of this client and of this type that nothing else owns.
     pub(super) unsafe fn own(&'static self, handle: Handle, tensor_type: TensorType) -> Buffer {
-        Buffer { client: self, handle, tensor_type, prepared: Prepared::default() }
+        Buffer {
+            client: self,
+            handle,
+            tensor_type,
+            views: Mutex::default(),
+            prepared: Prepared::default(),
+        }
     }
 
     /// Copies a view to the device, with its axes in the order that they have in the view.
@@ -80,8 +90,29 @@ impl Client {
         strides: &[i64],
         device: Handle,
     ) -> Result<Buffer, Error> {
-        tensor_type.byte_size()?;
         let _work = InFlight::begin();
+        // SAFETY: with these semantics the plugin keeps no pointer to `data`. The event is ours.
+        unsafe {
+            let (buffer, done) =
+                self.receive(data, tensor_type, strides, device, sys::IMMUTABLE_ONLY_DURING_CALL)?;
+            self.api.wait(done)?;
+            buffer.when_ready()
+        }
+    }
+
+    /// Gives the buffer, and the event of the plugin's last use of `data`.
+    ///
+    /// # Safety
+    /// As for `upload_from`, and `data` must last as long as `semantics` say.
+    unsafe fn receive(
+        &'static self,
+        data: *const u8,
+        tensor_type: TensorType,
+        strides: &[i64],
+        device: Handle,
+        semantics: c_int,
+    ) -> Result<(Buffer, Handle), Error> {
+        tensor_type.byte_size()?;
         let dims: Vec<_> = tensor_type.dims.iter().map(|&dim| dim as i64).collect();
         let args = args!(Client_BufferFromHostBuffer {
             client: self.handle,
@@ -91,15 +122,13 @@ impl Client {
             num_dims: dims.len(),
             byte_strides: if strides.is_empty() { ptr::null() } else { strides.as_ptr() },
             num_byte_strides: strides.len(),
-            host_buffer_semantics: sys::IMMUTABLE_ONLY_DURING_CALL,
+            host_buffer_semantics: semantics,
             device,
         });
-        // SAFETY: with these semantics the plugin keeps no pointer to `data`. The events are ours.
+        // SAFETY: the caller's promise, and the buffer is ours.
         unsafe {
             let upload = self.api.call(args)?;
-            let buffer = self.own(upload.buffer, tensor_type);
-            self.api.wait(upload.done_with_host_buffer)?;
-            buffer.when_ready()
+            Ok((self.own(upload.buffer, tensor_type), upload.done_with_host_buffer))
         }
     }
 }
@@ -109,10 +138,70 @@ impl Buffer {
         &self.tensor_type
     }
 
+    pub(super) fn belongs_to(&self, client: &Client) -> bool {
+        ptr::eq(self.client, client)
+    }
+
+    /// What stands for it in a run of `client`, where it has to be on this `device`. That lasts
+    /// until it is dropped or donated. Only the CPU has several clients.
+    pub(super) fn handle_for(
+        &self,
+        client: &'static Client,
+        device: usize,
+    ) -> Result<Handle, Error> {
+        if self.belongs_to(client) {
+            return Ok(self.handle);
+        }
+        let mut views = self.views();
+        if let Some(view) = views.iter().find(|view| view.belongs_to(client)) {
+            return Ok(view.handle);
+        }
+        let (tensor_type, device) = (self.tensor_type.clone(), client.devices()?[device]);
+        // SAFETY: the memory stays as it is for as long as the view is kept. The event is ours.
+        unsafe {
+            let (view, event) = client.receive(
+                self.address()?,
+                tensor_type,
+                &[],
+                device,
+                sys::IMMUTABLE_ZERO_COPY,
+            )?;
+            client.api.call_quietly(args!(Event_Destroy { event }));
+            Ok(views.push_mut(view).handle)
+        }
+    }
+
+    /// Comes before its memory is given up.
+    pub(super) fn drop_views(&self) {
+        self.views().clear();
+    }
+
+    fn views(&self) -> MutexGuard<'_, Vec<Self>> {
+        self.views.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Of a buffer on the CPU, whose elements are there in row-major order. Reading them takes none
+    /// of its client's threads, which a long run may be using.
+    fn address(&self) -> Result<*const u8, Error> {
+        // SAFETY: we own the handle.
+        let found =
+            unsafe { self.client.api.call(args!(Buffer_UnsafePointer { buffer: self.handle })) }?;
+        Ok(ptr::with_exposed_provenance(found.buffer_pointer))
+    }
+
     /// `device` must not be the buffer's own.
-    pub(crate) fn copy_to_device(&self, device: usize) -> Result<Self, Error> {
-        let (_work, client) = (InFlight::begin(), self.client);
-        let dst_device = client.devices()?[device];
+    pub(crate) fn copy_to_device(
+        &self,
+        client: &'static Client,
+        device: usize,
+    ) -> Result<Self, Error> {
+        let (_work, dst_device) = (InFlight::begin(), client.devices()?[device]);
+        if client.is_cpu() {
+            // SAFETY: these are the buffer's own elements.
+            return unsafe {
+                client.upload_from(self.address()?, self.tensor_type.clone(), &[], dst_device)
+            };
+        }
         let args = args!(Buffer_CopyToDevice { buffer: self.handle, dst_device });
         // SAFETY: the new buffer is ours.
         unsafe { client.own(client.api.call(args)?.dst_buffer, self.tensor_type.clone()) }
@@ -174,15 +263,9 @@ impl Buffer {
         }
         let _work = InFlight::begin();
         let (api, rank) = (self.client.api, self.tensor_type.dims.len());
-        if self.client.platform() == "cpu" && rank <= 1 {
-            // A transfer goes through another thread, which takes longer than a small program.
-            // SAFETY: the buffer is ready, it is in host memory in the only layout of its rank,
-            // and donating it would take a `&mut`.
-            unsafe {
-                let address =
-                    api.call(args!(Buffer_UnsafePointer { buffer: self.handle }))?.buffer_pointer;
-                ptr::copy_nonoverlapping(ptr::with_exposed_provenance(address), target, bytes);
-            }
+        if self.client.is_cpu() {
+            // SAFETY: the buffer is ready, and donating it would take a `&mut`.
+            unsafe { ptr::copy_nonoverlapping(self.address()?, target, bytes) };
             return Ok(());
         }
         // The default would be the device's layout, which need not be row-major.
@@ -208,6 +291,7 @@ impl Buffer {
 impl Drop for Buffer {
     fn drop(&mut self) {
         let _work = InFlight::begin();
+        self.views.get_mut().unwrap_or_else(PoisonError::into_inner).clear();
         // SAFETY: we own the handle.
         unsafe { self.client.api.call_quietly(args!(Buffer_Destroy { buffer: self.handle })) };
     }

@@ -14,6 +14,7 @@ pub(crate) struct Client {
     pub(super) handle: Handle,
     pub(super) device: Handle,
     platform: String,
+    options: Vec<(&'static str, OptionValue)>,
 }
 
 // SAFETY: PJRT's clients are thread-safe.
@@ -23,14 +24,19 @@ unsafe impl Sync for Client {}
 impl Plugin {
     pub(crate) fn connect(self, options: &[(&'static str, OptionValue)]) -> Result<Client, Error> {
         let (_work, Self(api)) = (InFlight::begin(), self);
-        let options: Vec<_> = options.iter().map(|(name, value)| value.named(name)).collect();
+        let named: Vec<_> = options.iter().map(|(name, value)| value.named(name)).collect();
         let create =
-            args!(Client_Create { create_options: options.as_ptr(), num_options: options.len() });
+            args!(Client_Create { create_options: named.as_ptr(), num_options: named.len() });
         // SAFETY: the options outlive the call, and the new client owns the arrays that come back.
         unsafe {
             let handle = api.call(create)?.client;
-            let mut client =
-                Client { api, handle, device: ptr::null_mut(), platform: String::new() };
+            let mut client = Client {
+                api,
+                handle,
+                device: ptr::null_mut(),
+                platform: String::new(),
+                options: options.to_vec(),
+            };
             let name = api.call(args!(Client_PlatformName { client: handle }))?;
             client.platform = copy_text(name.platform_name, name.platform_name_size);
             client.device =
@@ -42,13 +48,17 @@ impl Plugin {
 }
 
 impl Client {
-    /// Another client of the same plugin, with its default options.
+    /// Another client of the same plugin, with the same options.
     pub(crate) fn sibling(&self) -> Result<Self, Error> {
-        Plugin(self.api).connect(&[])
+        Plugin(self.api).connect(&self.options)
     }
 
     pub(crate) fn platform(&self) -> &str {
         &self.platform
+    }
+
+    pub(crate) fn is_cpu(&self) -> bool {
+        self.platform == "cpu"
     }
 
     pub(crate) fn platform_version(&self) -> Result<String, Error> {

@@ -1,5 +1,7 @@
 //! A compiled program that a client has loaded, and its runs.
 
+use std::sync::atomic::{AtomicI32, Ordering};
+
 use julia_lowering::TensorType;
 
 use super::exit::{InFlight, guard_exit};
@@ -44,6 +46,12 @@ impl Client {
     /// `bytes` hold native code, which is trusted as the plugin is. They must come from
     /// `serialize`, with the same plugin and the same kind of device.
     pub(crate) fn deserialize(&'static self, bytes: &[u8]) -> Result<Executable, Error> {
+        let mut loaded = self.load(bytes)?;
+        loaded.serialized = Some(bytes.to_vec());
+        Ok(loaded)
+    }
+
+    fn load(&'static self, bytes: &[u8]) -> Result<Executable, Error> {
         let _work = InFlight::begin();
         let args = args!(Executable_DeserializeAndLoad {
             client: self.handle,
@@ -51,10 +59,7 @@ impl Client {
             serialized_executable_size: bytes.len(),
         });
         // SAFETY: the bytes outlive the call, whose result is ours.
-        let mut loaded =
-            unsafe { self.adopt(self.api.call(args).map(|made| made.loaded_executable)) }?;
-        loaded.serialized = Some(bytes.to_vec());
-        Ok(loaded)
+        unsafe { self.adopt(self.api.call(args).map(|made| made.loaded_executable)) }
     }
 
     /// # Safety
@@ -83,7 +88,7 @@ pub(crate) enum Argument<'a> {
     /// Left as it is, even if its parameter is marked `tf.aliasing_output`.
     Borrowed(&'a backend::Buffer),
     /// If its parameter is so marked, a result takes over its memory, and any later use of it is
-    /// an error, even when the run fails.
+    /// an error, even when the run fails. Another client's buffer is only borrowed.
     Donated(&'a mut backend::Buffer),
 }
 
@@ -121,38 +126,56 @@ impl Executable {
         self.serialized.clone().map_or_else(|| self.unloaded()?.serialize(), Ok)
     }
 
+    /// For another client of the same plugin to run. The copy cannot be serialised.
+    pub(crate) fn copy_to(&self, client: &'static Client) -> Result<Self, Error> {
+        client.load(&self.serialize()?)
+    }
+
     pub(crate) fn run(&self, arguments: &[Argument]) -> Result<Vec<Buffer>, Error> {
-        let handle = |argument: &Argument| Ok(argument.buffer().of_plugin()?.handle);
-        let inputs = arguments.iter().map(handle).collect::<Result<Vec<_>, Error>>()?;
-        let kept =
-            (0..arguments.len()).filter(|&at| matches!(arguments[at], Argument::Borrowed(_)));
-        self.execute(&[inputs], kept)
+        let _work = InFlight::begin();
+        let (mut inputs, mut kept) = (Vec::with_capacity(arguments.len()), Vec::new());
+        for (at, argument) in (0..).zip(arguments) {
+            let buffer = argument.buffer().of_plugin()?;
+            inputs.push(buffer.handle_for(self.client, 0)?);
+            match argument {
+                Argument::Donated(_) if buffer.belongs_to(self.client) => buffer.drop_views(),
+                _ => kept.push(at),
+            }
+        }
+        self.execute(&[inputs], &kept)
     }
 
     /// Takes each device's arguments, and gives each result's buffers. The arguments at the
-    /// positions that are not `kept` are donated, and the caller has the only use of those.
+    /// positions that are not kept may be donated, and the caller has the only use of those.
     pub(crate) fn run_on_each(
         &self,
         arguments: &[Vec<&Buffer>],
-        kept: impl Iterator<Item = usize>,
+        is_kept: impl Fn(usize) -> bool,
     ) -> Result<Vec<Vec<Buffer>>, Error> {
-        let handles = |list: &Vec<&Buffer>| list.iter().map(|it| it.handle).collect();
-        let inputs: Vec<_> = arguments.iter().map(handles).collect();
+        let _work = InFlight::begin();
+        let handles = |(device, list): (usize, &Vec<&Buffer>)| {
+            list.iter().map(|it| it.handle_for(self.client, device)).collect()
+        };
+        let inputs = arguments.iter().enumerate().map(handles).collect::<Result<Vec<_>, _>>()?;
+        let mut kept = Vec::new();
+        for at in 0..arguments[0].len() {
+            match is_kept(at) || arguments.iter().any(|list| !list[at].belongs_to(self.client)) {
+                true => kept.push(at as i64),
+                false => arguments.iter().for_each(|list| list[at].drop_views()),
+            }
+        }
         let mut results = Vec::from_iter(self.results.iter().map(|_| Vec::new()));
-        for (at, buffer) in self.execute(&inputs, kept)?.into_iter().enumerate() {
+        for (at, buffer) in self.execute(&inputs, &kept)?.into_iter().enumerate() {
             results[at % self.results.len()].push(buffer);
         }
         Ok(results)
     }
 
     /// Takes live buffers for each device, and gives the results of one device after another.
-    fn execute(
-        &self,
-        inputs: &[Vec<Handle>],
-        kept: impl Iterator<Item = usize>,
-    ) -> Result<Vec<Buffer>, Error> {
-        let (_work, client) = (InFlight::begin(), self.client);
-        let (devices, count) = (inputs.len(), self.results.len());
+    fn execute(&self, inputs: &[Vec<Handle>], kept: &[i64]) -> Result<Vec<Buffer>, Error> {
+        // Devices meet under this number, across all clients.
+        static LAUNCHES: AtomicI32 = AtomicI32::new(1);
+        let (client, devices, count) = (self.client, inputs.len(), self.results.len());
         assert!(inputs.iter().all(|list| list.len() == inputs[0].len()));
         let mut outputs = vec![Handle::default(); devices * count];
         let mut done = vec![Handle::default(); devices];
@@ -160,8 +183,8 @@ impl Executable {
         let input_lists: Vec<_> = inputs.iter().map(|list| list.as_ptr()).collect();
         let output_lists: Vec<_> =
             (0..devices).map(|device| first_output.wrapping_add(device * count)).collect();
-        let kept: Vec<_> = kept.map(|position| position as i64).collect();
         let mut options = args!(ExecuteOptions {
+            launch_id: if devices > 1 { LAUNCHES.fetch_add(1, Ordering::Relaxed) } else { 0 },
             non_donatable_input_indices: kept.as_ptr(),
             num_non_donatable_input_indices: kept.len(),
         });

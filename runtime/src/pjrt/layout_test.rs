@@ -31,6 +31,7 @@ fn claims() -> Vec<(String, usize)> {
                 "PJRT_HostBufferSemantics_kImmutableOnlyDuringCall",
                 sys::IMMUTABLE_ONLY_DURING_CALL as usize,
             ),
+            ("PJRT_HostBufferSemantics_kImmutableZeroCopy", sys::IMMUTABLE_ZERO_COPY as usize),
             ("PJRT_Buffer_MemoryLayout_Type_Tiled", sys::LAYOUT_TILED as usize),
             ("PJRT_NamedValue_kString", sys::NAMED_STRING as usize),
             ("PJRT_NamedValue_kInt64", sys::NAMED_INT64 as usize),

@@ -14,6 +14,7 @@ pub type Handle = *mut c_void;
 pub const API_MAJOR: c_int = 0;
 pub const RESOURCE_EXHAUSTED: c_int = 8;
 pub const IMMUTABLE_ONLY_DURING_CALL: c_int = 0;
+pub const IMMUTABLE_ZERO_COPY: c_int = 2;
 pub const LAYOUT_TILED: c_int = 0;
 pub const EXTENSION_FFI: c_int = 5;
 pub const NAMED_STRING: c_int = 0;

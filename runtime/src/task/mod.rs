@@ -41,11 +41,12 @@ pub fn spawn<T: Send + 'static>(
     let (span, subscriber) =
         (tracing::Span::current(), tracing::dispatcher::get_default(Clone::clone));
     let limits = Limits::current();
-    let work = move || match limits {
+    let inherited = limits.clone();
+    let work = move || match inherited {
         Some(limits) => limits.run(work),
         None => work(),
     };
-    let started = pool::submit(Box::new(move || {
+    let work = Box::new(move || {
         if state.strong_count() == 0 {
             return;
         }
@@ -56,8 +57,8 @@ pub fn spawn<T: Send + 'static>(
         if let Some(state) = state.upgrade() {
             State::finish(&state, outcome);
         }
-    }));
-    if let Err(cause) = started {
+    });
+    if let Err(cause) = pool::submit(pool::Job { work, limits }) {
         let error = Error::out_of_memory(format!("cannot start a thread for a call: {cause}"));
         State::finish(&task.0, Ok(Err(error)));
     }

@@ -7,6 +7,7 @@ mod exit;
 mod export;
 mod memory;
 mod recorder;
+mod side_by_side;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod stress;
 mod tasks;

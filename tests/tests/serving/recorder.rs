@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::fmt::{self, Write};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, RwLock, RwLockWriteGuard};
 
 use tracing::field::Field;
 use tracing::span::{Attributes, Id, Record};
@@ -10,7 +10,9 @@ use tracing::{Event, Metadata, Subscriber};
 
 /// A span is `outer/inner field=value`, and an event `event field=value`.
 #[derive(Clone, Default)]
-pub struct Recorder(Arc<Mutex<Vec<String>>>);
+pub struct Recorder(Arc<Mutex<Vec<String>>>, Option<&'static str>);
+
+static HOLD: RwLock<()> = RwLock::new(());
 
 thread_local! {
     static ENTERED: RefCell<Vec<Id>> = const { RefCell::new(Vec::new()) };
@@ -19,9 +21,17 @@ thread_local! {
 impl Recorder {
     /// Records all threads from now on. A process can do so once.
     pub fn install() -> Self {
-        let recorder = Self::default();
-        tracing::subscriber::set_global_default(recorder.clone()).unwrap();
-        recorder
+        Self::default().into_global()
+    }
+
+    /// Like `install`, but a thread that reaches a span of this name waits until the guard is dropped.
+    pub fn holding(name: &'static str) -> (Self, RwLockWriteGuard<'static, ()>) {
+        (Self(Arc::default(), Some(name)).into_global(), HOLD.write().unwrap())
+    }
+
+    fn into_global(self) -> Self {
+        tracing::subscriber::set_global_default(self.clone()).unwrap();
+        self
     }
 
     pub fn lines(&self) -> Vec<String> {
@@ -52,7 +62,12 @@ impl Subscriber for Recorder {
         line += span.metadata().name();
         span.record(&mut append_to(&mut line));
         lines.push(line);
-        Id::from_u64(lines.len() as u64)
+        let id = Id::from_u64(lines.len() as u64);
+        drop(lines);
+        if self.1 == Some(span.metadata().name()) {
+            drop(HOLD.read());
+        }
+        id
     }
 
     fn event(&self, event: &Event) {

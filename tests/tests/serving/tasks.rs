@@ -102,6 +102,33 @@ fn fills_the_pool() -> Result<(), Error> {
     busy.into_iter().try_for_each(|task| block_on(task).map(drop))
 }
 
+fn blocks_the_pool() -> Result<(), Error> {
+    let never = || {
+        spawn::<()>(|| {
+            loop {
+                thread::park()
+            }
+        })
+    };
+    let _blocked: Vec<_> = (0..256).map(|_| never()).collect();
+    assert_eq!(block_on(spawn(|| bump_mut(&mut array![1], 1)))?, 2);
+
+    // Threads are added too slowly to reach the end of this queue.
+    let (_queued, cancellation) =
+        (Vec::from_iter((0..10_000).map(|_| never())), Cancellation::new());
+    let task = Limits::new().cancellation(&cancellation).run(|| spawn(draw));
+    cancellation.cancel();
+    assert_eq!(block_on(task).unwrap_err().kind(), ErrorKind::Cancelled);
+    Ok(())
+}
+
+#[test]
+fn tasks_that_never_end_hold_up_neither_the_queue_nor_a_cancellation() {
+    if !plays_child(blocks_the_pool) {
+        Child::new().run();
+    }
+}
+
 #[test]
 fn a_task_that_is_dropped_in_the_queue_never_runs() {
     if !plays_child(fills_the_pool) {

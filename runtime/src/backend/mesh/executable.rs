@@ -1,6 +1,6 @@
 //! Runs one executable on several devices, as partitions or as replicas.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock};
 
 use julia_lowering::{
     Distribution, ElementType, Failure, Input, Module, Output, Parallelism, Placement, Status,
@@ -8,14 +8,17 @@ use julia_lowering::{
 };
 
 use super::{Sharded, reported};
+use crate::backend::lanes::Portable;
 use crate::backend::{Argument, Buffer, TensorTypeExt};
+use crate::waiting::Gate;
 use crate::{Error, pjrt};
 
-/// Two runs that reached the devices in different orders would each wait for the other.
-static TURN: Mutex<()> = Mutex::new(());
+/// Two runs that reached the devices in different orders would each wait for the other. On the CPU
+/// each lane has devices of its own.
+static ACCELERATORS: LazyLock<Gate> = LazyLock::new(Gate::default);
 
 pub(in crate::backend) struct MeshExecutable {
-    loaded: pjrt::Executable,
+    loaded: Arc<Portable>,
     devices: usize,
     inputs: Vec<Arc<Placement>>,
     outputs: Vec<(TensorType, Arc<Placement>)>,
@@ -33,14 +36,17 @@ struct Replicas {
 
 impl MeshExecutable {
     pub(in crate::backend) fn new(
-        loaded: pjrt::Executable,
+        loaded: Arc<Portable>,
         module: &Module,
         distribution: &Distribution,
     ) -> Result<Self, Error> {
         let (placements, replicas) = match distribution.parallelism {
             Parallelism::Partitions(count) => {
-                let placements =
-                    reported::placements(&loaded.unloaded()?.optimized_module()?, module, count);
+                let placements = reported::placements(
+                    &loaded.original.unloaded()?.optimized_module()?,
+                    module,
+                    count,
+                );
                 let unknown = || Error::xla("cannot tell how XLA has sharded the results");
                 (placements.ok_or_else(unknown)?, None)
             }
@@ -52,7 +58,7 @@ impl MeshExecutable {
         let part_types = module.outputs.iter().zip(&placements).map(|(whole, placement)| {
             TensorType { element: whole.element, dims: placement.part_dims(&whole.dims) }
         });
-        if !part_types.eq(loaded.results().iter().cloned()) {
+        if !part_types.eq(loaded.original.results().iter().cloned()) {
             return Err(Error::xla("the shards of the results do not fit their shardings"));
         }
         Ok(Self {
@@ -70,8 +76,8 @@ impl MeshExecutable {
     }
 
     /// On all devices together.
-    pub(in crate::backend) fn bytes_allocated(&self, arguments: &[Argument]) -> Result<u64, Error> {
-        let mut each = self.loaded.bytes_allocated();
+    fn bytes_allocated(&self, arguments: &[Argument]) -> Result<u64, Error> {
+        let mut each = self.loaded.original.bytes_allocated();
         for buffer in arguments.iter().map(Argument::buffer).filter(|it| it.placement().is_none()) {
             each = each.saturating_add(buffer.tensor_type().byte_size()? as u64);
         }
@@ -80,7 +86,21 @@ impl MeshExecutable {
 
     /// An argument that is on one device is copied to the others.
     pub(in crate::backend) fn run(&self, arguments: &[Argument]) -> Result<Vec<Buffer>, Error> {
-        let copies = (0..arguments.len()).map(|at| self.copies(at, arguments[at].buffer()));
+        let _only_run =
+            (!self.loaded.original.client().is_cpu()).then(|| ACCELERATORS.enter()).transpose()?;
+        let results = self
+            .loaded
+            .in_turn(self.bytes_allocated(arguments)?, |it| self.run_with(it, arguments))?;
+        results.into_iter().enumerate().map(|(at, parts)| self.output(at, parts)).collect()
+    }
+
+    fn run_with(
+        &self,
+        loaded: &pjrt::Executable,
+        arguments: &[Argument],
+    ) -> Result<Vec<Vec<pjrt::Buffer>>, Error> {
+        let copies =
+            (0..arguments.len()).map(|at| self.copies(loaded.client(), at, arguments[at].buffer()));
         let copies = copies.collect::<Result<Vec<_>, _>>()?;
         let mut lists = vec![Vec::with_capacity(arguments.len()); self.devices];
         for (argument, copies) in arguments.iter().zip(&copies) {
@@ -92,29 +112,28 @@ impl MeshExecutable {
             lists.iter_mut().zip(parts).for_each(|(list, part)| list.push(part));
         }
         let may_donate = self.replicas.as_ref().is_none_or(|it| !it.returns_scalar);
-        let is_kept = |at: &usize| !may_donate || matches!(arguments[*at], Argument::Borrowed(_));
-        let kept = (0..arguments.len()).filter(is_kept);
-
-        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-        let results = self.loaded.run_on_each(&lists, kept)?;
-        drop(turn);
-        let output = |(at, parts)| self.output(at, parts);
-        results.into_iter().enumerate().map(output).collect()
+        let is_kept = |at: usize| !may_donate || matches!(arguments[at], Argument::Borrowed(_));
+        loaded.run_on_each(&lists, is_kept)
     }
 
     /// The buffers that the last devices lack for this input.
-    fn copies(&self, input: usize, buffer: &Buffer) -> Result<Vec<pjrt::Buffer>, Error> {
+    fn copies(
+        &self,
+        client: &'static pjrt::Client,
+        input: usize,
+        buffer: &Buffer,
+    ) -> Result<Vec<pjrt::Buffer>, Error> {
         let expected = &self.inputs[input];
         if self.replicas.as_ref().is_some_and(|it| it.random_state[0] == Some(input)) {
-            let (state, client) = (buffer.read_scalar()? as u64, self.loaded.client());
+            let state = buffer.read_scalar()? as u64;
             let own = |replica| ndarray::arr0(mixed(state, replica as u64));
             return (0..self.devices).map(|at| client.upload_to(at, own(at).view())).collect();
         }
         match buffer.placement() {
             Some(placement) if placement == expected => Ok(Vec::new()),
-            None if expected.is_replicated() => {
-                (1..self.devices).map(|device| buffer.of_plugin()?.copy_to_device(device)).collect()
-            }
+            None if expected.is_replicated() => (1..self.devices)
+                .map(|device| buffer.of_plugin()?.copy_to_device(client, device))
+                .collect(),
             found => Err(Error::internal(format!("an argument is {found:?}, not {expected:?}"))),
         }
     }
@@ -127,7 +146,7 @@ impl MeshExecutable {
             Some(Replicas { random_state: [_, Some(state)], .. }) if *state == output => {
                 let mix = |all, part: &pjrt::Buffer| Ok(mixed(all, part.read_scalar()? as u64));
                 let state: Result<_, Error> = parts.iter().try_fold(0, mix);
-                let client = self.loaded.client();
+                let client = self.loaded.original.client();
                 client.upload_scalar(ElementType::U64, state?.into()).map(Buffer::Plugin)
             }
             _ => {
