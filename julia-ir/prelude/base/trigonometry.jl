@@ -78,6 +78,8 @@ asecd(x::Number) = rad2deg(asec(x))
 acscd(x::Number) = rad2deg(acsc(x))
 acotd(x::Number) = rad2deg(acot(x))
 
+is_far_along_reals(x) = isinf(real(x)) & isfinite(imag(x))
+
 # The Taylor series of `sin(y) / y`, in `y^2`.
 const SINC_SERIES = (1.0, -1 / 6, 1 / 120, -1 / 5040, 1 / 362880, -1 / 39916800, 1 / 6227020800,
     -1 / 1307674368000, 1 / 355687428096000, -1 / 121645100408832000)
@@ -88,7 +90,7 @@ function sinc(x::Number)
     x isa HalfFloat && return oftype(x, sinc(Float32(x)))
     y = π * float(x)
     abs(y) < 1 && return evalpoly(y * y, map(c -> oftype(real(y), c), SINC_SERIES))
-    return isinf(real(y)) ? zero(y) : sinpi(x) / y
+    return is_far_along_reals(x) ? zero(y) : sinpi(x) / y
 end
 
 # The derivative of `sinc`. Near zero its two terms cancel, so a series takes over.
@@ -97,7 +99,7 @@ function cosc(x::Number)
     y = π * float(x)
     series = (-1 / 3, 1 / 30, -1 / 840, 1 / 45360, -1 / 3991680, 1 / 518918400, -1 / 93405312000)
     abs(y) < 0.5 && return oftype(y, π * y * evalpoly(y * y, series))
-    return isinf(real(y)) ? zero(y) : (cospi(x) - sinpi(x) / y) / x
+    return is_far_along_reals(x) ? zero(y) : (cospi(x) - sinpi(x) / y) / x
 end
 
 # `sin` and `cos` reduce by the true 2π, which no float is.
