@@ -47,13 +47,14 @@ keytype(A::AbstractArray) = eltype(keys(A))
 sizeof(A::AbstractArray) = length(A) * sizeof(eltype(A))
 sizeof(A::Union{AbstractRange,BitArray,Turned}) =
     unsupported(string("`sizeof` of a ", typeof(A)), "use `length(A) * sizeof(eltype(A))`")
-stride(A::Array, dimension::Integer) =
+stride(A::Array, dimension::Integer) = dimension < 1 ? throw(BoundsError(size(A), dimension)) :
     product_of(ntuple(d -> d < dimension ? size(A, d) : 1, ndims(A)))
 strides(A::Array) = ntuple(d -> stride(A, d), ndims(A))
 require_one_based_indexing(arrays...) = true
 
 function size(A::AbstractArray{T,N}, dimension::Integer) where {T,N}
-    dimension >= 1 || error("an array has no dimension ", dimension)
+    dimension >= 1 || (A isa Array ? error("an array has no dimension ", dimension) :
+                       throw(BoundsError(size(A), dimension)))
     return dimension <= N ? nth(size(A), Int(dimension)) : 1
 end
 
@@ -179,7 +180,7 @@ end
 +(A::AbstractArray, B::AbstractArray) = (check_same_size(A, B); elementwise(+, A, B))
 -(A::AbstractArray, B::AbstractArray) = (check_same_size(A, B); elementwise(-, A, B))
 +(A::AbstractArray) = A
-+(A::Array) = copy(A)
++(A::Array) = eltype(A) === Bool ? dense(Int, A) : copy(A)
 -(A::AbstractArray) = elementwise(-, A)
 *(x::Number, A::AbstractArray) = elementwise(*, x, A)
 *(A::AbstractArray, x::Number) = elementwise(*, A, x)

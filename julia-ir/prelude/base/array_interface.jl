@@ -5,6 +5,9 @@ const Wrapper = Union{SubArray,ReshapedArray,Turned,PermutedDimsArray,Reinterpre
 innermost(A) = A isa Wrapper ? innermost(A.parent) : A
 is_own(A) = A isa AbstractArray && !(A isa Array) && Core.calls_user_method(size, A)
 
+# The same elements, in an array whose copies and maps are the library's.
+plain(A) = is_own(innermost(A)) ? dense(A) : A
+
 function own_indices(A, indices)
     check_axes(A)
     return IndexStyle(A) isa IndexLinear ? (to_linear(size(A), indices),) : indices

@@ -5,6 +5,11 @@ struct Scalar{T}
     value::T
 end
 
+# A `Ref` is read again for each element, since the function may assign to it.
+struct Referenced{R}
+    ref::R
+end
+
 struct Broadcasted{F,A,S}
     f::F
     args::A
@@ -13,7 +18,7 @@ end
 
 broadcastable(x::Union{Number,AbstractArray,Tuple,Broadcasted,Scalar}) = x
 broadcastable(x::Union{Function,Type,Symbol,String,Nothing,Val,RoundingMode,Pair}) = Scalar(x)
-broadcastable(r::Ref) = Scalar(r[])
+broadcastable(r::Ref) = r
 
 function broadcastable(x)
     applicable(iterate, x) && !(x isa NamedTuple) || Core.refuse(
@@ -22,8 +27,7 @@ function broadcastable(x)
     return collect(x)
 end
 
-# A user's method may answer `Ref(x)`.
-prepared(x) = (y = broadcastable(x); y isa Ref ? Scalar(y[]) : y)
+prepared(x) = (y = broadcastable(x); y isa Ref ? Scalar(Referenced(y)) : y)
 
 size(b::Broadcasted) = b.sizes
 broadcast_sizes(x) = size(x)
@@ -49,6 +53,7 @@ end
 
 element(x::Number, position) = x
 element(x::Scalar, position) = x.value
+element(x::Scalar{<:Referenced}, position) = x.value.ref[]
 element(t::Tuple, position) = nth(t, length(t) == 1 ? 1 : position[1])
 element(b::Broadcasted, position) = b.f(map(arg -> element(arg, position), b.args)...)
 element(A::AbstractArray, position) =
@@ -161,20 +166,23 @@ end
 broadcastable(m::Masked) = m
 broadcast_sizes(::Masked) = ()
 element(m::Masked, position) = at(m.view, position...)
+unalias(m::Masked, destination) = Masked(collect(m.view), m.is_picked)
 
 function materialize!(m::Masked, given)
     source, T = prepared(given), eltype(m.view)
     isempty(broadcast_sizes(source)) || unsupported(
         "assigning an array through a mask, whose size depends on array values",
         "keep the full size, as in `A .= ifelse.(mask, B, A)`")
-    assigned(position) = convert_to(T, element(source, position))
-    if has_linked_elements(m.view) || sees_own_writes(source, m.view)
+    assigned(from, position) = convert_to(T, element(from, position))
+    if has_linked_elements(m.view.parent) || sees_own_writes(source, m.view)
+        unaliased = unalias(source, m.view)
         is_picked = tabulate((position...) -> m.is_picked(position), size(m.view))
         for index in CartesianIndices(m.view)
-            at(is_picked, index.I...) && set_at!(m.view, assigned(index.I), index.I...)
+            at(is_picked, index.I...) && set_at!(m.view, assigned(unaliased, index.I), index.I...)
         end
     else
-        value(position...) = m.is_picked(position) ? assigned(position) : at(m.view, position...)
+        value(position...) =
+            m.is_picked(position) ? assigned(source, position) : at(m.view, position...)
         assign!(m.view, tabulate(value, size(m.view)))
     end
     return m

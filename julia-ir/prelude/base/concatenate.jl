@@ -93,7 +93,7 @@ end
 
 # Any number of blocks.
 
-stackable(x) = collect(x)
+stackable(x) = has_length(x) ? collect(x) : no_method(axes, x)
 stackable(A::AbstractArray) = has_own_similar(A, eltype(A), size(A)) ? A : dense(A)
 stack(f, items, others...; dims=:) = stack(Generator(splat(f), zip(items, others...)); dims)
 
@@ -154,7 +154,7 @@ end
 
 function mapreduce(f, op::Joining, items; init=NoValue())
     is_unrolled(items) && return mapfoldl(f, op, items; init)
-    blocks = Generator(f, in_a_row(items))
+    blocks = in_a_row(Generator(f, items))
     joined() = cat_all(blocks, joined_dimension(op))
     init isa NoValue ||
         return init isa Core.result_type(joined) && isempty(blocks) ? init : op(init, joined())

@@ -56,8 +56,7 @@ zeros(T::Type, sizes::Union{SizeLike,Tuple}...) = fill(zero(T), sizes...)
 ones(T::Type, sizes::Union{SizeLike,Tuple}...) = fill(one(T), sizes...)
 trues(sizes...) = fill(true, sizes...)
 falses(sizes...) = fill(false, sizes...)
-zero(A::AbstractArray) =
-    is_own(innermost(A)) ? converted_with(map(zero, dense(A)), A) : map(zero, A)
+zero(A::AbstractArray) = converted_with(map(zero, plain(A)), A)
 
 function vect(items...)
     isempty(items) && return untyped_vector()

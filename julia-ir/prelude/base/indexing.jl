@@ -41,7 +41,8 @@ first(C::CartesianIndices) = CartesianIndex(map(first, C.indices))
 last(C::CartesianIndices) = CartesianIndex(map(last, C.indices))
 size(C::CartesianIndices) = map(length, C.indices)
 at(C::CartesianIndices, indices...) = CartesianIndex(map(at, C.indices, indices))
-in(index::CartesianIndex, C::CartesianIndices) = fold_tuple(&, true, map(in, index.I, C.indices))
+in(index::CartesianIndex, C::CartesianIndices) =
+    length(index) == ndims(C) && fold_tuple(&, true, map(in, index.I, C.indices))
 has_static_size(C::CartesianIndices) = all_of(has_static_size, C.indices)
 
 struct LinearIndices{N} <: AbstractArray{Int,N}
@@ -49,6 +50,8 @@ struct LinearIndices{N} <: AbstractArray{Int,N}
 end
 
 LinearIndices(A::AbstractArray) = LinearIndices(size(A))
+LinearIndices(C::CartesianIndices) = all_of(r -> step(r) == 1, C.indices) ? LinearIndices(size(C)) :
+    argument_error("linear indices cannot follow Cartesian ones that skip")
 LinearIndices(t::Tuple{AbstractRange,Vararg{AbstractRange}}) = LinearIndices(map(length, t))
 size(L::LinearIndices) = L.sizes
 IndexStyle(::Type{<:LinearIndices}) = IndexLinear()
@@ -75,8 +78,8 @@ index_rank(mask::AbstractArray{Bool}) = ndims(mask)
 index_count(indices) = fold_tuple(+, 0, map(index_rank, indices))
 
 # One index counts through all dimensions. Any other number may only leave out sizes of 1.
-takes_rank(A, rank) =
-    rank == 1 || all_of(==(1), ntuple(d -> size(A, rank + d), max(ndims(A) - rank, 0)))
+takes_rank(A, rank) = rank == 1 || leaves_out_ones(A, rank)
+leaves_out_ones(A, rank) = all_of(==(1), ntuple(d -> size(A, rank + d), max(ndims(A) - rank, 0)))
 
 # `A` seen with exactly `rank` dimensions.
 function with_rank(A, rank, indices)
@@ -88,7 +91,7 @@ end
 
 to_index(size, i::Integer) = Int(i)
 to_index(size, ::Colon) = Slice(size)
-to_index(size, indices::AbstractArray{<:Union{Integer,CartesianIndex}}) = indices
+to_index(size, indices::Union{AbstractArray{<:Integer},AbstractArray{<:CartesianIndex}}) = indices
 to_index(size, mask::AbstractArray{Bool}) = mask
 to_index(size, i::Bool) = invalid_index(i)
 to_index(size, i) = invalid_index(i)
@@ -107,9 +110,10 @@ end
 
 is_within(size::Int, i::Integer) = (1 <= i) & (i <= size)
 is_within(sizes, index::CartesianIndex) = fold_tuple(&, true, map(is_within, (sizes...,), index.I))
-is_within(size, indices::AbstractArray) = all(map(i -> is_within(size, i), dense(indices)))
+is_within(size, indices::AbstractArray) = all(map(i -> is_within(size, i), plain(indices)))
+is_within(sizes, C::CartesianIndices) = fold_tuple(&, true, map(is_within, (sizes...,), C.indices))
 is_within(size, mask::AbstractArray{Bool}) = (size...,) == Base.size(mask)
-is_within(size::Int, r::OrdinalRange) =
+is_within(size::Int, r::OrdinalRange) = eltype(r) === Bool ? length(r) == size :
     isempty(r) | (is_within(size, first(r)) & is_within(size, last(r)))
 
 # The array and the indices in a form where each index has its own dimensions.
@@ -139,6 +143,9 @@ end
 function checkbounds(::Type{Bool}, A::AbstractArray, given...)
     check_axes(A)
     indices = map(i -> i isa UInt ? i % Int : i, flatten_indices(given))
+    # Here a lone `CartesianIndex` stands for the first dimension, and does not count through all.
+    is_cartesian = length(given) == 1 && block_eltype(given[1]) <: CartesianIndex{1}
+    is_cartesian && !leaves_out_ones(A, 1) && return false
     return takes_rank(A, index_count(indices)) && are_within(normalized(A, indices)...)
 end
 
@@ -195,19 +202,21 @@ function assign_slice!(slice, values)
         "ArgumentError: `=` cannot spread one value over several elements",
         "use broadcasting: `.=`")
     fits = length(values) == length(slice) &&
-           (ndims(values) == 1 || ndims(slice) == 1 || has_same_extents(size(slice), size(values)))
+           have_same_start(map(length, slice.indices), size(values))
     fits || dimension_mismatch(
         "an array of size ", size(values), " does not fit a slice of size ", size(slice))
     copy_elements!(slice, values)
 end
 
-# Equal once the sizes of 1 are left out, given equal products.
-function has_same_extents(a::Tuple, b::Tuple)
-    prefixes(sizes) = ntuple(d -> product_of(ntuple(k -> sizes[k], d)), length(sizes))
-    is_among(xs) = x -> fold_tuple((found, y) -> found | (x == y), x == 1, xs)
+# Whether the sizes agree, leaving out those of 1, until the last of either takes the rest.
+function have_same_start(a::Tuple, b::Tuple)
+    (length(a) <= 1 || length(b) <= 1) && return true
+    prefixes(sizes) = ntuple(d -> product_of(ntuple(k -> sizes[k], d)), length(sizes) - 1)
+    is_exempt(x, xs) = (x <= 1) | (last(xs) == 1) | (x > last(xs))
+    is_among(xs) = x -> fold_tuple((found, y) -> found | (x == y), is_exempt(x, xs), xs)
     return all_of(is_among(prefixes(b)), prefixes(a)) & all_of(is_among(prefixes(a)), prefixes(b))
 end
 
-get(A::AbstractArray, i::Union{Integer,CartesianIndex}, default) =
-    checkbounds(Bool, A, i) ? A[i] : default
+get(A::AbstractArray, i::Integer, default) = checkbounds(Bool, A, i) ? A[i] : default
+get(A::AbstractArray, index::CartesianIndex, default) = get(A, index.I, default)
 get(A::AbstractArray, I::Dims, default) = checkbounds(Bool, A, I...) ? A[I...] : default

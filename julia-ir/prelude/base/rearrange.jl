@@ -3,14 +3,14 @@
 # `t` with `x` in place of its element `dimension`, if it has one.
 replaced_at(t::Tuple, dimension, x) = ntuple(d -> ifelse(d == dimension, x, t[d]), length(t))
 padded(t::Tuple, count, filler) = ntuple(d -> get(t, d, filler), count)
-as_tuple(x) = x isa Integer ? (Int(x),) : map(Int, Tuple(x))
+as_tuple(x) = x isa Integer ? (Int(x),) : map(k -> Int(k::Integer), Tuple(x))
 
 function check_dimension(A, dimension)
     1 <= dimension <= ndims(A) ||
         argument_error("an array of ", ndims(A), " dimensions has no dimension ", dimension)
 end
 
-function reverse(A::AbstractArray; dims=:)
+function reverse(A::AbstractArray; dims::Union{Colon,Integer,Tuple}=:)
     flipped = dims isa Colon ? ntuple(identity, ndims(A)) : as_tuple(dims)
     all_of(d -> 1 <= d <= ndims(A), flipped) & allunique(flipped) ||
         argument_error("cannot reverse an array of ", ndims(A), " dimensions along ", flipped)
@@ -36,7 +36,7 @@ end
 
 reverse(p::Pair) = p.second => p.first
 reverse(t::NamedTuple) = Core.named_tuple(reverse(keys(t)), reverse(values(t)))
-reverse!(A::AbstractArray; dims=:) = overwritten(A, reverse(dense(A); dims))
+reverse!(A::AbstractArray; dims=:) = overwritten(A, reverse(plain(A); dims))
 
 function rotl90(A::AbstractMatrix, turns::Integer=1)
     rows, columns = size(A)
@@ -59,13 +59,13 @@ function circshift(A::AbstractArray, shifts)
 end
 
 circshift(t::Tuple, shift::Integer) = ntuple(k -> t[rotated(k, shift, length(t))], length(t))
-circshift!(v::AbstractVector, shift::Integer) = overwritten(v, circshift(dense(v), shift))
+circshift!(v::AbstractVector, shift::Integer) = overwritten(v, circshift(plain(v), shift))
 
 function circshift!(destination::AbstractArray, source::AbstractArray, shifts)
     is_same_array(destination, source) && argument_error("`circshift!` cannot overwrite its source")
     size(destination) == size(source) ||
         argument_error("`circshift!` cannot put size ", size(source), " into ", size(destination))
-    return overwritten(destination, circshift(dense(source), shifts))
+    return overwritten(destination, circshift(plain(source), shifts))
 end
 
 function rotated(index, shift, size)
@@ -94,7 +94,7 @@ at(A::PermutedDimsArray{T,N,order,inverse}, position...) where {T,N,order,invers
 set_at!(A::PermutedDimsArray{T,N,order,inverse}, x, position...) where {T,N,order,inverse} =
     set_at!(A.parent, x, picked(position, inverse)...)
 assign!(A::PermutedDimsArray{T,N,order,inverse}, values) where {T,N,order,inverse} =
-    assign!(A.parent, permutedims(dense(values), inverse))
+    assign!(A.parent, permutedims(plain(values), inverse))
 
 picked(t::Tuple, indices::Tuple) = map(k -> nth(t, k), indices)
 
@@ -119,7 +119,7 @@ permutedims(v::AbstractVector) = reshaped(v, (1, length(v)))
 function permutedims!(destination, source::AbstractArray, given)
     order = dimension_order(source, given)
     might_alias(destination, source) && size(destination) == picked(size(source), order) ||
-        return overwritten(destination, permutedims(dense(source), order))
+        return overwritten(destination, permutedims(plain(source), order))
     assign_in_order!((position...) -> at(source, picked(position, invperm(order))...), destination)
     return destination
 end
@@ -130,7 +130,7 @@ function other_dimensions(rank, dims::Tuple)
     return ntuple(skipped, rank - length(dims))
 end
 
-function dropdims(A::AbstractArray; dims)
+function dropdims(A::AbstractArray; dims::Union{Integer,Tuple})
     dropped = as_tuple(dims)
     foreach(d -> check_dimension(A, d), dropped)
     all_of(d -> size(A, d) == 1, dropped) ||
@@ -139,7 +139,7 @@ function dropdims(A::AbstractArray; dims)
     return reshaped(A, picked(size(A), other_dimensions(ndims(A), dropped)))
 end
 
-function insertdims(A::AbstractArray; dims)
+function insertdims(A::AbstractArray; dims::Union{Integer,Tuple})
     added = as_tuple(dims)
     rank = ndims(A) + length(added)
     all_of(d -> 1 <= d <= rank, added) & allunique(added) ||
@@ -150,8 +150,9 @@ end
 repeat(A::AbstractArray, count::Integer, counts::Integer...) = repeat(A; outer=(count, counts...))
 
 function repeat(A::AbstractArray; inner=nothing, outer=nothing)
-    inner === nothing || length(inner) >= ndims(A) ||
-        argument_error("`inner` needs a count for each of the ", ndims(A), " dimensions")
+    inner === nothing && outer === nothing && return A
+    inner === nothing || min(length(inner), length(something(outer, inner))) >= ndims(A) ||
+        argument_error("with `inner`, there must be counts for all ", ndims(A), " dimensions")
     within, around = as_tuple(something(inner, ())), as_tuple(something(outer, ()))
     all_of(>=(0), (within..., around...)) || argument_error("cannot repeat fewer than 0 times")
     rank = max(ndims(A), length(within), length(around))
@@ -229,5 +230,5 @@ function replace!(f::Function, A::AbstractArray; count=nothing)
     return A
 end
 
-clamp!(A::AbstractArray, low, high) = overwritten(A, map(x -> clamp(x, low, high), dense(A)))
+clamp!(A::AbstractArray, low, high) = overwritten(A, map(x -> clamp(x, low, high), plain(A)))
 conj!(A::AbstractArray) = overwritten(A, conj(A))

@@ -37,7 +37,7 @@ function mapreduce_empty(f, op, items)
     (f === identity || is_magnitude(f)) && has_known_eltype(items) || return empty_error()
     # `first` of an array that is known to be empty only throws, and has no type.
     T = Core.result_type(f ∘ (items isa AbstractArray ? A -> nth(A, 1) : first), items)
-    T <: Number || return empty_error()
+    T <: Number && T !== Union{} || return empty_error()
     return op === max && is_magnitude(f) ? zero(T) : reduce_empty(op, T)
 end
 
@@ -142,7 +142,13 @@ function mapreduce(f, op, items; dims=:, init=NoValue())
     return reduce_all(k -> f(ifelse(k == 2, second, nth(items, k))), op, LinearIndices(items), init)
 end
 
-mapreduce(f, op, items, others...; keywords...) = reduce(op, map(f, items, others...); keywords...)
+function mapreduce(f, op, items, others...; keywords...)
+    inputs = (items, others...)
+    values = inputs isa Tuple{Vararg{AbstractArray}} ? map(f, inputs...) :
+             Generator(splat(f), zip(inputs...))
+    return reduce(op, values; keywords...)
+end
+
 reduce(op, items; keywords...) = mapreduce(identity, op, items; keywords...)
 
 sum(items; keywords...) = mapreduce(identity, add_sum, items; keywords...)

@@ -15,7 +15,7 @@ end
 
 scan_start(op, init, x) = init isa NoValue ? reduce_first(op, x) : op(init, x)
 
-function accumulate(op, t::Tuple; dims=nothing, init=NoValue())
+function accumulate(op, t::Tuple; dims::Nothing=nothing, init=NoValue())
     isempty(t) && return ()
     start = (scan_start(op, init, t[1]),)
     return fold_tuple((totals, x) -> (totals..., op(last(totals), x)), start, tail(t))

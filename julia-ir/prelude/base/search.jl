@@ -41,7 +41,7 @@ function find_extreme(op, f, items, dims)
     has_empty_lanes(items, is_reduced) && empty_error()
     # Julia calls `f` twice to learn its type, which shows if it has effects.
     f === identity || isempty(items) || (f(nth(items, 1)); f(nth(items, 1)))
-    values = map(f, dense(items))
+    values = dense(map(f, plain(items)))
     positions = best_positions(op, values, is_reduced)
     best = similar_with(map(k -> nth(values, k), positions), items)
     return best, map(k -> key_at(items, k), positions)
@@ -109,18 +109,27 @@ findlast(items) = findlast(identity, items)
 findnext(items, start) = findnext(identity, items, start)
 findprev(items, start) = findprev(identity, items, start)
 
-position_of(items, index) = index isa CartesianIndex ? to_linear(size(items), index.I) : Int(index)
+function position_of(items, key)
+    key isa CartesianIndex && return (checkbounds(items, key); to_linear(size(items), key.I))
+    1 <= key <= length(items) || throw(BoundsError(items, key))
+    return key
+end
+
+function as_key(items, start)
+    items isa AbstractArray && ndims(items) != 1 && return start::CartesianIndex{ndims(items)}
+    return start isa CartesianIndex ? only(start.I) : Int(start)
+end
 
 function findnext(f, items, start)
-    k = position_of(items, start)
-    k >= 1 || k > length(items) || throw(BoundsError(items, start))
-    return find_among(f, items, k:length(items))
+    key = as_key(items, start)
+    key > (key isa Int ? length(items) : CartesianIndex(size(items))) && return nothing
+    return find_among(f, items, position_of(items, key):length(items))
 end
 
 function findprev(f, items, start)
-    k = position_of(items, start)
-    k <= length(items) || k < 1 || throw(BoundsError(items, start))
-    return find_among(f, items, k:-1:1)
+    key = as_key(items, start)
+    key < oneunit(key) && return nothing
+    return find_among(f, items, position_of(items, key):-1:1)
 end
 
 indexin(items, among::AbstractArray) = map(x -> findfirst(isequal(x), among), collect(items))
@@ -185,7 +194,7 @@ const ⊆ = issubset
 
 # The length of each of these depends on values, which the compiler reports where it matters.
 
-findall(f, items) = findall(map(f, items isa AbstractArray ? dense(items) : items))
+findall(f, items) = findall(map(f, plain(items)))
 findall(t::Tuple) = findall(collect(t))
 
 function findall(mask::AbstractArray{Bool})

@@ -63,7 +63,8 @@ end
 # The indices along `dimension` that sort each lane.
 function sorting_order(A, dimension; lt=isless, by=identity, rev=false, order=Forward, alg=nothing)
     check_dimension(A, dimension)
-    return order_by_comparison(map(by, dense(A)), dimension, without_order(lt, rev, order)...)
+    keys = dense(map(by, plain(A)))
+    return order_by_comparison(keys, dimension, without_order(lt, rev, order)...)
 end
 
 function order_by_comparison(keys, dimension, lt, is_reversed)
@@ -84,30 +85,55 @@ end
 
 sorted(A, dimension; keywords...) = along(A, sorting_order(A, dimension; keywords...), dimension)
 
-function sort(A::AbstractArray; dims=nothing, keywords...)
-    dimension = something(scan_dimension(A, dims), 1)
-    return copy_with(wrap_like(sorted(dense(A), dimension; keywords...), A), A)
+function sorting_dimension(A, dims)
+    ndims(A) == 1 && dims !== nothing && Core.refuse(
+        "MethodError: a vector is sorted without `dims`", "leave the keyword out")
+    return something(scan_dimension(A, dims), 1)
 end
 
-sort(t::Tuple; keywords...) = isempty(t) ? t : Tuple(sort(collect(t); keywords...))
-sort!(A::AbstractArray; keywords...) = overwritten(A, sort(dense(A); keywords...))
+function sort(A::AbstractArray; dims=nothing, keywords...)
+    dimension = sorting_dimension(A, dims)
+    is_plain_range(A, keywords) && return ascends(A) ? A : reverse(A)
+    return copy_with(wrap_like(sorted(plain(A), dimension; keywords...), A), A)
+end
+
+# A range stays one, unless it is sorted in some other way.
+is_plain_range(A, keywords) = A isa AbstractRange && isempty(keywords)
+ascends(r) = r isa AbstractUnitRange || length(r) <= 1 || step(r) >= 0
+
+function sort(t::Tuple; keywords...)
+    allequal(map(typeof, t)) || return no_method(sort, t)
+    return isempty(t) ? t : Tuple(sort(collect(t); keywords...))
+end
+
+sort!(A::AbstractArray; keywords...) =
+    A isa AbstractUnitRange && isempty(keywords) ? A : overwritten(A, sort(plain(A); keywords...))
 
 function sortperm(A::AbstractArray; dims=nothing, keywords...)
-    dimension = something(scan_dimension(A, dims), 1)
+    dimension = sorting_dimension(A, dims)
+    if is_plain_range(A, keywords)
+        A isa AbstractUnitRange && return eachindex(A)
+        return from_length(ascends(A) ? 1 : length(A), ascends(A) ? 1 : -1, length(A))
+    end
     order = sorting_order(A, dimension; keywords...)
     return ndims(A) == 1 ? order : along(LinearIndices(A), order, dimension)
 end
 
-function sortperm!(indices::AbstractArray, A::AbstractArray; initialized=false, keywords...)
+function sortperm!(
+    indices::AbstractArray{<:Integer}, A::AbstractArray; initialized=false, keywords...)
     size(indices) == size(A) || argument_error(
         "the indices have size ", size(indices), ", but the array to sort has size ", size(A))
     return overwritten(indices, sortperm(A; keywords...))
 end
 
-partialsort(v::AbstractVector, k; keywords...) = maybeview(sort(v; keywords...), k)
-partialsort!(v::AbstractVector, k; keywords...) = maybeview(sort!(v; keywords...), k)
-partialsortperm(v::AbstractVector, k; keywords...) = maybeview(sortperm(v; keywords...), k)
-partialsortperm!(indices::AbstractVector, v::AbstractVector, k; keywords...) =
+const Ranks = Union{Integer,OrdinalRange}
+
+partialsort(v::AbstractVector, k::Ranks; keywords...) =
+    sort(v isa AbstractRange ? collect(v) : v; keywords...)[k]
+partialsort!(v::AbstractVector, k::Ranks; keywords...) = maybeview(sort!(v; keywords...), k)
+partialsortperm(v::AbstractVector, k::Ranks; keywords...) =
+    dense(eltype(k), sortperm(v; keywords...))[k]
+partialsortperm!(indices::AbstractVector{<:Integer}, v::AbstractVector, k::Ranks; keywords...) =
     maybeview(sortperm!(indices, v; keywords...), k)
 
 function sortslices(A::AbstractArray; dims::Integer, keywords...)
@@ -183,7 +209,7 @@ function searchsorted(v::AbstractVector, x; keywords...)
 end
 
 insorted(x, v::AbstractVector; keywords...) =
-    v isa AbstractRange && isempty(keywords) ? x in v : !isempty(searchsorted(v, x; keywords...))
+    is_plain_range(v, keywords) ? x in v : !isempty(searchsorted(v, x; keywords...))
 
 # Julia finds a place inside a range of integers by rounding, which loses the sign of a zero.
 function searchsortedlast(r::AbstractRange{<:Integer}, x::AbstractFloat; keywords...)
@@ -196,7 +222,7 @@ end
 not_a_permutation() = argument_error("a permutation holds each of 1 to its length once")
 
 isperm(t::Tuple) = all_of(in(t), ntuple(identity, length(t)))
-isperm(v::AbstractVector) = all_pairs(==, sort(dense(v)), axis(length(v)))
+isperm(v::AbstractVector) = all_pairs(==, sort(plain(v)), axis(length(v)))
 
 function invperm(t::Tuple)
     isperm(t) || not_a_permutation()
@@ -205,10 +231,10 @@ function invperm(t::Tuple)
 end
 
 function invperm(v::AbstractVector)
-    order = sortperm(v)
+    order = dense(sortperm(v))
     all_pairs(==, along(v, order, 1), axis(length(v))) || not_a_permutation()
     return copy_with(dense(eltype(v), order), v)
 end
 
-permute!(v::AbstractVector, order::AbstractVector) = (v .= dense(v)[order])
+permute!(v::AbstractVector, order::AbstractVector) = (v .= plain(v)[order])
 invpermute!(v::AbstractVector, order::AbstractVector) = (v[order] = collect(v); v)

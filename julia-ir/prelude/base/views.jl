@@ -114,6 +114,7 @@ reshaped(A::AbstractArray, sizes) = ReshapedArray{eltype(A),length(sizes),typeof
 reshaped(R::ReshapedArray, sizes) = reshaped(R.parent, sizes)
 size(R::ReshapedArray) = R.sizes
 parent(R::ReshapedArray) = R.parent
+parentindices(R::ReshapedArray) = axes(R.parent)
 IndexStyle(::Type{ReshapedArray{T,N,P}}) where {T,N,P} = IndexStyle(P)
 at(R::ReshapedArray, indices...) = nth(R.parent, to_linear(R.sizes, indices))
 dense(R::ReshapedArray) = Core.reshape(dense(R.parent), R.sizes)
@@ -222,7 +223,7 @@ function eachslice(A::AbstractArray; dims, drop::Bool=true)
         dimension_mismatch("cannot slice ", ndims(A), " dimensions along ", dims)
     allunique(chosen) || argument_error("a dimension appears twice in ", chosen)
     outer = drop ? chosen : ntuple(d -> d in chosen ? d : ndims(A) + 1, ndims(A))
-    place(d) = sum(ntuple(k -> outer[k] == d ? k : 0, length(outer)))
+    place(d) = sum(ntuple(k -> outer[k] == d ? k : 0, length(outer)); init=0)
     places, sizes = ntuple(place, ndims(A)), map(d -> size(A, d), outer)
     return Slices{typeof(slice_at(A, places, sizes)),length(sizes),typeof(A),places}(A, sizes)
 end
