@@ -47,7 +47,7 @@ pub enum Pass {
     MapTiling,
     /// Has a loop whose trips are short compiled into one native function on the CPU.
     NativeLoops,
-    /// Drops the bounds checks that follow from the enclosing branches and loops.
+    /// Drops the checks of bounds and domains that follow from the rest of the program.
     RangeProofs,
     /// Computes large products, convolutions, sorts and sines with code of our own, on x86-64 in
     /// an optimised build.

@@ -5,7 +5,7 @@
 
 use super::control::SMALL;
 use super::{Graph, Node, Op, count};
-use crate::{ElementType, Scalar};
+use crate::{BinaryOp, ElementType, Scalar};
 
 /// The axes whose size is not 1.
 pub(super) fn long_axes(dims: &[usize]) -> Vec<usize> {
@@ -190,6 +190,11 @@ impl Graph {
                 let compose = |(&(base, gap), &(start, stride))| (base + start * gap, stride * gap);
                 let steps: Vec<(usize, usize)> = inner.iter().zip(steps).map(compose).collect();
                 return self.slice(source.operands[0], &steps, dims);
+            }
+            Op::Iota => {
+                let ((start, stride), index) = (steps[0], self.iota(dims, 0));
+                let offset = self.with_int(BinaryOp::Multiply, index, stride as i64);
+                return self.with_int(BinaryOp::Add, offset, start as i64);
             }
             Op::Literal(ref elements) if dims == [1] => {
                 let bits = elements[steps[0].0];

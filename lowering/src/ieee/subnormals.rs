@@ -1,10 +1,10 @@
 //! Extends the CPU's `exp` and `log` to subnormal numbers, which XLA's own code takes for zero.
 
-use crate::BinaryOp::{Add, Multiply, Subtract};
-use crate::Elementwise::Unary;
+use crate::BinaryOp::{Add, Divide, Multiply, Subtract};
+use crate::Elementwise::{Binary, Unary};
 use crate::UnaryOp::{Exp, Log};
 use crate::graph::{Graph, Node, Op};
-use crate::{Comparison, ElementType};
+use crate::{Comparison, ElementType, Scalar};
 
 /// Adding this to an exponent in the tail is exact, and gives one whose power is normal.
 const SHIFT: f64 = 64.0;
@@ -13,8 +13,12 @@ const SHIFT: f64 = 64.0;
 const SCALE: f64 = (1u64 << 60) as f64;
 
 pub(super) fn needs_tail(graph: &Graph, node: Node) -> bool {
-    matches!(graph.op(node), Op::Elementwise(Unary(Exp | Log)))
-        && matches!(graph.element(node), ElementType::F32 | ElementType::F64)
+    match (graph.op(node), graph.element(node)) {
+        // The logarithm of a `Float64` is the C library's.
+        (Op::Elementwise(Unary(Exp)), ElementType::F64)
+        | (Op::Elementwise(Unary(Exp | Log)), ElementType::F32) => true,
+        _ => false,
+    }
 }
 
 pub(super) fn with_tail(graph: &mut Graph, op: &Op, x: Node) -> Node {
@@ -37,5 +41,10 @@ pub(super) fn with_tail(graph: &mut Graph, op: &Op, x: Node) -> Node {
     };
     let moved = in_tail(graph, x, into_range);
     let value = graph.elementwise(Unary(function), &[moved]);
-    in_tail(graph, value, back)
+    let value = in_tail(graph, value, back);
+    // XLA would repeat the last, cheap steps in each user. It never repeats a division, and LLVM
+    // drops this one.
+    let like = graph.definition(value);
+    let one = graph.filled(Scalar::from_f64(like.ty.element, 1.0), &like.ty.dims);
+    graph.push(Op::Elementwise(Binary(Divide)), vec![value, one], like.ty.element, &like.ty.dims)
 }

@@ -119,7 +119,8 @@ impl Stager<'_> {
     fn square_matrix(&mut self, matrix: &Value) -> Staged<Node> {
         let matrix = self.tensor(matrix)?;
         let dims = self.graph.dims(matrix);
-        self.require_equal("a square matrix has equal sizes", &dims[1..], &dims[..1]).map(|()| matrix)
+        self.require_equal("a square matrix has equal sizes", &dims[1..], &dims[..1])
+            .map(|()| matrix)
     }
 
     pub(super) fn cholesky(&mut self, matrix: &Value) -> Staged<Node> {

@@ -5,7 +5,8 @@
 //! A body that writes to older storage, calls the host, or cannot be vectorised, is staged again
 //! as a loop.
 
-use super::errors::{ORDER, STATUS_WORDS, Staged, Stop};
+use super::errors::{ORDER, Staged, Stop};
+use super::first_failure::OUTCOME_WORDS;
 use super::loops::{DeviceLoop, MOST_TRIPS};
 use super::{Stager, Value};
 use crate::graph::{Node, count};
@@ -71,7 +72,8 @@ impl<'p> Stager<'p> {
             self.heap.changed_since(before).is_empty() && self.status[ORDER] == status[ORDER];
         self.heap.discard(before);
         self.graph.close(binder);
-        let lane_status = std::mem::replace(&mut self.status, status);
+        let may_throw = self.status != status;
+        let outcome = self.take_outcome(status, body);
         if dims.contains(&0) {
             return Ok(self.empty_map(map, dims, elements));
         }
@@ -79,7 +81,7 @@ impl<'p> Stager<'p> {
             elements.iter().flatten().map(|&it| self.graph.ty(it).clone()).collect();
         types.iter().try_for_each(|ty| self.require_room(&[dims, &ty.dims].concat()))?;
 
-        let roots: Vec<_> = lane_status.iter().chain(elements.iter().flatten()).copied().collect();
+        let roots: Vec<_> = outcome.iter().chain(elements.iter().flatten()).copied().collect();
         let is_open_ended = self.rationing.open_ended_loops > open_ended_loops;
         // If every element throws, only the first one's loops may run.
         let stops_at_first = elements.is_none() && self.has_loop_since(body);
@@ -89,7 +91,7 @@ impl<'p> Stager<'p> {
             let arrays = self.sequential_map(map, dims, &types)?;
             return elements.map(|_| arrays).ok_or(Stop::Diverged);
         }
-        let may_outlast_error = is_open_ended && lane_status != status;
+        let may_outlast_error = is_open_ended && may_throw;
         if may_outlast_error && is_pure && !self.rationing.is_on && !self.graph.is_in_map() {
             return self.rationed_map(map, dims, &types);
         }
@@ -100,8 +102,8 @@ impl<'p> Stager<'p> {
                 self.tiled_map(map, dims, &types)?
             }
             Some(mut values) => {
-                let arrays = values.split_off(STATUS_WORDS);
-                if lane_status != status {
+                let arrays = values.split_off(OUTCOME_WORDS);
+                if may_throw {
                     self.adopt_first_failure(&values, dims);
                 }
                 arrays
@@ -109,19 +111,6 @@ impl<'p> Stager<'p> {
             None => self.sequential_map(map, dims, &types)?,
         };
         elements.map(|_| arrays).ok_or(Stop::Diverged)
-    }
-
-    /// `words` hold the status of each lane.
-    pub(super) fn adopt_first_failure(&mut self, words: &[Node], dims: &[usize]) {
-        let position = self.graph.positions(dims, &Vec::from_iter(0..dims.len()));
-        let (is_fine, last) =
-            (self.graph.is_zero(words[0]), self.graph.int(count(dims) as i64 - 1));
-        let failed_at = self.graph.select(is_fine, last, position);
-        let first = self.graph.reduce_all(failed_at, BinaryOp::Min);
-        let indices = self.indices_at(first, dims);
-        for (word, &lanes) in self.status[..ORDER].iter_mut().zip(words) {
-            *word = self.graph.gather(lanes, &indices, &[], false);
-        }
     }
 
     /// The indices of the element at this position in storage.

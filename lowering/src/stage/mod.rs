@@ -16,6 +16,7 @@ mod branch;
 mod carry;
 mod entry;
 mod errors;
+mod first_failure;
 mod gradient;
 mod heap;
 mod host;

@@ -50,7 +50,7 @@ fn narrow_bound(op: Comparison, is_right: bool, bound: f64) -> Option<f32> {
         Comparison::LessOrEqual if !is_right => above,
         Comparison::Less | Comparison::LessOrEqual => below,
     };
-    // The device would flush it to zero.
+    // A TPU would flush it to zero.
     (!narrow.is_subnormal()).then_some(narrow)
 }
 

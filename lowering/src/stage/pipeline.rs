@@ -96,11 +96,12 @@ fn build(stager: &mut Stager, arguments: &[Argument]) -> Result<Module, Failure>
         let differ: Vec<_> = inputs.iter().map(|input| !input.is_replicated()).collect();
         outputs.nodes = stager.graph.in_lockstep(&outputs.nodes, &differ);
     }
-    if module.distribution.is_none() {
-        tune(&mut stager.graph, &mut outputs.nodes, &mut module, &steady, stager.options);
-    }
+    // Tuning copies expressions, and each copy has to round as the others do.
     if let Some(repaired) = ieee::repaired(&stager.graph, &outputs.nodes, stager.options.target) {
         (stager.graph, outputs.nodes) = repaired;
+    }
+    if module.distribution.is_none() {
+        tune(&mut stager.graph, &mut outputs.nodes, &mut module, &steady, stager.options);
     }
     stager.suit_accelerator(&mut outputs.nodes)?;
     verify::verify(&stager.graph, &outputs.nodes).map_err(|broken| Failure::internal(&broken))?;

@@ -85,7 +85,13 @@ impl Stager<'_> {
             }
             Primitive::Copy => self.tensor(&operands[0])?,
             Primitive::Pack => {
-                let elements = self.tensors(operands)?;
+                // A union's element has no parts of the other members, and any will do for those.
+                let filler = operands.iter().find(|it| **it != Value::Undefined);
+                let defined = |it: &Value| match (it, filler) {
+                    (Value::Undefined, Some(filler)) => filler.clone(),
+                    _ => it.clone(),
+                };
+                let elements = self.tensors(&Vec::from_iter(operands.iter().map(defined)))?;
                 self.pack(&elements)?
             }
             Primitive::Concatenate { inner, dimension } => {

@@ -4,7 +4,8 @@
 //! is done. A tile stays in the processor's first cache, and waits only for its own lanes.
 
 use super::Stager;
-use super::errors::{STATUS_WORDS, Staged};
+use super::errors::Staged;
+use super::first_failure::OUTCOME_WORDS;
 use crate::graph::{Mark, Node, Op, count};
 use crate::program::Map;
 use crate::{BinaryOp, Pass, Target, TensorType};
@@ -94,17 +95,19 @@ impl<'p> Stager<'p> {
     fn tile(&mut self, map: &'p Map, dims: &[usize], start: Node) -> Staged<Vec<Node>> {
         let binder = self.graph.open_map();
         let (binder, before, status) = (self.open(binder)?, self.heap.checkpoint(), self.status);
+        let body = self.graph.mark();
         let lane = self.graph.lane(binder, 0, TILE);
         let position = self.graph.binary(BinaryOp::Add, lane, start);
         let indices = self.indices_at(position, dims);
         let elements = self.elements(map, &indices)?;
         self.heap.discard(before);
         self.graph.close(binder);
-        let lane_status = std::mem::replace(&mut self.status, status);
-        let values = self.graph.vectorize(binder, &[TILE], &[&lane_status[..], &elements].concat());
+        let may_throw = self.status != status;
+        let outcome = self.take_outcome(status, body);
+        let values = self.graph.vectorize(binder, &[TILE], &[outcome, elements].concat());
         let mut values = values.ok_or_else(|| self.ill_formed("a tile cannot be vectorised"))?;
-        let elements = values.split_off(STATUS_WORDS);
-        if lane_status != status {
+        let elements = values.split_off(OUTCOME_WORDS);
+        if may_throw {
             self.adopt_first_failure(&values, &[TILE]);
         }
         Ok(elements)

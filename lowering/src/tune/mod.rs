@@ -8,6 +8,7 @@ mod hoisting;
 mod reductions;
 mod routines;
 mod scans;
+mod sources;
 mod thin;
 mod triangular;
 mod winograd;

@@ -1,5 +1,6 @@
 //! Replaces reductions, which XLA leaves as scalar loops, with elementwise operations on slices.
 
+use super::sources::at_sources;
 use super::{FEWEST_ELEMENTS, places};
 use crate::graph::{Graph, Node, Window, count};
 use crate::{BinaryOp, ElementType, Scalar};
@@ -15,6 +16,9 @@ const SHORTEST_LONG_ROW: usize = 128;
 const LONGEST_ROW_IN_LANES: usize = 1024;
 /// XLA's code along a row is slow enough to matter sooner than that of other work.
 const FEWEST_IN_ROWS: usize = 4096;
+/// A search, as for the first element that fails a check, computes this much anew for each part,
+/// so that nothing of the array's size is stored.
+const MOST_REPEATED_STEPS: usize = 24;
 
 fn is_wide(graph: &Graph, x: Node) -> bool {
     graph.count(x) >= FEWEST_ELEMENTS && graph.dims(x).last() >= Some(&FEWEST_LANES)
@@ -59,8 +63,11 @@ pub(super) fn over_axes(graph: &mut Graph, x: Node, op: BinaryOp, axes: &[usize]
     let length = count(&lengths[first..]);
     let suits = is_foldable(length, op) && !needs_neighbours(graph.element(x), op);
     (suits && graph.count(x) >= FEWEST_IN_ROWS).then(|| {
-        let rows = graph.reshape(x, &[&lengths[..first], &[length]].concat());
-        let reduced = over_rows(graph, rows, op);
+        let is_search = op.ignores_repeats() && !graph.element(x).is_float();
+        let steps = if is_search { MOST_REPEATED_STEPS } else { 0 };
+        let dims = [&lengths[..first], &[length]].concat();
+        let rows = at_sources(graph, x, steps, &|graph, source| graph.reshape(source, &dims));
+        let reduced = over_rows(graph, rows, op, steps);
         let others = &axes[..axes.partition_point(|&axis| axis < first)];
         let further = (!others.is_empty()).then(|| over_axes(graph, reduced, op, others)).flatten();
         further.unwrap_or_else(|| graph.reduce(reduced, op, others))
@@ -76,28 +83,32 @@ fn is_foldable(length: usize, op: BinaryOp) -> bool {
     if op.ignores_repeats() { length > FEWEST_LANES } else { length >= 2 * FEWEST_LANES }
 }
 
-/// Lays parts of each row over one another, until it is as short as a vector.
-fn over_rows(graph: &mut Graph, x: Node, op: BinaryOp) -> Node {
+/// Lays parts of each row over one another, until it is as short as a vector. The last `steps`
+/// operations of `x` are made on each part.
+fn over_rows(graph: &mut Graph, x: Node, op: BinaryOp, steps: usize) -> Node {
     let axis = graph.dims(x).len() - 1;
     let length = graph.dims(x)[axis];
     if !is_foldable(length, op) {
         return graph.reduce(x, op, &[axis]);
     }
     let (parts, width) = parts_of_row(length, op, graph.element(x));
-    let part = |at: usize| graph.cut(x, axis, ((at * width).min(length - width), 1), width);
+    let part = |at: usize| {
+        let start = (at * width).min(length - width);
+        at_sources(graph, x, steps, &|graph, source| graph.cut(source, axis, (start, 1), width))
+    };
     let parts: Vec<_> = (0..parts).map(part).collect();
     let (folded, done) = (graph.combined(op, &parts), parts.len() * width);
     // An odd width would leave a rest at each level, for which XLA computes the level again.
     let reduced = if width % 2 == 1 {
         graph.reduce(folded, op, &[axis])
     } else {
-        over_rows(graph, folded, op)
+        over_rows(graph, folded, op, 0)
     };
     if done >= length {
         return reduced;
     }
     let rest = graph.cut(x, axis, (done, 1), length - done);
-    let rest = over_rows(graph, rest, op);
+    let rest = over_rows(graph, rest, op, 0);
     graph.binary(op, reduced, rest)
 }
 

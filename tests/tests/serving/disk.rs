@@ -157,7 +157,8 @@ fn a_full_or_read_only_disk_breaks_nothing() {
         let launcher = ["unshare", "-rm", "sh", "-c", &script, folder.path().to_str().unwrap()];
         Child::behind(&launcher).caching_in(folder.path()).run()
     };
-    let full = r#"mount -t tmpfs -o size=8k,mode=755 none "$0" && head -c 4096 /dev/zero > "$0/filler""#;
+    let full =
+        r#"mount -t tmpfs -o size=8k,mode=755 none "$0" && head -c 4096 /dev/zero > "$0/filler""#;
     let read_only = r#"mount --bind -o ro "$0" "$0""#;
 
     assert_says(&run_on(full), &["compiled 2", "cannot store", "os error 28"]);
