@@ -5,7 +5,7 @@ Base.cumprod(A::StaticArray; keywords...) = static_like(cumprod(dense(A); keywor
 Base.circshift(v::StaticVector, shift::Integer) = static_like(circshift(dense(v), shift), v)
 Base.permutedims(A::StaticMatrix) = static_like(permutedims(dense(A)), A)
 Base.reduce_along(f, op, A::StaticArray, dims, init) =
-    static_like(reduce_along(f, op, dense(A), dims, init), A)
+    static_like(reduce_lanes(f, op, dense(A), reduced_dimensions(A, dims), init), A)
 
 Base.draw(sample, rng::AbstractRNG, A::Type{<:StaticArray}) =
     A(draw(sample, rng, eltype_or_float(A), size(A)))

@@ -41,9 +41,10 @@ function varm(items, centre; corrected::Bool=true, dims=:)
     count = max(lane_length(A, dims) - corrected, 0)
     dims isa Colon && return reduce(+, map(x -> abs2.(x - centre), A)) / count
     T = typeof(abs2(zero(eltype(A))) / 2)
-    total = sum(((x, m) -> convert(T, abs2(x - m))).(A, centre); dims)
-    centre isa AbstractArray && check_same_size(centre, total)
-    return total / count
+    sizes = map((size, reduced) -> reduced ? 1 : size, size(A), reduced_dimensions(A, dims))
+    centre isa AbstractArray && check_same_size(centre, CartesianIndices(sizes))
+    centres = centre isa AbstractArray ? Core.reshape(dense(centre), sizes) : centre
+    return sum(((x, m) -> convert(T, abs2(x - m))).(A, centres); dims) / count
 end
 
 std(items; keywords...) = sqrt.(var(items; keywords...))
@@ -71,7 +72,7 @@ function cov(X::AbstractVecOrMat, Y::AbstractVecOrMat; dims::Int=1, corrected::B
     return scalar_for_vectors(products(left, right) / (size(left, 1) - corrected), X, Y)
 end
 
-cor(x::AbstractVector{<:Number}) = one(float(real(eltype(x))))
+cor(x::AbstractVector{<:Number}) = one(float(eltype(x)))
 
 cor(X::AbstractMatrix; dims::Int=1) = (A = dense(X); cor(A, A; dims))
 
