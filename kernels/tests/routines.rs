@@ -277,6 +277,75 @@ fn winograd_gives_the_gradient_of_a_kernel() {
     }
 }
 
+/// Each element is within `tolerances` of the sum of its own terms' magnitudes, or is the same
+/// infinity or NaN.
+fn check_each(routine: Routine, operands: [&[f64]; 2], sums: &[[f64; 2]], tolerances: [f64; 2]) {
+    for instructions in Instructions::available() {
+        let [alone, shared] = [1, 7]
+            .map(|threads| run(instructions, &routine, operands, sums.len(), &Threads(threads)));
+        for ((alone, shared), tolerance) in alone.iter().zip(&shared).zip(tolerances) {
+            for (at, (&x, &[y, size])) in alone.iter().zip(sums).enumerate() {
+                let is_close = y.is_finite() && (x - y).abs() <= tolerance * size;
+                let equals = |y: f64| x == y || x.is_nan() && y.is_nan();
+                assert!(is_close || equals(y), "{routine:?}: {x}, not {y}, at {at}");
+                assert!(equals(shared[at]), "{routine:?} differs on 7 threads");
+            }
+        }
+    }
+}
+
+const EXTREMES: [f64; 6] = [2e4, -1e9, 1e30, f64::INFINITY, f64::NAN, 0.0];
+
+/// Images with half of their values zero, and with `value` in a corner, in the last pixel, in one
+/// channel of another, and in a stretch of several rows.
+fn blemished(count: usize, channels: usize, value: f64) -> [Vec<f64>; 4] {
+    let middle = count / channels / 3 * channels;
+    [0..channels, count - channels..count, middle + 5..middle + 6, middle..middle + 70 * channels]
+        .map(|range| {
+            let mut values: Vec<_> = integers(count).into_iter().map(|x| x.max(0.0)).collect();
+            values[range].fill(value);
+            values
+        })
+}
+
+#[test]
+fn an_extreme_value_spoils_only_the_sums_that_hold_it() {
+    let sizes = images([2, 13, 14, 18], [13, 14, 21], [1, 1]);
+    let ([inputs, results], weights) = (lengths(&sizes), 9 * sizes.channels * sizes.outputs);
+    let add = |sum: &mut [f64; 2], term: f64| *sum = [sum[0] + term, sum[1] + term.abs()];
+    let convolve = |x: &[f64], kernel: &[f64], order| {
+        let mut sums = vec![[0.0; 2]; results];
+        for_each_term(&sizes, &THREE_BY_THREE, |from, to, weight| {
+            add(&mut sums[to], x[from] * kernel[place_in_kernel(&sizes, order, weight)]);
+        });
+        check_each(Routine::Winograd(sizes, order), [x, kernel], &sums, [2e-5, 1e-13]);
+    };
+    let differentiate = |x: &[f64], seed: &[f64], is_flipped| {
+        let order = KernelOrder { is_transposed: false, is_flipped };
+        let mut sums = vec![[0.0; 2]; weights];
+        for_each_term(&sizes, &THREE_BY_THREE, |from, to, weight| {
+            add(&mut sums[place_in_kernel(&sizes, order, weight)], x[from] * seed[to]);
+        });
+        let routine = Routine::KernelGradient { images: sizes, is_flipped };
+        check_each(routine, [x, seed], &sums, [2e-5, 1e-13]);
+    };
+    for (at, value) in EXTREMES.into_iter().enumerate() {
+        let order = KernelOrder { is_transposed: at % 2 == 1, is_flipped: at % 3 == 1 };
+        let (image, seed) = (blemished(inputs, 18, 1.0), blemished(results, 21, 1.0));
+        for x in blemished(inputs, sizes.channels, value) {
+            convolve(&x, &integers(weights), order);
+            differentiate(&x, &seed[2], order.is_flipped);
+        }
+        // The definition above leaves out the padding, whose zeros only a finite factor ignores.
+        for seed in blemished(results, sizes.outputs, value).iter().filter(|_| value.is_finite()) {
+            differentiate(&image[2], seed, order.is_flipped);
+        }
+        let mut kernel = integers(weights);
+        kernel[9 * 40 + 4] = value;
+        convolve(&image[2], &kernel, order);
+    }
+}
+
 #[test]
 fn sorts_are_stable_over_any_range_of_keys() {
     let spreads: [fn(i64, i64) -> i64; 4] = [

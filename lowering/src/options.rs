@@ -29,7 +29,7 @@ pub enum Precision {
 #[non_exhaustive]
 pub enum Pass {
     /// Computes large 3×3 convolutions on the CPU with fewer multiplications. It rounds
-    /// differently, and spreads a NaN or an infinity over a tile of the result.
+    /// differently.
     Winograd,
     /// Keeps the results of work that depends only on a model's weights, until they change.
     Hoisting,

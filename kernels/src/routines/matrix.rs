@@ -124,6 +124,11 @@ impl<'a, T: Copy> MatrixMut<'a, T> {
         Self(self.0.block(rows, columns))
     }
 
+    /// See [`Matrix::spaced_rows`].
+    pub(super) fn spaced_rows(self, first: usize, gap: usize) -> Self {
+        Self(self.0.spaced_rows(first, gap))
+    }
+
     /// See [`Matrix::folded_row`].
     #[inline(always)]
     pub(super) fn folded_row(self, row: usize, sizes: [usize; 2], step: usize) -> Self {

@@ -4,12 +4,32 @@ use std::arch::x86_64::*;
 use std::ops::AddAssign;
 
 pub(super) const MOST_LANES: usize = 16;
+pub(super) const MOST_VECTORS_IN_PANEL: usize = 4;
 
 /// A float, of which any bits are a value.
-pub(super) trait Float: Copy + Default + AddAssign + Send + Sync + 'static {}
+pub(super) trait Float:
+    Copy + Default + AddAssign + Into<f64> + Send + Sync + 'static
+{
+    const MAX: f64;
 
-impl Float for f32 {}
-impl Float for f64 {}
+    fn nearest(x: f64) -> Self;
+}
+
+impl Float for f32 {
+    const MAX: f64 = Self::MAX as f64;
+
+    fn nearest(x: f64) -> Self {
+        x as Self
+    }
+}
+
+impl Float for f64 {
+    const MAX: f64 = Self::MAX;
+
+    fn nearest(x: f64) -> Self {
+        x
+    }
+}
 
 /// Its methods become single instructions only when inlined into [`Vector::enabled`].
 pub(super) trait Vector: Copy {
@@ -28,6 +48,11 @@ pub(super) trait Vector: Copy {
     fn mul_add(self, factor: Self, addend: Self) -> Self;
     /// The lanes of both in turn.
     fn zip(self, other: Self) -> [Self; 2];
+    fn abs(self) -> Self;
+    /// Of two magnitudes, to 20 bits at least. It is not finite if either is not.
+    fn larger(self, other: Self) -> Self;
+    /// A bit for each lane that is less than the other's, or where either is NaN.
+    fn lanes_below(self, other: Self) -> u64;
 
     /// Reads `count` elements or `LANES`, whichever is less. The other lanes are zero.
     ///
@@ -44,6 +69,20 @@ pub(super) trait Vector: Copy {
     #[inline(always)]
     fn zero() -> Self {
         Self::splat(Self::Element::default())
+    }
+
+    #[inline(always)]
+    fn of_lanes(lanes: [f64; MOST_LANES]) -> Self {
+        // SAFETY: no vector has more.
+        unsafe { Self::load(lanes.map(Float::nearest).as_ptr(), Self::LANES) }
+    }
+
+    #[inline(always)]
+    fn lane(self, lane: usize) -> f64 {
+        let mut lanes = [Self::Element::default(); MOST_LANES];
+        // SAFETY: no vector has more.
+        unsafe { self.store(lanes.as_mut_ptr(), Self::LANES) };
+        lanes[lane].into()
     }
 
     /// `self * factor + addend`.
@@ -66,6 +105,16 @@ pub(super) trait Vector: Copy {
         }
         self
     }
+
+    /// The [largest](Self::larger) of the lanes, in each of them.
+    #[inline(always)]
+    fn largest(mut self) -> Self {
+        for _ in 0..Self::LANES.ilog2() {
+            let [low, high] = self.zip(self);
+            self = low.larger(high);
+        }
+        self
+    }
 }
 
 macro_rules! vector {
@@ -73,6 +122,9 @@ macro_rules! vector {
         $name:ident($register:ty): [$element:ty; $lanes:literal], $features:literal, $panel:literal,
         [$splat:ident, $add:ident, $sub:ident, $mul:ident, $fma:ident, $load:ident, $store:ident],
         zip($x:ident, $y:ident) $zip:block
+        abs $abs:block
+        larger $larger:block
+        lanes_below $lanes_below:block
         load_first($from:ident, $read:ident) $load_first:block
         store_first($value:ident, $to:ident, $written:ident) $store_first:block
     ) => {
@@ -132,6 +184,25 @@ macro_rules! vector {
             }
 
             #[inline(always)]
+            fn abs(self) -> Self {
+                let $x = self.0;
+                Self(unsafe { $abs })
+            }
+
+            // As unsigned words, since the instruction for floats drops NaN.
+            #[inline(always)]
+            fn larger(self, other: Self) -> Self {
+                let ($x, $y) = (self.0, other.0);
+                Self(unsafe { $larger })
+            }
+
+            #[inline(always)]
+            fn lanes_below(self, other: Self) -> u64 {
+                let ($x, $y) = (self.0, other.0);
+                (unsafe { $lanes_below }) as u64
+            }
+
+            #[inline(always)]
             unsafe fn load($from: *const $element, $read: usize) -> Self {
                 Self(unsafe { if $read >= $lanes { $load($from) } else { $load_first } })
             }
@@ -154,6 +225,11 @@ vector! {
         let high = _mm512_add_epi32(low, _mm512_set1_epi32(8));
         (_mm512_permutex2var_ps(x, low, y), _mm512_permutex2var_ps(x, high, y))
     }
+    abs { _mm512_abs_ps(x) }
+    larger {
+        _mm512_castsi512_ps(_mm512_max_epu32(_mm512_castps_si512(x), _mm512_castps_si512(y)))
+    }
+    lanes_below { _mm512_cmp_ps_mask::<_CMP_NGE_UQ>(x, y) }
     load_first(from, count) { _mm512_maskz_loadu_ps((1 << count) - 1, from) }
     store_first(x, to, count) { _mm512_mask_storeu_ps(to, (1 << count) - 1, x) }
 }
@@ -167,6 +243,11 @@ vector! {
         let high = _mm512_add_epi64(low, _mm512_set1_epi64(4));
         (_mm512_permutex2var_pd(x, low, y), _mm512_permutex2var_pd(x, high, y))
     }
+    abs { _mm512_abs_pd(x) }
+    larger {
+        _mm512_castsi512_pd(_mm512_max_epu32(_mm512_castpd_si512(x), _mm512_castpd_si512(y)))
+    }
+    lanes_below { _mm512_cmp_pd_mask::<_CMP_NGE_UQ>(x, y) }
     load_first(from, count) { _mm512_maskz_loadu_pd((1 << count) - 1, from) }
     store_first(x, to, count) { _mm512_mask_storeu_pd(to, (1 << count) - 1, x) }
 }
@@ -179,6 +260,11 @@ vector! {
         let (low, high) = (_mm256_unpacklo_ps(x, y), _mm256_unpackhi_ps(x, y));
         (_mm256_permute2f128_ps::<0x20>(low, high), _mm256_permute2f128_ps::<0x31>(low, high))
     }
+    abs { _mm256_andnot_ps(_mm256_set1_ps(-0.0), x) }
+    larger {
+        _mm256_castsi256_ps(_mm256_max_epu32(_mm256_castps_si256(x), _mm256_castps_si256(y)))
+    }
+    lanes_below { _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_NGE_UQ>(x, y)) }
     load_first(from, count) { _mm256_maskload_ps(from, first_words(count)) }
     store_first(x, to, count) { _mm256_maskstore_ps(to, first_words(count), x) }
 }
@@ -191,6 +277,11 @@ vector! {
         let (low, high) = (_mm256_unpacklo_pd(x, y), _mm256_unpackhi_pd(x, y));
         (_mm256_permute2f128_pd::<0x20>(low, high), _mm256_permute2f128_pd::<0x31>(low, high))
     }
+    abs { _mm256_andnot_pd(_mm256_set1_pd(-0.0), x) }
+    larger {
+        _mm256_castsi256_pd(_mm256_max_epu32(_mm256_castpd_si256(x), _mm256_castpd_si256(y)))
+    }
+    lanes_below { _mm256_movemask_pd(_mm256_cmp_pd::<_CMP_NGE_UQ>(x, y)) }
     load_first(from, count) { _mm256_maskload_pd(from, first_words(2 * count)) }
     store_first(x, to, count) { _mm256_maskstore_pd(to, first_words(2 * count), x) }
 }

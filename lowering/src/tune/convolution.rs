@@ -1,9 +1,10 @@
 //! Chooses how each convolution is computed.
 
+use super::evenness::{self, Windows};
 use super::hoisting::Hoister;
 use super::winograd;
 use crate::graph::{Graph, Node, Op, Window, count};
-use crate::{Comparison, ElementType, Options, Pass};
+use crate::{ElementType, Options, Pass};
 
 const SMALLEST_IMAGE: usize = 7;
 
@@ -30,15 +31,20 @@ impl Convolution<'_> {
         {
             return result;
         }
-        let op = Op::Convolution { groups: self.groups, windows: self.windows.to_vec() };
         let kernel = self.taps_first(graph);
         let kernel = hoister.hoist(graph, kernel);
+        self.by_xla(graph, kernel, dims)
+    }
+
+    /// `kernel` has its [taps first](Self::taps_first).
+    fn by_xla(&self, graph: &mut Graph, kernel: Node, dims: &[usize]) -> Node {
+        let op = Op::Convolution { groups: self.groups, windows: self.windows.to_vec() };
         let kernel = graph.place(
             kernel,
             self.axes_with_taps_first(),
             &graph.definition(self.kernel).ty.dims,
         );
-        graph.push(op, vec![self.input, kernel], element, dims)
+        graph.push(op, vec![self.input, kernel], graph.element(kernel), dims)
     }
 
     /// By the first way that is allowed and suits it.
@@ -102,11 +108,23 @@ impl Convolution<'_> {
             let is_reused = hoister.source(graph, self.kernel).is_some()
                 || graph.loop_depth(self.kernel) < graph.loop_depth(self.input);
             return winograd::pays(dims, channels, is_reused).then(|| {
-                let kernel = self.taps_first(graph);
-                let kernel = if is_reused { kernel } else { after(graph, kernel, self.input) };
-                let kernel = winograd::transformed_kernel(graph, kernel);
+                let taps = self.taps_first(graph);
+                let kernel_suits = evenness::suits_kernel(graph, taps);
+                let kernel_suits = hoister.hoist_from(graph, taps, kernel_suits);
+                let sizes = [1, 2].map(|axis| dims[axis].next_multiple_of(winograd::TILE));
+                let windows = Windows::of(graph, self.input, padding, sizes);
+                let images_suit = windows.suit_a_convolution(graph);
+                let suits = graph.and(kernel_suits, images_suit);
+
+                let since = graph.mark();
+                let kernel = winograd::transformed_kernel(graph, taps);
                 let kernel = hoister.hoist(graph, kernel);
-                winograd::convolve(graph, self.input, kernel, padding, dims)
+                let fast = winograd::convolve(graph, self.input, kernel, padding, dims);
+                let is_blank = windows.are_blank(graph);
+                let is_blank = graph.slice(is_blank, &[(0, 1); 3], &dims[..3]);
+                let (is_blank, zero) = (graph.place(is_blank, 0..3, dims), graph.number(fast, 0.0));
+                let arms = [graph.select(is_blank, zero, fast), self.by_xla(graph, taps, dims)];
+                graph.choose(suits, &[arms], since)[0]
             });
         }
         let forward_dims = [channels, rows.size, columns.size, dims[3]];
@@ -114,7 +132,13 @@ impl Convolution<'_> {
             || {
                 let images = graph.arrange(self.input, &[3, 1, 2, 0]);
                 let cotangents = graph.arrange(self.kernel, &[1, 2, 3, 0]);
-                let gradient = winograd::kernel_gradient(graph, images, cotangents, padding);
+                let suits = evenness::suits_gradient(graph, [images, cotangents]);
+                let since = graph.mark();
+                let fast = winograd::kernel_gradient(graph, images, cotangents, padding);
+                let taps = self.taps_first(graph);
+                let direct = self.by_xla(graph, taps, dims);
+                let arms = [fast, graph.arrange(direct, &[3, 0, 1, 2])];
+                let gradient = graph.choose(suits, &[arms], since)[0];
                 graph.arrange(gradient, &[1, 2, 3, 0])
             },
         )
@@ -140,16 +164,6 @@ impl Convolution<'_> {
         let product = graph.dot(factors, &[count(positions), dims[last]]);
         Some(graph.reshape(product, dims))
     }
-}
-
-/// Equals `x`, but waits for `earlier`. XLA starts all that it can at once, and would hold every
-/// layer's transformed kernel from the start.
-fn after(graph: &mut Graph, x: Node, earlier: Node) -> Node {
-    let rank = graph.dims(earlier).len();
-    let first = graph.slice(earlier, &vec![(0, 1); rank], &vec![1; rank]);
-    let first = graph.reshape(first, &[]);
-    let never = graph.compare(Comparison::Less, first, first);
-    graph.select(never, first, x)
 }
 
 fn is_pointwise(window: &Window) -> bool {

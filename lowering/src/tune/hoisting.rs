@@ -64,8 +64,13 @@ impl<'a> Hoister<'a> {
 
     /// A new input that stands for the node, or else the node itself.
     pub(super) fn hoist(&mut self, graph: &mut Graph, node: Node) -> Node {
+        self.hoist_from(graph, node, node)
+    }
+
+    /// The same for a node that is made from `kernel` alone, by any work.
+    pub(super) fn hoist_from(&mut self, graph: &mut Graph, kernel: Node, node: Node) -> Node {
         let is_work = !matches!(graph.op(node), Op::Input(_));
-        let Some((parameter, source)) = self.source(graph, node).filter(|_| is_work) else {
+        let Some((parameter, source)) = self.source(graph, kernel).filter(|_| is_work) else {
             return node;
         };
         *self.hoisted.entry(node).or_insert_with(|| {

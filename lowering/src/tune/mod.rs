@@ -4,6 +4,7 @@
 
 mod batches;
 mod convolution;
+mod evenness;
 mod hoisting;
 mod reductions;
 mod routines;

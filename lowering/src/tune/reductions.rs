@@ -170,8 +170,15 @@ pub(super) fn outer_product(
     let summed = labels[0].iter().position(Option::is_none)?;
     (graph.dims(factors[0])[summed] == 1 && count(dims) >= FEWEST_ELEMENTS).then(|| {
         let [left, right] = [0, 1].map(|side| graph.view(factors[side], &labels[side], dims));
-        graph.binary(BinaryOp::Multiply, left, right)
+        let product = graph.binary(BinaryOp::Multiply, left, right);
+        from_zero(graph, product)
     })
+}
+
+/// A sum of products starts at `0.0`, and so is never `-0.0`.
+pub(super) fn from_zero(graph: &mut Graph, sum: Node) -> Node {
+    let zero = graph.zeros(graph.element(sum), &[]);
+    graph.binary(BinaryOp::Add, sum, zero)
 }
 
 /// Combines the slices with these dimensions that start at each place in a box of `sizes`.

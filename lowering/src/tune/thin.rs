@@ -1,6 +1,7 @@
 //! Convolutions with few channels to sum over, where XLA would spend its time gathering patches.
 
 use super::convolution::Convolution;
+use super::reductions::from_zero;
 use super::{FEWEST_ELEMENTS, places};
 use crate::BinaryOp;
 use crate::graph::{Graph, Node, Window, count};
@@ -43,7 +44,8 @@ impl Convolution<'_> {
             graph.binary(BinaryOp::Multiply, pixels, weights)
         };
         let terms: Vec<_> = places(&kernel_dims[1..]).map(term).collect();
-        Some(graph.combined(BinaryOp::Add, &terms))
+        let sum = graph.combined(BinaryOp::Add, &terms);
+        Some(from_zero(graph, sum))
     }
 
     /// The gradient of such a kernel, which has a small result and sums over what was the batch:

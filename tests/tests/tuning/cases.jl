@@ -4,13 +4,14 @@ export noise, noise64, same, lopsided, unpadded, double, strided, pointwise, sta
     in_a_loop, gradients, gradients_after_a_loop, pools, reductions, outer, thin, depthwise, scale!,
     row_reductions, products, products64, batched, product_gradients, recurrent, dilated,
     along_time, far_padding, sorts, scans, waves, waves_in_a_loop, waves_of_constants,
-    pairwise_waves
+    pairwise_waves, sparse_noise, pulled_back
 
 function noise(a::Int, b::Int, c::Int, d::Int)
     Random.seed!(a + b + c + d)
     return randn(Float32, a, b, c, d)
 end
 noise64(a::Int, b::Int, c::Int, d::Int) = Float64.(noise(a, b, c, d))
+sparse_noise(a::Int, b::Int, c::Int, d::Int) = relu.(noise(a, b, c, d))
 
 const Images = Array{Float32,4}
 
@@ -38,6 +39,9 @@ end
 
 gradients(x::Images, w::Images) =
     gradient((x, w) -> sum(abs2, conv(x, w; pad=(1, 0, 2, 1))), x, w)
+
+pulled_back(x::Images, w::Images, seed::Images) =
+    (same(x, w), gradient((x, w) -> sum(seed .* same(x, w)), x, w)...)
 
 function halvings(total)
     count = 0
@@ -74,7 +78,7 @@ whole(x) = round.(8 .* x)
 function row_reductions(x::Images)
     y = whole(x)
     return sum(y; dims=1), sum(abs, y), sum(y; dims=(1, 3)), maximum(x; dims=1),
-        minimum(x; dims=(1, 2)), count(>(0), x; dims=1), reduce(xor, Int.(y); dims=1)
+        minimum(x; dims=(1, 2)), count(>(0), x; dims=1), reduce(xor, Int.(y); dims=1, init=0)
 end
 
 function scans(x::Images)

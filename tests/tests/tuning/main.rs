@@ -112,7 +112,9 @@ fn winograd_gives_both_gradients() {
     for size in [[31, 30, 64, 2], [55, 56, 64, 5]] {
         let mut arguments = [noise(size), noise([3, 3, 64, 80])];
         let text = module("gradients", &arguments, Options::default()).stablehlo;
-        assert!(!text.contains("stablehlo.convolution"));
+        // Those that remain are for values that do not suit the method, each in a branch.
+        let count = |name| text.matches(name).count();
+        assert_eq!(count("stablehlo.convolution"), count("stablehlo.if"));
         compare(Pass::Winograd, "gradients", &mut arguments, 1e-5);
     }
 }
@@ -125,18 +127,34 @@ fn winograd_leaves_what_it_would_slow_down() {
 }
 
 #[test]
-fn winograd_spreads_a_nan_no_further_than_the_tiles_that_read_it() {
-    let mut bits = vec![u128::from(1f32.to_bits()); 32 * 32 * 64];
-    bits[8 + 32 * 9] = f32::NAN.to_bits().into();
-    let image = Value::array(ElementType::F32, &[32, 32, 64, 1], &bits).unwrap();
-    let mut arguments = [image, noise([3, 3, 64, 64])];
-    let results = [entry("same"), entry("same").without(Pass::Routines)]
-        .map(|same| numbers(&same.call_dynamic(&mut arguments).unwrap()[0]));
-    for (index, x) in results.iter().flat_map(|result| result.iter().enumerate()) {
-        let (row, column) = (index % 32, index / 32 % 32);
-        let must_be = (7..=9).contains(&row) && (8..=10).contains(&column);
-        let may_be = (4..12).contains(&row) && (8..12).contains(&column);
-        assert!(if x.is_nan() { may_be } else { !must_be }, "{x} at {row}, {column}");
+fn winograd_keeps_an_extreme_value_to_the_sums_that_hold_it() {
+    let entries = [
+        entry("pulled_back"),
+        entry("pulled_back").without(Pass::Routines),
+        entry("pulled_back").without(Pass::Winograd),
+    ];
+    let (image, kernel) = ([32, 30, 64, 2], [3, 3, 64, 64]);
+    let ordinary = [filled("sparse_noise", image), noise(kernel), filled("sparse_noise", image)];
+    assert!(fires_with(false, Pass::Winograd, "pulled_back", &ordinary));
+    for (argument, place) in [(0, 0), (0, 32 * 9 + 8), (1, 0), (2, 32 * 30 - 1), (2, 32 * 9 + 8)] {
+        for value in [1.0, -1e9, f32::INFINITY, f32::NAN] {
+            let mut arguments = ordinary.clone();
+            let mut bits = arguments[argument].to_bits().unwrap();
+            bits[place] = value.to_bits().into();
+            let size = arguments[argument].size().unwrap();
+            arguments[argument] = Value::array(ElementType::F32, &size, &bits).unwrap();
+            let [routines, plain, direct] = entries.each_ref().map(|entry| {
+                entry.call_dynamic(&mut arguments).unwrap().iter().flat_map(numbers).collect()
+            });
+            for found in [routines, plain] as [Vec<_>; 2] {
+                for (index, (x, y)) in found.iter().zip(&direct).enumerate() {
+                    // Ordinary results are about 20.
+                    let is_close = y.is_finite() && (x - y).abs() <= 1e-3 + 1e-5 * y.abs();
+                    let is_same = x == y || x.is_nan() && y.is_nan();
+                    assert!(is_close || is_same, "{value} in {argument}: {x}, not {y}, at {index}");
+                }
+            }
+        }
     }
 }
 

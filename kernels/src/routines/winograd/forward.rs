@@ -1,21 +1,23 @@
 //! The convolution itself, which with a transposed kernel is also the gradient of its input.
 
-use std::ops::Range;
-
 use julia_lowering::{Images, KernelOrder};
 
+use super::doubts::{Doubts, Exact};
+use super::kernel::{Kernel, WeightSizes};
+use super::survey::Survey;
 use super::tiles::Tiling;
-use super::transforms::{FromKernel, FromPatch, Transform};
-use super::{BLOCK_TILES, PATCH, PLANES, TAPS};
+use super::transforms::FromPatch;
+use super::{BLOCK_PIXELS, BLOCK_TILES, PATCH, PLANES, TAPS};
 use crate::Pool;
-use crate::routines::copy::copy;
-use crate::routines::matrix::{Matrix, MatrixMut, Shared};
+use crate::routines::matrix::{Matrix, Shared};
 use crate::routines::multiply::{Write, multiply};
 use crate::routines::split::{Axis, chunks};
-use crate::routines::vector::Vector;
+use crate::routines::vector::{MOST_VECTORS_IN_PANEL, Vector};
 use crate::routines::{Outcome, scratch, tasks};
 
-const BLOCK_CHANNELS: usize = 128;
+pub(super) const BLOCK_CHANNELS: usize = 128;
+/// A tile is computed directly if its patch holds a value this many times any in one of its windows.
+const CONTRAST: f64 = 64.0;
 /// A block is not made smaller than this for the sake of more threads.
 const FEWEST_TILES: usize = 16;
 
@@ -42,14 +44,28 @@ pub(in crate::routines) fn convolve<V: Vector>(
             [PLANES, most_channels * V::PANEL],
             [PLANES, count * V::PANEL],
             [TAPS * most_channels, V::PANEL],
+            [BLOCK_PIXELS, most_channels],
+            [BLOCK_PIXELS, V::PANEL],
         ];
-        scratch::with(needed, |[inputs, kernels, sums, taps]| {
-            patches.transform::<V, FromPatch, PATCH>(images, tiles.clone(), inputs, step);
+        scratch::with(needed, |[inputs, kernels, sums, taps, windows, direct_sums]| {
+            let mut surveys = Vec::with_capacity(count);
+            patches.transform::<V, FromPatch, PATCH>(
+                images,
+                tiles.clone(),
+                inputs,
+                step,
+                #[inline(always)]
+                |peaks| surveys.push(Survey::of_windows(peaks, CONTRAST)),
+            );
+            let exact = Exact { images, patches, kernel: &kernel };
             for outputs in chunks(shares.part(share), V::PANEL) {
                 let width = outputs.len().next_multiple_of(V::LANES);
+                let none = WeightSizes { peak: V::zero(), total: V::zero() };
+                let mut weight_sizes = [none; MOST_VECTORS_IN_PANEL];
                 for channels in chunks(0..sizes.channels, BLOCK_CHANNELS) {
                     kernel.gather::<V>(channels.clone(), outputs.clone(), taps);
-                    kernel.transform::<V>(*taps.block(0..TAPS * channels.len(), 0..width), kernels);
+                    let gathered = *taps.block(0..TAPS * channels.len(), 0..width);
+                    kernel.transform::<V>(gathered, kernels, &mut weight_sizes);
                     for plane in 0..PLANES {
                         let inputs = inputs.folded_row(plane, [count, sizes.channels], step);
                         multiply::<V>(
@@ -60,8 +76,18 @@ pub(in crate::routines) fn convolve<V: Vector>(
                         );
                     }
                 }
-                let result = result.block(0..result.rows(), outputs);
-                tiling.restore::<V>(*sums, tiles.clone(), result);
+                let result = result.block(0..result.rows(), outputs.clone());
+                let mut doubts = Doubts::new(&weight_sizes, sizes.channels, result);
+                tiling.restore::<V>(
+                    *sums,
+                    tiles.clone(),
+                    result,
+                    #[inline(always)]
+                    |tile, column, pixels, values| {
+                        doubts.check(tile, &surveys[tile - tiles.start], column, pixels, values);
+                    },
+                );
+                doubts.settle(&exact, outputs, [taps, windows, direct_sums]);
             }
         })
     })
@@ -74,54 +100,4 @@ fn split<V: Vector>(tiles: usize, outputs: usize, threads: usize) -> [Axis; 2] {
     let blocks =
         blocks.next_multiple_of(threads / shares.parts()).min(tiles.div_ceil(FEWEST_TILES));
     [Axis::whole(tiles, 1).in_parts(blocks), shares]
-}
-
-struct Kernel<'a, T> {
-    weights: &'a [T],
-    channels: usize,
-    outputs: usize,
-    order: KernelOrder,
-}
-
-impl<T: Copy> Kernel<'_, T> {
-    /// Gives `taps` nine rows for each channel, and a column for each output.
-    fn gather<V: Vector<Element = T>>(
-        &self,
-        channels: Range<usize>,
-        outputs: Range<usize>,
-        taps: MatrixMut<T>,
-    ) {
-        if !self.order.is_transposed {
-            let all = Matrix::row_major(self.weights, [self.outputs, TAPS * self.channels]);
-            let block = all.block(outputs, TAPS * channels.start..TAPS * channels.end);
-            return copy::<V>(block.transposed(), taps);
-        }
-        let all = Matrix::row_major(self.weights, [self.channels * self.outputs, TAPS]);
-        for (at, channel) in channels.enumerate() {
-            let first = channel * self.outputs;
-            let block = all.block(first + outputs.start..first + outputs.end, 0..TAPS);
-            copy::<V>(block.transposed(), taps.block(TAPS * at..TAPS * (at + 1), 0..V::PANEL));
-        }
-    }
-
-    fn transform<V: Vector<Element = T>>(&self, taps: Matrix<T>, planes: MatrixMut<T>) {
-        let is_flipped = self.order.is_flipped;
-        V::enabled(
-            #[inline(always)]
-            move || {
-                for channel in 0..taps.rows() / TAPS {
-                    let taps = taps.block(TAPS * channel..taps.rows(), 0..taps.columns());
-                    for output in (0..taps.columns()).step_by(V::LANES) {
-                        let mut square = [[V::zero(); 3]; 3];
-                        taps.load_rows(output, square.as_flattened_mut());
-                        if is_flipped {
-                            square = super::flipped(square);
-                        }
-                        let points = FromKernel::of_square(&square);
-                        planes.store_rows(channel * V::PANEL + output, points.as_flattened());
-                    }
-                }
-            },
-        );
-    }
 }

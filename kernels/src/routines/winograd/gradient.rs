@@ -2,9 +2,10 @@
 
 use julia_lowering::Images;
 
+use super::outliers::{Outliers, Terms, clear};
 use super::tiles::Tiling;
 use super::transforms::{FromPatch, FromTile, ToKernel, Transform};
-use super::{BLOCK_TILES, PATCH, PLANES, TAPS, TILE, flipped};
+use super::{BLOCK_PIXELS, BLOCK_TILES, PATCH, PLANES, TAPS, TILE, flipped};
 use crate::Pool;
 use crate::routines::copy::copy;
 use crate::routines::matrix::{Matrix, MatrixMut};
@@ -39,15 +40,41 @@ pub(in crate::routines) fn kernel_gradient<V: Vector>(
             [PLANES, most_tiles * V::PANEL],
             [PLANES, BLOCK_CHANNELS * V::PANEL],
             [task.rows.len().div_ceil(V::PANEL), all_taps * V::PANEL],
+            [BLOCK_PIXELS, sizes.channels],
+            [BLOCK_PIXELS, V::PANEL],
         ];
-        scratch::with(needed, |[inputs, seeds, sums, panels]| {
+        scratch::with(needed, |[inputs, seeds, sums, panels, windows, direct_seeds]| {
             for tiles in even_parts(task.depth.clone(), BLOCK_TILES) {
                 let (count, write) = (tiles.len(), Write::first(tiles.start == task.depth.start));
-                patches.transform::<V, FromPatch, PATCH>(images, tiles.clone(), inputs, step);
+                let mut outliers = Outliers::default();
+                patches.transform::<V, FromPatch, PATCH>(
+                    images,
+                    tiles.clone(),
+                    inputs,
+                    step,
+                    #[inline(always)]
+                    |peaks| outliers.survey(peaks),
+                );
+                let in_images = outliers.rows();
+                clear::<V>(inputs, &in_images, step);
                 for (panel, outputs) in chunks(task.rows.clone(), V::PANEL).enumerate() {
                     let width = outputs.len().next_multiple_of(V::LANES);
                     let own = cotangents.block(0..cotangents.rows(), outputs.clone());
-                    tiling.transform::<V, FromTile, TILE>(own, tiles.clone(), seeds, V::PANEL);
+                    let mut outliers = Outliers::default();
+                    tiling.transform::<V, FromTile, TILE>(
+                        own,
+                        tiles.clone(),
+                        seeds,
+                        V::PANEL,
+                        #[inline(always)]
+                        |peaks| outliers.survey(peaks),
+                    );
+                    let mut rows = [outliers.rows(), in_images.clone()].concat();
+                    rows.sort_unstable();
+                    rows.dedup();
+                    clear::<V>(seeds, &rows, V::PANEL);
+                    let terms =
+                        Terms::of(rows.iter().map(|row| tiles.start + row), patches, tiling);
                     let taps = panels.folded_row(panel, [all_taps, width], V::PANEL);
                     for channels in chunks(0..sizes.channels, BLOCK_CHANNELS) {
                         for plane in 0..PLANES {
@@ -62,6 +89,7 @@ pub(in crate::routines) fn kernel_gradient<V: Vector>(
                         let taps = taps.block(TAPS * channels.start..TAPS * channels.end, 0..width);
                         restore::<V>(*sums, taps, is_flipped, write);
                     }
+                    terms.add::<V>([images, own], taps, is_flipped, [windows, direct_seeds]);
                     if tiles.end == task.depth.end {
                         let rows = outputs.start - task.rows.start..outputs.end - task.rows.start;
                         let taps = taps.block(0..all_taps, 0..outputs.len());

@@ -7,10 +7,14 @@ use std::ops::Range;
 
 use julia_lowering::Images;
 
+use super::survey::Peaks;
 use super::transforms::{ToTile, Transform};
 use super::{PATCH, TILE};
 use crate::routines::matrix::{Matrix, MatrixMut};
 use crate::routines::vector::Vector;
+
+/// The rows of an image that hold some pixels. Those outside the image are `None`.
+pub(super) type Square<const SIDE: usize> = [[Option<usize>; SIDE]; SIDE];
 
 /// Where the tiles of a convolution lie in its input or its result.
 #[derive(Clone, Copy)]
@@ -40,13 +44,19 @@ impl Tiling {
         self.batch * self.image[0] * self.image[1]
     }
 
-    /// Each pixel in the square at the corner of a tile, unless it is outside the image.
+    /// The image of a tile, and the row and column of its first pixel.
     #[inline(always)]
-    fn square<const SIDE: usize>(self, tile: usize) -> [[Option<usize>; SIDE]; SIDE] {
+    fn corner(self, tile: usize) -> (usize, [isize; 2]) {
         let (band, across) = (tile / self.tiles[1], tile % self.tiles[1]);
-        let (image, corner) = (band / self.tiles[0], [band % self.tiles[0], across]);
+        let place = [band % self.tiles[0], across];
+        let start = |axis: usize| (place[axis] * TILE).cast_signed() - self.padding[axis];
+        (band / self.tiles[0], [start(0), start(1)])
+    }
+
+    #[inline(always)]
+    fn square_at<const SIDE: usize>(self, image: usize, corner: [isize; 2]) -> Square<SIDE> {
         let inside = |axis: usize, offset: usize| {
-            let at = (corner[axis] * TILE + offset).checked_add_signed(-self.padding[axis])?;
+            let at = offset.checked_add_signed(corner[axis])?;
             (at < self.image[axis]).then_some(at)
         };
         array::from_fn(|row| {
@@ -55,19 +65,36 @@ impl Tiling {
         })
     }
 
-    /// Fills planes that have a row for each of these tiles, `step` apart.
+    /// The square at the corner of a tile.
+    #[inline(always)]
+    pub(super) fn square<const SIDE: usize>(self, tile: usize) -> Square<SIDE> {
+        let (image, corner) = self.corner(tile);
+        self.square_at(image, corner)
+    }
+
+    /// The square that starts at one of a tile's pixels.
+    pub(super) fn square_from<const SIDE: usize>(self, tile: usize, pixel: usize) -> Square<SIDE> {
+        let (image, [row, column]) = self.corner(tile);
+        let [down, across] = [pixel / TILE, pixel % TILE].map(usize::cast_signed);
+        self.square_at(image, [row + down, column + across])
+    }
+
+    /// Fills planes that have a row for each of these tiles, `step` apart. `inspect` gets the
+    /// peaks of each.
     pub(super) fn transform<V: Vector, T: Transform<SIDE, PATCH>, const SIDE: usize>(
         self,
         images: Matrix<V::Element>,
         tiles: Range<usize>,
         planes: MatrixMut<V::Element>,
         step: usize,
+        mut inspect: impl FnMut(&Peaks<V, SIDE>),
     ) {
         V::enabled(
             #[inline(always)]
             move || {
                 for (row, tile) in tiles.enumerate() {
                     let pixels = self.square::<SIDE>(tile);
+                    let mut peaks = [[V::zero(); SIDE]; SIDE];
                     for channel in (0..images.columns()).step_by(V::LANES) {
                         let mut square = [[V::zero(); SIDE]; SIDE];
                         let values = square.as_flattened_mut().iter_mut();
@@ -77,20 +104,28 @@ impl Tiling {
                                 images.prefetch(pixel + TILE, channel);
                             }
                         }
+                        for (peak, value) in
+                            peaks.as_flattened_mut().iter_mut().zip(square.as_flattened())
+                        {
+                            *peak = peak.larger(value.abs());
+                        }
                         let points = T::of_square(&square);
                         planes.store_rows(row * step + channel, points.as_flattened());
                     }
+                    inspect(&peaks);
                 }
             },
         );
     }
 
-    /// Writes these tiles, from planes that are a panel wide.
+    /// Writes these tiles, from planes that are a panel wide. `inspect` then gets each tile, with
+    /// the first channel of a vector, the pixels and their values.
     pub(super) fn restore<V: Vector>(
         self,
         planes: Matrix<V::Element>,
         tiles: Range<usize>,
         images: MatrixMut<V::Element>,
+        mut inspect: impl FnMut(usize, usize, &Square<TILE>, &[[V; TILE]; TILE]),
     ) {
         V::enabled(
             #[inline(always)]
@@ -108,9 +143,34 @@ impl Tiling {
                                 images.prefetch(pixel + TILE, channel);
                             }
                         }
+                        inspect(tile, channel, &pixels, &square);
                     }
                 }
             },
         );
     }
+}
+
+/// Copies these pixels into the first rows of `room`, with zeros for those outside the image.
+pub(super) fn gathered<'a, V: Vector>(
+    images: Matrix<V::Element>,
+    pixels: impl ExactSizeIterator<Item = Option<usize>>,
+    room: MatrixMut<'a, V::Element>,
+) -> Matrix<'a, V::Element> {
+    let rows = room.block(0..pixels.len(), 0..images.columns());
+    V::enabled(
+        #[inline(always)]
+        move || {
+            for (row, pixel) in pixels.enumerate() {
+                for channel in (0..images.columns()).step_by(V::LANES) {
+                    let value = match pixel {
+                        Some(pixel) => images.load(pixel, channel),
+                        None => V::zero(),
+                    };
+                    rows.store(row, channel, value);
+                }
+            }
+        },
+    );
+    *rows
 }
