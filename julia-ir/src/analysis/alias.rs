@@ -195,7 +195,9 @@ impl Aliases {
             | Primitive::Identical
             | Primitive::Read { inner: 0 } => false,
             Primitive::Read { .. } => self.make(id, step, Origin::Element(step.site)),
-            Primitive::Reshape { .. } => self.define(step, 0, self.places(operands[0], 0)),
+            Primitive::Reshape { .. } | Primitive::Ignore => {
+                self.define(step, 0, self.places(operands[0], 0))
+            }
             Primitive::Load => self.define(step, 0, self.places(operands[0], 1)),
             Primitive::Store => {
                 self.store(self.places(operands[0], 0), &self.places(operands[1], 0))

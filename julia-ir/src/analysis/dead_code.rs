@@ -142,6 +142,8 @@ fn is_pure_primitive(primitive: &Primitive, operands: &[Operand]) -> bool {
         | Primitive::Scatter { .. }
         | Primitive::Store
         | Primitive::Host(_) => false,
+        // A pullback ends at the first, and has its effects at the second.
+        Primitive::CustomRule | Primitive::Backward { .. } => false,
         // Arrays of unequal sizes throw, and a slot does not say whether it is an array.
         Primitive::Pack => {
             operands.len() == 1

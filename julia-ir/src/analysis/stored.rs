@@ -178,7 +178,9 @@ impl<'a> Stores<'a> {
             }
             _ if definition != id => vec![Some(path)],
             Kind::Join { .. } | Kind::Head { .. } => vec![Some(path)],
-            Kind::Primitive(Primitive::Reshape { .. }) => vec![at(step.operands[0], depth)],
+            Kind::Primitive(Primitive::Reshape { .. } | Primitive::Ignore) => {
+                vec![at(step.operands[0], depth)]
+            }
             Kind::Primitive(Primitive::Load) => vec![at(step.operands[0], depth + 1)],
             Kind::Call(callee) => {
                 let summary = &self.all[callee.index()].summary;

@@ -257,7 +257,7 @@ fn arity(primitive: &Primitive, operands: usize) -> (bool, usize) {
         Reshape { .. } | Pack | Read { .. } | Concatenate { .. } | Reduce(_) => (operands >= 1, 1),
         Convolution => (operands % 5 == 3, 1),
         ReduceWindow(_) => (operands % 4 == 1, 1),
-        Watch | Detach | CrossReplicaSum => (operands == 1, 1),
+        Watch | Placeholder | Seed | Detach | Ignore | CrossReplicaSum => (operands == 1, 1),
         Backward { outputs } => (operands >= 2 * outputs, operands.saturating_sub(2 * outputs)),
         CustomRule => (operands >= 2 && operands.is_multiple_of(2), 1),
         Fourier => (operands == 2, 2),

@@ -124,6 +124,12 @@ impl Dependence {
             },
             Size(_) | Allocate(_) | SortPermutation | SameStorage | Identical | RandomState
             | Entropy | Detach | Host(_) => return,
+            Ignore => {
+                if let Operand::Slot(source) = operands[0] {
+                    self.link(Port::Writes(results[0]), Port::Writes(source), Passage::Smooth);
+                }
+                return;
+            }
             Reshape { .. } | Load | NewCell => return self.alias(operands[0], results[0]),
             Write { .. } | Overwrite | Scatter { .. } => {
                 return self.write(Port::Mutation, operands[0], &operands[1..2]);

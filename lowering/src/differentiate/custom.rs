@@ -99,6 +99,9 @@ impl Reverser<'_> {
         if !is_watched(self.graph, seed) && templates.iter().any(|&template| template != seed) {
             return Err("the value of an `rrule` in a broadcast must depend on each element");
         }
+        if self.loop_seeds.is_empty() {
+            self.calls.push((seed, g.node));
+        }
         let mut copies = Copies::from_iter([(result, node), (seed, g.node)]);
         if let Some([drift, leak, direction]) = drift_request(self.graph, node) {
             let values = self.drift_and_leak(node, g.node, direction)?;

@@ -45,7 +45,9 @@ impl Graph {
                 let [zero, up, down] = [0.0, 1.0, -1.0].map(|value| self.number(x, value));
                 let is_positive = self.compare(Comparison::Less, zero, x);
                 let is_negative = self.compare(Comparison::Less, x, zero);
-                let otherwise = self.select(is_negative, down, zero);
+                // What is left is zero or NaN.
+                let flat = self.detach(x);
+                let otherwise = self.select(is_negative, down, flat);
                 self.select(is_positive, up, otherwise)
             }
             UnaryOp::Sqrt => self.number_with(0.5, Divide, y),

@@ -81,6 +81,7 @@ struct Reverser<'g> {
     /// Whether a root has been reversed, whose slope at zero is infinite.
     has_met_root: bool,
     is_finding_drift: bool,
+    calls: Calls,
 }
 
 /// The type of a node's cotangent. That of a complex tensor has its parts along a new first axis.
@@ -95,8 +96,15 @@ pub fn tangent_type(graph: &Graph, node: Node) -> TensorType {
     }
 }
 
+/// The seed of each rule that was reversed outside loops, and the cotangent that it stood for.
+type Calls = Vec<(Node, Node)>;
+
 /// The cotangents of the watched nodes. `seeds` pairs each output with its own.
-pub fn backward(graph: &mut Graph, seeds: &[(Node, Node)], watched: &[Node]) -> Derived<Vec<Node>> {
+pub fn backward(
+    graph: &mut Graph,
+    seeds: &[(Node, Node)],
+    watched: &[Node],
+) -> Derived<(Vec<Node>, Calls)> {
     if !watched.iter().all(|&node| is_watched(graph, node) || graph.count(node) == 0) {
         return Err(LOST_PULLBACK);
     }
@@ -108,7 +116,7 @@ pub fn backward(graph: &mut Graph, seeds: &[(Node, Node)], watched: &[Node]) -> 
     }
     reverser.sweep_scope(&outputs, None)?;
     reverser.graph.location = location;
-    Ok(watched.iter().map(|&node| reverser.take_or_zero(node).node).collect())
+    Ok((watched.iter().map(|&node| reverser.take_or_zero(node).node).collect(), reverser.calls))
 }
 
 fn is_watched(graph: &Graph, node: Node) -> bool {
@@ -137,6 +145,7 @@ impl<'g> Reverser<'g> {
             loop_seeds: Vec::new(),
             has_met_root: false,
             is_finding_drift: false,
+            calls: Calls::new(),
         }
     }
 

@@ -43,6 +43,11 @@ impl Graph {
         (first.0..self.mark().0).map(Node)
     }
 
+    /// How many loops and maps are open.
+    pub fn open_depth(&self) -> u32 {
+        self.open_binders
+    }
+
     pub fn is_in_map(&self) -> bool {
         self.open_maps != 0
     }

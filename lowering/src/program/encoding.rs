@@ -215,8 +215,8 @@ encode_enums! {
         Read { inner }, Write { inner }, Overwrite, Scatter { inner, combine },
         Concatenate { inner, dimension }, Reduce(op), MatrixProduct, Convolution, ReduceWindow(op),
         SortPermutation, Cholesky, TriangularSolve { lower, unit_diagonal }, Fourier, NewCell, Load,
-        Store, SameStorage, Identical, RandomState, Entropy, Watch, Detach, Backward { outputs }, CustomRule,
-        Host(call),
+        Store, SameStorage, Identical, RandomState, Entropy, Watch, Placeholder, Seed, Detach,
+        Ignore, Backward { outputs }, CustomRule, Host(call),
         ReplicaCount, ReplicaIndex, CrossReplicaSum,
     }
 }

@@ -90,8 +90,15 @@ pub enum Primitive {
     Entropy,
     /// `(scalar or array)`: a copy that `Backward` can differentiate with respect to.
     Watch,
+    /// Like `Watch`, but for a value that a pullback will be given.
+    Placeholder,
+    /// The `Placeholder` for the cotangent of a user's pullback. That runs from here to the
+    /// `CustomRule`, and its writes and checks wait for `Backward`.
+    Seed,
     /// `(scalar or array)`: a copy that has no derivative.
     Detach,
+    /// `(array or cell)`: the same storage, read without a derivative.
+    Ignore,
     /// `(outputs..., their cotangents..., watched values...)`: the cotangent of each watched
     /// value. That of an integer is a `Float64`.
     Backward {

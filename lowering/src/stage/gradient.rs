@@ -2,7 +2,7 @@
 
 use super::errors::Staged;
 use super::{Stager, Value};
-use crate::differentiate::{backward, tangent_type};
+use crate::differentiate::tangent_type;
 use crate::graph::{Mark, Node, Op};
 use crate::program::Primitive;
 
@@ -15,20 +15,28 @@ impl Stager<'_> {
         if operands == [Value::Undefined] {
             return Ok(vec![Value::Undefined]);
         }
+        if *primitive == Primitive::Ignore {
+            return Ok(vec![self.ignored(&operands[0])]);
+        }
         let nodes = self.tensors(operands)?;
         let (results, models) = match *primitive {
-            Primitive::Watch => (vec![self.graph.watch(nodes[0])], operands),
+            Primitive::Watch => {
+                self.pullbacks.gradient_depth = self.graph.open_depth();
+                (vec![self.graph.watch(nodes[0])], operands)
+            }
+            Primitive::Placeholder | Primitive::Seed => {
+                (vec![self.graph.watch(nodes[0])], operands)
+            }
             Primitive::Detach => (vec![self.graph.detach(nodes[0])], operands),
             Primitive::Backward { outputs } => {
                 let (seeds, watched) = nodes.split_at(2 * outputs);
                 let seeds = self.with_cotangents(seeds)?;
-                let results = backward(&mut self.graph, &seeds, watched);
-                let results = results.map_err(|why| self.limit("ErrorException", why))?;
-                (results, &operands[2 * outputs..])
+                (self.backward(&seeds, watched)?, &operands[2 * outputs..])
             }
             _ => {
                 let mut pairs = self.with_cotangents(&nodes[2..])?;
                 pairs.retain(|pair| self.graph.count(pair.0) > 0);
+                pairs.extend(self.end_pullback(nodes[1])?);
                 let (arguments, cotangents): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
                 let all = [&nodes[..2], &arguments, &cotangents].concat();
                 (vec![self.graph.push_like(Op::Marked(Mark::Custom), all)], operands)

@@ -52,6 +52,8 @@ pub struct Choice {
 
 struct Cell {
     choice: Option<Choice>,
+    /// Whether it is read without a derivative.
+    is_ignored: bool,
     content: Value,
     origin: Origin,
     links: Vec<(CellId, Node)>,
@@ -90,6 +92,7 @@ impl Heap {
         self.by_origin.insert(origin, cell);
         self.cells.push(Cell {
             choice: None,
+            is_ignored: false,
             content,
             origin,
             links: Vec::new(),
@@ -191,7 +194,29 @@ impl Stager<'_> {
 
     pub(super) fn load(&mut self, cell: CellId) -> Value {
         self.heap.note_use(cell);
-        self.heap.content(cell).clone()
+        match *self.heap.content(cell) {
+            Value::Tensor(elements) if self.heap.cells[cell.0].is_ignored => {
+                Value::Tensor(self.graph.detach(elements))
+            }
+            ref content => content.clone(),
+        }
+    }
+
+    /// The value under another name, which shares its storage and has no derivative.
+    pub(super) fn ignored(&mut self, value: &Value) -> Value {
+        let original = match value {
+            Value::Reference(original) => original,
+            Value::Tensor(node) => return Value::Tensor(self.graph.detach(*node)),
+            Value::Undefined | Value::Conflict(_) => return value.clone(),
+        };
+        let content = self.load(original.cell);
+        let (content, always) = (self.ignored(&content), self.graph.bool(true));
+        let alias = self.new_cell(content, &original.dims);
+        self.heap.cells[alias.cell.0].is_ignored = true;
+        for (other, same) in [self.heap.links(original.cell), &[(original.cell, always)]].concat() {
+            self.heap.link(alias.cell, other, same);
+        }
+        Value::Reference(alias)
     }
 
     /// An array's elements in its own shape, or a scalar as it is.

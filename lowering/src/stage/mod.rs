@@ -27,6 +27,7 @@ mod map;
 mod narrowing;
 mod pipeline;
 mod primitive;
+mod pullbacks;
 mod replicas;
 mod swaps;
 mod tiles;
@@ -49,6 +50,7 @@ use heap::{Heap, Origin, Reference};
 use host::Host;
 use in_place::Arms;
 use lanes::Rationing;
+use pullbacks::Pullbacks;
 use replicas::Replicas;
 
 /// Calls and blocks within one another. It bounds our own stack.
@@ -122,6 +124,7 @@ struct Stager<'p> {
     rationing: Rationing,
     host: Host,
     replicas: Replicas,
+    pullbacks: Pullbacks<'p>,
     nesting: usize,
     statements_staged: usize,
 }
@@ -152,6 +155,7 @@ impl<'p> Stager<'p> {
             rationing: Rationing::default(),
             host: Host::default(),
             replicas: Replicas::default(),
+            pullbacks: Pullbacks::default(),
             nesting: 0,
             statements_staged: 0,
         }
@@ -206,6 +210,7 @@ impl<'p> Stager<'p> {
                 }
             };
             self.bind(&statement.results, values);
+            self.note_pullback(statement, &statements[position + 1..]);
             self.graph.location = location;
         }
         match end {

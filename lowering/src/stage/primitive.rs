@@ -53,7 +53,10 @@ impl Stager<'_> {
             Primitive::Host(ref call) => return self.call_host(call, operands),
             Primitive::Fourier => return self.fourier(operands),
             Primitive::Watch
+            | Primitive::Placeholder
+            | Primitive::Seed
             | Primitive::Detach
+            | Primitive::Ignore
             | Primitive::Backward { .. }
             | Primitive::CustomRule => return self.differentiation(primitive, operands),
             Primitive::ReplicaCount | Primitive::ReplicaIndex | Primitive::CrossReplicaSum => {

@@ -324,7 +324,13 @@ impl<'a> Solver<'a> {
                 | Primitive::CrossReplicaSum
                 | Primitive::Elementwise(Elementwise::Unary(UnaryOp::Erf)),
             ) => self.refuse(fact, RefusalKind::SizeDependsOnValues, step),
-            Kind::Primitive(Primitive::Elementwise(_) | Primitive::Watch | Primitive::Detach) => {
+            Kind::Primitive(
+                Primitive::Elementwise(_)
+                | Primitive::Watch
+                | Primitive::Detach
+                | Primitive::Placeholder
+                | Primitive::Seed,
+            ) => {
                 self.need_all(fact, &step.operands);
             }
             Kind::Primitive(Primitive::Load) => {

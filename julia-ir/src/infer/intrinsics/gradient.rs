@@ -64,7 +64,8 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "use_rules" => Generic(use_rules),
         "record" => Generic(record),
         "backward" => Concrete(backward),
-        "detach" => Generic(|frame, arguments| Some(detach(frame, arguments.first()?))),
+        "detach" => Generic(|frame, a| Some(detach(frame, a.first()?, &Primitive::Detach))),
+        "ignore" => Generic(|frame, a| Some(detach(frame, a.first()?, &Primitive::Ignore))),
         "suspended" => Generic(|frame, a| Some(call_as(frame, IGNORED, a.first()?, &a[1..]))),
         "ignored" => Generic(ignored),
         "custom_rule" => Generic(custom_rule),
@@ -171,23 +172,33 @@ fn backward(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     Some(Value::new(tape.known.clone(), frame.primitive(primitive, operands, tape.leaves.len())))
 }
 
-/// `detach(x)`: inside a gradient, a copy that has no derivative.
-fn detach(frame: &mut Frame, value: &Value) -> Value {
+/// `detach(x)`: inside a gradient, a copy that has no derivative. `ignore(x)` is the same, except
+/// that it shares its arrays and mutable fields with `x`.
+fn detach(frame: &mut Frame, value: &Value, of_storage: &Primitive) -> Value {
     if frame.cx.differentiation == Differentiation::Off {
         return value.clone();
     }
     match value.kind() {
-        Kind::Scalar(_) | Kind::Array { .. } => {
+        Kind::Scalar(_) => {
             Value::new(value.known.clone(), frame.each_leaf(Primitive::Detach, value))
         }
+        Kind::Array { .. } => {
+            Value::new(value.known.clone(), frame.each_leaf(of_storage.clone(), value))
+        }
         Kind::Struct(julia_type, _) => {
-            let fields: Vec<_> = value.parts().iter().map(|field| detach(frame, field)).collect();
+            let fields: Vec<_> =
+                value.parts().iter().map(|field| detach(frame, field, of_storage)).collect();
             Value::structure(julia_type, &fields)
         }
-        Kind::Union(_) => frame.split(value, &mut |frame, member| detach(frame, &member)),
+        Kind::Union(_) => {
+            frame.split(value, &mut |frame, member| detach(frame, &member, of_storage))
+        }
+        Kind::Cell { .. } if *of_storage == Primitive::Ignore => {
+            Value::new(value.known.clone(), frame.each_leaf(Primitive::Ignore, value))
+        }
         Kind::Cell { .. } => {
             let content = frame.load(value);
-            let detached = detach(frame, &content);
+            let detached = detach(frame, &content, of_storage);
             Value::new(value.known.clone(), frame.each_leaf(Primitive::NewCell, &detached))
         }
         _ => value.clone(),
@@ -219,21 +230,21 @@ fn ignored(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
             }
             Kind::Cell { .. } if is_written(Port::Assignment) || is_written(Port::Mutation) => {
                 let content = frame.load(&captured);
-                let detached = detach(frame, &content);
+                let detached = detach(frame, &content, &Primitive::Ignore);
                 frame.store(&captured, &detached);
             }
             _ => {}
         }
     }
-    Some(detach(frame, &result))
+    Some(detach(frame, &result, &Primitive::Ignore))
 }
 
 /// `custom_rule(value, back)`, for a real number or an array of them. `back(cotangent)` gives a
 /// tuple of the arguments and one of their cotangents, as `backward` takes them.
 fn custom_rule(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let [value, back] = arguments else { return None };
-    let result = watched(frame, value);
-    let seed = watched(frame, &result);
+    let result = stand_in(frame, Primitive::Placeholder, value);
+    let seed = stand_in(frame, Primitive::Seed, &result);
     // The rule may write to its cotangent.
     let given = match value.kind() {
         Kind::Array { .. } => {
@@ -259,17 +270,17 @@ fn custom_rule(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
 /// those linear functions of the cotangent that are zero at the *leak*.
 fn library_rule(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let [value, back, direction @ ..] = arguments else { return None };
-    let mut chain = vec![watched(frame, value)];
+    let mut chain = vec![stand_in(frame, Primitive::Placeholder, value)];
     for link in 0..1 + 2 * direction.len() {
-        chain.push(watched(frame, &chain[link]));
+        chain.push(stand_in(frame, Primitive::Placeholder, &chain[link]));
     }
     let pairs = call_as(frame, frame.cx.differentiation.in_rule(), back, &chain);
     let asked: Vec<_> = chain.drain(2..).map(|it| [it, direction[0].clone()]).collect();
     Some(ruled(frame, chain.try_into().ok()?, &pairs, &asked))
 }
 
-fn watched(frame: &mut Frame, value: &Value) -> Value {
-    let copy = frame.primitive(Primitive::Watch, vec![value.operand()], 1);
+fn stand_in(frame: &mut Frame, primitive: Primitive, value: &Value) -> Value {
+    let copy = frame.primitive(primitive, vec![value.operand()], 1);
     Value::new(value.known.widen_scalars(), copy)
 }
 
