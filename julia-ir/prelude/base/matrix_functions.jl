@@ -42,91 +42,85 @@ end
 
 # The derivative along `E` is the upper right block of `exp([A E; 0 A])`.
 function exponential(A)
-    function back(_, cotangent)
-        n, magnitude = size(A, 1), largest_sum(Core.detach(cotangent), 1)
-        scale = iszero(magnitude) ? one(magnitude) : magnitude
-        doubled = [A' cotangent./scale; zero(A) A']
-        return (block_of(exponential(doubled), 0, n, (n, n)) .* scale,)
-    end
-    return with_rule(halved_and_squared, back, A)
+    back(_, cotangent) = (halved_and_squared((conjugate_transpose(A), cotangent))[2],)
+    return with_rule(A -> halved_and_squared((A,))[1], back, A)
 end
 
-# Higham's method of 2005, with the degrees that Julia takes: the smallest entries depend on them.
-function halved_and_squared(A)
-    scales = balancing_scales(Core.detach(A))
-    B = tabulate((i, j) -> at(A, i, j) * (at(scales, j) / at(scales, i)), size(A))
-    magnitude, factor, squarings = largest_sum(Core.detach(B), 1), one(eltype(scales)), 0
-    degree = magnitude > 2.1f0 ? 13 :
-             3 + 2 * ((magnitude > 0.015f0) + (magnitude > 0.25f0) + (magnitude > 0.95f0))
-    while isfinite(magnitude) & (magnitude * factor > 5.4f0)
+# Here `(A,)` stands for `A`, and `(A, E)` for `[A E; 0 A]`.
+block_product((A,)::Tuple{Any}, (B,)::Tuple{Any}) = (A * B,)
+block_product((A, E), (B, F)) = (A * B, A * F .+ E * B)
+
+# Higham's method of 2005. The degrees are those that Julia takes, since the smallest entries
+# depend on them.
+function halved_and_squared(given)
+    R, A = real(eltype(given[1])), Core.detach(given[1])
+    scales = largest_sum(A, 1) > 2.1f0 ? balancing_scales(A) : ones(R, size(A, 1))
+    magnitude, factor, squarings = largest_sum(rescaled(A, inv.(scales)), 1), one(R), 0
+    degree = 3 + 2 * ((magnitude > 0.015f0) + (magnitude > 0.25f0) + (magnitude > 0.95f0))
+    while isfinite(magnitude) & (magnitude * factor > 2.1f0)
         factor /= 2
         squarings += 1
     end
-    result = pade_exponential(B .* factor, degree)
+    result = pade_exponential(scaled_blocks(given, inv.(scales), factor), degree)
     for _ in 1:squarings
-        result *= result
+        result = block_product(result, result)
     end
-    return unbalanced(result, scales)
+    return scaled_blocks(result, scales, true)
 end
 
-unbalanced(B, scales) = tabulate((i, j) -> at(B, i, j) * (at(scales, i) / at(scales, j)), size(B))
+rescaled(A, scales) = tabulate((i, j) -> at(A, i, j) * (at(scales, i) / at(scales, j)), size(A))
+scaled_blocks(blocks, scales, factor) = map(A -> rescaled(A, scales) .* factor, blocks)
 
-# `p(-A) \ p(A)`, for the polynomial that matches the series best. Its degree is at most 13.
+# `p(A) / p(-A)`, for the polynomial of this degree, at most 9, that matches the series best.
 function pade_exponential(A, degree)
-    R, unit = real(eltype(A)), identity_matrix(eltype(A), size(A, 1))
-    next(c, k) = (c..., last(c) * R(degree - k + 1) / R(max(2 * degree - k + 1, 1) * k))
-    c = fold_tuple(next, (one(R),), ntuple(identity, 13))
-    A² = A * A
-    A⁴ = A² * A²
-    A⁶ = A⁴ * A²
-    even_powers(k) = c[k] .* A² .+ c[k+2] .* A⁴ .+ c[k+4] .* A⁶
-    every_other(k) = A⁶ * even_powers(k + 8) .+ even_powers(k + 2) .+ c[k] .* unit
-    even, odd = every_other(1), A * every_other(2)
-    denominator = even .- odd
-    (; factors, order) = eliminate(denominator, !is_zero_where(<, denominator))
-    return solve_eliminated(factors, order, even .+ odd)
+    R = real(eltype(A[1]))
+    unit = ntuple(k -> identity_matrix(eltype(A[1]), size(A[1], 1)) .* (k == 1), length(A))
+    ratio(k) = R(max(degree - k + 1, 0)) / R(max(2 * degree - k + 1, 1) * k)
+    # The even and the odd terms, by Horner's scheme.
+    square, even, odd = block_product(A, A), unit, unit
+    for k in degree-1:-2:2
+        even = plus_product(unit, ratio(k - 1) * ratio(k), square, even)
+        odd = plus_product(unit, ratio(k) * ratio(k + 1), square, odd)
+    end
+    p, q = plus_product(even, ratio(1), A, odd), plus_product(even, -ratio(1), A, odd)
+    # `q * p` is `I - E` for a small `E`, so its inverse is `(I + E) * (I + E^2) * (I + E^4)...`.
+    result, E = block_product(p, p), plus_product(unit, -1, q, p)
+    for _ in 1:5
+        result, E = plus_product(result, 1, result, E), block_product(E, E)
+    end
+    return result
 end
+
+plus_product(C, factor, A, B) = map((X, Y) -> X .+ factor .* Y, C, block_product(A, B))
 
 # Powers of two for a similarity that makes each row weigh about as much as its column.
 function balancing_scales(A)
-    is_coupled = coupled_indices(A)
-    sizes = abs.(masked_by((i, j) -> at(is_coupled, i) & at(is_coupled, j), A))
+    sizes = abs.(A)
     scales = ones(eltype(sizes), size(A, 1))
-    while any(tabulate(k -> balancing_factor(sizes, scales, k) != 1, size(scales)))
+    function balanced_scale(k)
+        ratios = scales ./ at(scales, k)
+        column, row = sum(column_at(sizes, k) ./ ratios), sum(row_at(sizes, k) .* ratios)
+        return evened_scale(at(scales, k), column, row)
+    end
+    has_changed = true
+    while has_changed
+        has_changed = false
         for k in axes(A, 1)
-            set_at!(scales, at(scales, k) * balancing_factor(sizes, scales, k), k)
+            scale = balanced_scale(k)
+            has_changed |= scale != at(scales, k)
+            set_at!(scales, scale, k)
         end
     end
     return scales
 end
 
-function balancing_factor(sizes, scales, k)
-    T, ratios = eltype(sizes), scales ./ at(scales, k)
-    column = euclidean_norm(column_at(sizes, k) ./ ratios)
-    row = euclidean_norm(row_at(sizes, k) .* ratios)
-    (column > 0) & (row > 0) & isfinite(column + row) || return one(T)
+function evened_scale(scale::T, column, row) where {T}
+    factor = Core.power(T(2), ceil((Core.log(row) - Core.log(column)) / T(log(4)) - T(0.5)))
     # The ratio of any two scales has to stay in range.
-    own, room = exponent(at(scales, k)), exponent(floatmax(T)) ÷ 2 - 1
-    power = unsafe_trunc(Int, ceil((log2(row) - log2(column) - 1) / 2))
-    factor = ldexp(one(T), clamp(power, -room - own, room - own))
-    return column * factor + row / factor < T(0.95) * (column + row) ? factor : one(T)
-end
-
-# Leaves out the indices that a permutation could move into a triangular part.
-function coupled_indices(A)
-    is_coupled, has_changed = fill(true, size(A, 1)), true
-    while has_changed
-        narrowed = still_coupled(A, is_coupled)
-        is_coupled, has_changed = narrowed, narrowed != is_coupled
-    end
-    return is_coupled
-end
-
-function still_coupled(A, is_coupled)
-    links = tabulate(size(A)) do i, j
-        (i != j) & at(is_coupled, i) & at(is_coupled, j) & !iszero(at(A, i, j))
-    end
-    return vec(any(links; dims=1)) .& vec(any(links; dims=2))
+    limit = Core.sqrt(floatmin(T))
+    wanted = clamp(scale * factor, limit, inv(limit))
+    total = column * (wanted / scale) + row * (scale / wanted)
+    return ifelse((column > 0) & (row > 0) & (total < T(0.95) * (column + row)), wanted, scale)
 end
 
 cis(A::AbstractMatrix) = exp(im * A)

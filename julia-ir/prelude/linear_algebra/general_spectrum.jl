@@ -5,21 +5,6 @@
 
 const MOST_STEPS_PER_EIGENVALUE = 60
 
-# The scales of a similar matrix whose rows weigh about as much as its columns. Powers of two round
-# nothing.
-function evening_scales(A)
-    B, scales = collect(A), ones(real(eltype(A)), size(A, 1))
-    for _ in 1:8, k in axes(B, 1)
-        column, row = sum(abs, B[:, k]), sum(abs, B[k, :])
-        iszero(column) | iszero(row) && continue
-        factor = ldexp(one(column), (exponent(row) - exponent(column)) ÷ 2)
-        B[:, k] = B[:, k] .* factor
-        B[k, :] = B[k, :] ./ factor
-        scales[k] *= factor
-    end
-    return scales
-end
-
 # The similarity that rotates `g` in row `i + 1` into `f` in row `i`. Gives what `f` becomes.
 function rotate_similarly!(H, i, f, g)
     G, r = givens(f, g, i, i + 1)
@@ -69,7 +54,7 @@ end
 function complex_spectrum(A)
     # The diagonal of a triangular matrix must come out exactly.
     upper = istril(A) ? permutedims(A) : A
-    B, n = unbalanced(upper, inv.(underived(evening_scales, upper))), size(A, 1)
+    B, n = rescaled(upper, inv.(underived(balancing_scales, upper))), size(A, 1)
     largest = maximum(abs, Core.detach(B); init=zero(real(eltype(B))))
     scale = iszero(largest) ? one(largest) : ldexp(one(largest), exponent(largest))
     H = B ./ scale
