@@ -50,6 +50,31 @@ function proved_in_a_triangle(v::Floats, M::Grid, n::Int)
     return total
 end
 
+proved_root_of_squares(v::Floats, M::Grid, n::Int) = sqrt(sum(abs2, v .- n) / length(v) + 1e-5)
+proved_log_of_exponentials(v::Floats, M::Grid, n::Int) = sum(log.(sum(exp.(M ./ n); dims=1)))
+proved_by_guards(v::Floats, M::Grid, n::Int) = sum(x -> x > 0 ? log(x) : sqrt(-x), v .- n)
+proved_by_clamping(v::Floats, M::Grid, n::Int) = sum(x -> acos(clamp(x / n, -1, 1)), v)
+proved_finite_angles(v::Floats, M::Grid, n::Int) = sum(k -> sin(2π * k / 200) * v[k], 1:200)
+proved_whole_power(v::Floats, M::Grid, n::Int) = sum((v .- n) .^ 3.0) + sum((v .^ 4) .^ 0.3)
+
+function proved_probabilities(v::Floats, M::Grid, n::Int)
+    p = @. 1 / (1 + exp(n - v))
+    return sum(@. log(p) + log(1 - p) + log1p(-p))
+end
+
+function proved_by_induction(v::Floats, M::Grid, n::Int)
+    total = 0.0
+    for x in v
+        total += (x - n)^2
+    end
+    return sqrt(total)
+end
+
+unproved_product(v::Floats, M::Grid, n::Int) = sqrt(sum(v .* (v .+ n)))
+unproved_by_another_element(v::Floats, M::Grid, n::Int) =
+    (w = v .+ n; sum(sqrt, ifelse.(w .> 0, reverse(w), 0.0)))
+unproved_overflow(v::Floats, M::Grid, n::Int) = sin(exp(60.0 * n))
+
 # The conditions would imply the bounds, if integers did not wrap around.
 function unproved_with_wrapping(v::Floats, M::Grid, n::Int)
     i = typemax(Int) - n
@@ -90,3 +115,11 @@ function native_with_rare_work(v::Floats, M::Grid, n::Int)
     end
     return total, w[1], w[end]
 end
+
+# The last `-n` of 40,000 elements are negative, and each tells its position.
+signed_position(k, n) = k > 40_000 + n ? -float(k) : float(k)
+searched_vector(v::Floats, M::Grid, n::Int) = sum(sqrt.(signed_position.(1:40_000, n)))
+searched_short_columns(v::Floats, M::Grid, n::Int) =
+    sum([log(signed_position(i + 5(j - 1), n)) for i in 1:5, j in 1:8000])
+searched_long_columns(v::Floats, M::Grid, n::Int) =
+    sum([log(signed_position(i + 200(j - 1), n)) for i in 1:200, j in 1:200])

@@ -93,7 +93,7 @@ fn a_loop_of_short_operations_is_one_native_function() {
 }
 
 #[test]
-fn branches_and_loops_prove_bounds_checks_away() {
+fn the_rest_of_the_program_proves_checks_away() {
     // Only a function that can throw returns a status.
     let can_throw = |text: String| !text.contains("-> (tensor<f64>) {");
     for (prefix, expected) in [("proved", [false, true]), ("unproved", [true, true])] {
@@ -104,6 +104,17 @@ fn branches_and_loops_prove_bounds_checks_away() {
                 expected,
                 "{name}"
             );
+        }
+    }
+}
+
+#[test]
+fn a_large_broadcast_reports_its_first_bad_element() {
+    for (name, entry) in starting_with("searched") {
+        let errors = [0, -1, -700, -39_999].map(|n| outcome(&entry, &arguments(n)).err());
+        assert_eq!(errors[0], None, "{name}");
+        for (error, first) in errors[1..].iter().zip(["-40000.0", "-39301.0", "-2.0"]) {
+            assert!(error.as_ref().is_some_and(|it| it.contains(first)), "{name}: {error:?}");
         }
     }
 }
