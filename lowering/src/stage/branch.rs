@@ -217,6 +217,9 @@ impl Stager<'_> {
                 let dims = self.graph.dims(x.max(y)).to_vec();
                 return Merged::Pair(merge.pair([x, y].map(|it| self.graph.reshape(it, &dims))));
             }
+            (Value::Reference(x), Value::Reference(y)) if x.dims == y.dims && x.cell == y.cell => {
+                Value::Reference(Reference { object: None, ..x.clone() })
+            }
             (Value::Reference(x), Value::Reference(y)) if x.dims == y.dims => {
                 let sources = [x.cell, y.cell];
                 let cell = *merge.new_cell_for.entry(sources).or_insert_with(|| {
@@ -226,7 +229,8 @@ impl Stager<'_> {
                     merge.unmerged.push((cell, sources));
                     cell
                 });
-                Value::Reference(Reference { cell, dims: x.dims.clone() })
+                let object = x.object.filter(|_| x.object == y.object);
+                Value::Reference(Reference { cell, dims: x.dims.clone(), object })
             }
             _ => Value::Conflict(self.conflict("a run-time branch", [x, y])),
         })

@@ -186,8 +186,11 @@ impl Stager<'_> {
                 return Head::fixed(self.constant(*scalar));
             }
             (Variation::Older(origin, dims), Value::Undefined) => {
-                let reference =
-                    self.heap.find(*origin).map(|cell| Reference { cell, dims: dims.clone() });
+                let reference = self.heap.find(*origin).map(|cell| Reference {
+                    cell,
+                    dims: dims.clone(),
+                    object: None,
+                });
                 return Head::fixed(reference.map_or(Value::Undefined, Value::Reference));
             }
             (Variation::Tensor(ty), Value::Undefined) => self.graph.zeros(ty.element, &ty.dims),
@@ -205,7 +208,7 @@ impl Stager<'_> {
                 let content = self.head(content, &inner, origin.then(1), state, source);
                 let cell = self.heap.allocate(origin, content.value.clone());
                 state.copies.extend(original.map(|original| (cell, original)));
-                let value = Value::Reference(Reference { cell, dims: dims.clone() });
+                let value = Value::Reference(Reference { cell, dims: dims.clone(), object: None });
                 return Head { value, position: None, content: Some(Box::new(content)) };
             }
             // Also what an earlier visit to this loop learnt, if it no longer fits.
@@ -279,7 +282,7 @@ impl Stager<'_> {
                         let next = self.load(new.cell);
                         return self.close_value(inner, content, &next, closing);
                     }
-                    _ if old == new => return,
+                    _ if old.cell == new.cell => return,
                     _ => self.varying_reference(new),
                 }
             }

@@ -24,6 +24,8 @@ pub struct Reference {
     pub cell: CellId,
     /// How an array is seen, in XLA's order. Empty for a plain cell.
     pub dims: Rc<[usize]>,
+    /// Tells apart the arrays that reshapes make of one cell, unless the run chooses among them.
+    pub object: Option<Origin>,
 }
 
 /// A hash of how staging got somewhere. Unlike an id, it is the same when a loop is staged again.
@@ -184,7 +186,11 @@ impl Heap {
 
 impl Stager<'_> {
     pub(super) fn new_cell(&mut self, content: Value, dims: &[usize]) -> Reference {
-        Reference { cell: self.heap.allocate(self.path, content), dims: dims.into() }
+        Reference {
+            cell: self.heap.allocate(self.path, content),
+            dims: dims.into(),
+            object: Some(Origin::default()),
+        }
     }
 
     pub(super) fn new_array(&mut self, elements: Node) -> Value {

@@ -72,6 +72,10 @@ impl Stager<'_> {
             }
             Primitive::SameStorage | Primitive::Identical => {
                 let (a, b) = (operands[0].reference()?, operands[1].reference()?);
+                let are_apart = a.object.zip(b.object).is_some_and(|(a, b)| a != b);
+                if are_apart && *primitive == Primitive::Identical {
+                    return Ok(vec![self.constant(Scalar::bool(false))]);
+                }
                 return Ok(vec![Value::Tensor(self.same_cell(a.cell, b.cell))]);
             }
             Primitive::RandomState => {
@@ -166,7 +170,11 @@ impl Stager<'_> {
         }
         dims.extend(element);
         self.require_room(&dims)?;
-        Ok(Value::Reference(Reference { cell: array.cell, dims: dims.into() }))
+        Ok(Value::Reference(Reference {
+            cell: array.cell,
+            dims: dims.into(),
+            object: Some(self.path),
+        }))
     }
 
     pub(super) fn pack(&mut self, elements: &[Node]) -> Staged<Node> {
