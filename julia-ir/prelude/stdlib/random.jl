@@ -19,16 +19,25 @@ end
 const OwnGenerator = Union{Xoshiro,MersenneTwister}
 Base.counter(rng::OwnGenerator) = rng.counter
 Base.set_counter!(rng::OwnGenerator, value::UInt64) = (rng.counter = value)
-Base.copy(rng::AbstractRNG) = copy!(rng isa MersenneTwister ? MersenneTwister(0) : Xoshiro(0), rng)
+Base.copy(rng::Union{TaskLocalRNG,OwnGenerator}) =
+    copy!(rng isa MersenneTwister ? MersenneTwister(0) : Xoshiro(0), rng)
 Base.copy!(rng::AbstractRNG, source::AbstractRNG) = (set_counter!(rng, counter(source)); rng)
 Base.:(==)(a::OwnGenerator, b::OwnGenerator) = a isa typeof(b) && a.counter == b.counter
+
+# A stream that starts anew at every call, and that no seed reaches. Each replica has its own part.
+struct RandomDevice <: AbstractRNG end
+Base.counter(::RandomDevice) = Core.load(Core.entropy()) + replica_offset()
+Base.set_counter!(::RandomDevice, value::UInt64) =
+    Core.store!(Core.entropy(), value - replica_offset())
+replica_offset() = scramble(Core.replica_index() % UInt64)
+seed!(rng::RandomDevice, seed=nothing) = seed === nothing ? rng : no_method(seed!, rng, seed)
 
 default_rng() = TaskLocalRNG()
 const GLOBAL_RNG = TaskLocalRNG()
 
 # Hashed, so that neighbouring seeds start far apart.
 seeded_counter(seed::Integer) = more_bits(seed % UInt64)
-seeded_counter(::Nothing) = more_bits(rand(UInt64))
+seeded_counter(::Nothing) = rand(RandomDevice(), UInt64)
 seed!(rng::AbstractRNG, seed=nothing) = (set_counter!(rng, seeded_counter(seed)); rng)
 seed!(seed::Union{Integer,Nothing}=nothing) = seed!(default_rng(), seed)
 
