@@ -76,7 +76,7 @@ impl<'a> Reader<'a> {
         };
         self.added.replace(added);
         // The parser says this of a documented `const` field too, so `items` checks it instead.
-        output.diagnostics.retain(|it| it.message != "a `const` needs `= value`");
+        output.diagnostics.retain(|it| it.message != "expected assignment after `const`");
         output.diagnostics.sort_by_key(|diagnostic| diagnostic.start);
         let mut diagnostics = output.diagnostics.iter().peekable();
         let elements = top_level_elements(&output.cst.into());
