@@ -10,7 +10,7 @@ checked_enum_code(E, codes, code) =
 
 (::Type{T})(x::Enum) where {T<:Integer} = T(x.code)
 isless(a::E, b::E) where {E<:Enum} = a.code < b.code
-typemin(::Type{E}) where {E<:Enum} = minimum(instances(E))
+typemin(::Type{E}) where {E<:Enum} = first(instances(E))
 typemax(::Type{E}) where {E<:Enum} = maximum(instances(E))
 broadcastable(x::Enum) = Scalar(x)
 printed(x::E) where {E<:Enum} = name_among(x, instances(E), instance_names(E))

@@ -64,6 +64,7 @@ negative_count(count) = argument_error("cannot take ", count, " items")
 
 function first(items, count::Integer)
     count >= 0 || negative_count(count)
+    check_countable(items)
     items isa Tuple && return collect(items)[1:min(count, length(items))]
     return items isa AbstractVector ? items[1:min(count, length(items))] :
            collect(Iterators.take(items, count))
@@ -71,6 +72,7 @@ end
 
 function last(items, count::Integer)
     count >= 0 || negative_count(count)
+    check_countable(items)
     v = items isa AbstractVector ? items : vec(collect(items))
     return v[max(length(v) - Int(count), 0)+1:length(v)]
 end

@@ -119,10 +119,20 @@ iterate(r::OrdinalRange{T}, x) where {T} =
 iterate(r::Union{CountedRange,FloatRange}) = iterate(r, 0)
 iterate(r::Union{CountedRange,FloatRange}, k) = k < length(r) ? (at(r, k + 1), k + 1) : nothing
 
-# The library counts in `Int`s, but Julia measures a range of `UInt64`s in its own type.
-result_for_user(f, result, r) =
-    r isa OrdinalRange && (f === length || f === size || f === lastindex) ?
-    map(count -> count % UInt64, result) : result
+# The library counts in `Int`s, and stops at the largest. Julia's count wraps round, and for
+# `UInt64`s has their type.
+function result_for_user(f, result, r)
+    r isa OrdinalRange && (f === length || f === size || f === lastindex) || return result
+    check_countable(r)
+    return eltype(r) === UInt64 ? map(count -> count % UInt64, result) : result
+end
+
+function check_countable(r)
+    r isa Union{UnitRange,StepRange} && sizeof(eltype(r)) == 8 && !has_static_size(r) &&
+        length(r) == typemax(Int) && at(r, typemax(Int)) != last(r) &&
+        throw(OverflowError(string("the length of ", r, " does not fit an `Int`")))
+    return nothing
+end
 
 # The same kind of range as `r`, from `start` on.
 resampled(r::CountedRange, start, step, length) = CountedRange(start, step, length)

@@ -160,6 +160,7 @@ merge(a::NamedTuple, b, rest...) = merge((; a..., b...), rest...)
 ==(a::NamedTuple, b::NamedTuple) = keys(a) === keys(b) && values(a) == values(b)
 isequal(a::NamedTuple, b::NamedTuple) = keys(a) === keys(b) && isequal(values(a), values(b))
 isless(a::NamedTuple{names}, b::NamedTuple{names}) where {names} = isless(values(a), values(b))
+<(a::NamedTuple{names}, b::NamedTuple{names}) where {names} = values(a) < values(b)
 setindex(t::NamedTuple, x, name::Symbol) = merge(t, Core.named_tuple((name,), (x,)))
 (::Type{NamedTuple{names}})(items::Tuple) where {names} = Core.named_tuple(names, items)
 (::Type{NamedTuple{names}})(t::NamedTuple) where {names} = t[names]

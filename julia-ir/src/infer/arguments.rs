@@ -4,12 +4,9 @@
 //! Yet `permutedims(A, [2, 1])` needs the values, and `hcat(columns...)` seems to need the length.
 //! The prelude says which functions can take such an argument in another form.
 
-use julia_lowering::ElementType;
-
 use super::Frame;
 use crate::syntax::tree::{Expr, ExprKind};
-use crate::types::Type;
-use crate::value::Value;
+use crate::value::{Kind, Value};
 
 /// Later arguments are not asked about, which spares each row of `[[1, 2], [3, 4], …]` a question.
 const LAST_PLACE_OF_TUPLE: usize = 8;
@@ -46,18 +43,20 @@ impl Frame<'_> {
         self.eval(argument)
     }
 
-    /// The library measures every array in `Int`s, which is not Julia's type for a range of `UInt64`s.
+    /// The size of a range, as the user's code is to see it: the library keeps its own in `Int`s.
     pub(super) fn result_for_user(
         &mut self,
         callee: &Value,
         arguments: &[Value],
         result: Value,
     ) -> Value {
-        let Some(subject) = arguments.first() else { return result };
-        let element = subject.julia_type().parameters().first().and_then(Type::as_element);
-        match element == Some(ElementType::U64) && !result.is_dead() {
-            true => self.call_base("result_for_user", &[callee.clone(), result, subject.clone()]),
-            false => result,
+        let measures =
+            ["length", "size", "lastindex"].iter().any(|name| callee.julia_type().is_named(name));
+        match arguments.first() {
+            Some(subject) if measures && matches!(subject.kind(), Kind::Struct(..)) => {
+                self.call_base("result_for_user", &[callee.clone(), result, subject.clone()])
+            }
+            _ => result,
         }
     }
 
