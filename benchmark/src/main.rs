@@ -1,5 +1,6 @@
 //! Times julia-xla beside its peers, on the same inputs, and checks that their outputs agree.
 
+mod beside;
 mod builds;
 mod cases;
 mod options;
@@ -29,7 +30,8 @@ fn run(arguments: &[&str]) -> Outcome<()> {
     let with_usage = |problem| format!("{problem}\n{USAGE}");
     let options = Options::parse(arguments, std::path::absolute(home)?).map_err(with_usage)?;
     let cases = cases::all(options.batches.as_deref());
-    let rows: Vec<_> = cases.iter().map(|case| &case.words[..]).chain(builds::ROWS).collect();
+    let rows: Vec<_> =
+        cases.iter().map(|case| &case.words[..]).chain([beside::ROW]).chain(builds::ROWS).collect();
     let chosen = options.choose(&rows).map_err(with_usage)?;
     std::fs::create_dir_all(&options.home)?;
 
@@ -45,6 +47,11 @@ fn run(arguments: &[&str]) -> Outcome<()> {
             let (title, peer, most) = (case.title(), finish.side.name(), case.tolerance);
             failures.push(format!("{title}: we differ from {peer} by more than {most:e}"));
         }
+    }
+    if let [.., true, _, _] = chosen[..]
+        && let Err(error) = beside::run(&options, &mut report)
+    {
+        failures.push(format!("beside: {error}"));
     }
     if let [.., edits, first] = chosen[..]
         && (edits || first)
