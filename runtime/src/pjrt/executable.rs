@@ -177,12 +177,14 @@ impl Executable {
         static LAUNCHES: AtomicI32 = AtomicI32::new(1);
         let (client, devices, count) = (self.client, inputs.len(), self.results.len());
         assert!(inputs.iter().all(|list| list.len() == inputs[0].len()));
-        let mut outputs = vec![Handle::default(); devices * count];
-        let mut done = vec![Handle::default(); devices];
+        // Allocations are much of the time of a small call, so these four arrays share two.
+        let mut handles = vec![Handle::default(); devices * count + devices];
+        let (outputs, done) = handles.split_at_mut(devices * count);
         let first_output = outputs.as_mut_ptr();
-        let input_lists: Vec<_> = inputs.iter().map(|list| list.as_ptr()).collect();
-        let output_lists: Vec<_> =
-            (0..devices).map(|device| first_output.wrapping_add(device * count)).collect();
+        let output_lists = (0..devices).map(|device| first_output.wrapping_add(device * count));
+        let lists: Vec<_> =
+            inputs.iter().map(|list| list.as_ptr().cast_mut()).chain(output_lists).collect();
+        let (input_lists, output_lists) = lists.split_at(devices);
         let mut options = args!(ExecuteOptions {
             launch_id: if devices > 1 { LAUNCHES.fetch_add(1, Ordering::Relaxed) } else { 0 },
             non_donatable_input_indices: kept.as_ptr(),
@@ -191,7 +193,7 @@ impl Executable {
         let args = args!(LoadedExecutable_Execute {
             executable: self.handle,
             options: &mut options,
-            argument_lists: input_lists.as_ptr(),
+            argument_lists: input_lists.as_ptr().cast(),
             num_devices: devices,
             num_args: inputs[0].len(),
             output_lists: output_lists.as_ptr(),
@@ -202,11 +204,11 @@ impl Executable {
         // events are ours.
         unsafe {
             client.api.call(args)?;
-            let typed = outputs.into_iter().zip(self.results.iter().cycle());
-            let results = typed.map(|(handle, ty)| client.own(handle, ty.clone())).collect();
+            let typed = outputs.iter().zip(self.results.iter().cycle());
+            let results = typed.map(|(&handle, ty)| client.own(handle, ty.clone())).collect();
             // Every device has to finish, even if one has failed.
             let mut outcome = Ok(());
-            for event in done {
+            for &mut event in done {
                 outcome = outcome.and(client.api.wait(event));
             }
             outcome.map(|()| results)

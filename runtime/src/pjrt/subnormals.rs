@@ -64,7 +64,9 @@ pub(crate) fn keep_subnormals_on_this_thread() {
         const FLUSH_BITS: u32 = 1 << 15 | 1 << 6;
         let mut control = 0_u32;
         std::arch::asm!("stmxcsr [{}]", in(reg) &mut control, options(nostack));
-        std::arch::asm!("ldmxcsr [{}]", in(reg) &(control & !FLUSH_BITS), options(nostack));
+        if control & FLUSH_BITS != 0 {
+            std::arch::asm!("ldmxcsr [{}]", in(reg) &(control & !FLUSH_BITS), options(nostack));
+        }
     }
     #[cfg(target_arch = "aarch64")]
     // SAFETY: Rust takes this bit to be clear.
