@@ -1,4 +1,4 @@
-# Other forms for the arguments in users' calls. Inference asks these questions.
+# Other forms for the arguments and results of users' calls. Inference asks these questions.
 
 # Whether `f` takes a tuple for a vector literal at `place`: a position, or a keyword's name.
 # A tuple's values can be known at expansion, and its elements may differ in size.
@@ -11,6 +11,9 @@ function accepts_literal(f, place, earlier...)
     return f === permutedims || f === PermutedDimsArray ||
            f === reduce && (earlier[1] === vcat || earlier[1] === hcat)
 end
+
+# What `f(subject)` gives the user, where `f` measures and the library's own measure is `result`.
+result_for_user(f, result, subject) = result
 
 # Any number of arguments, in one.
 struct Splat{I}

@@ -60,7 +60,8 @@ convert_to(::Type{T}, x) where {T} = x isa T ? x : typeassert(convert(T, x), T)
 oftype(x, y) = convert(typeof(x), y)
 
 function typeassert(x, T::Type)
-    x isa T || throw(TypeError(string("a ", typeof(x), " was asserted to be a ", T)))
+    x isa T ||
+        throw(TypeError(string("the type is ", typeof(x), ", but was asserted to be ", T)))
     return x
 end
 

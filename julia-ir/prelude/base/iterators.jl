@@ -114,6 +114,7 @@ stepped_shape(items) = IteratorSize(items) isa HasShape ? shape(items) : (count_
 function collect_by_stepping(items)
     is_declared = IteratorEltype(items) isa HasEltype && isconcretetype(eltype(items))
     T = is_declared ? eltype(items) : Core.result_type(first, items)
+    T === Union{} && return unsupported("collecting what can have no items", "write `Float64[]`")
     # A first pass that only counts must go unnoticed.
     !has_length(items) && Core.has_effects(count_items, items) &&
         return collect_in_one_pass(T, items)
@@ -131,7 +132,8 @@ most_items(items::Union{Generator,Filter}) = most_items(items.iter)
 function collect_in_one_pass(T, items)
     room = allocate(T, (most_items(items),))
     function keep(count, x)
-        count < length(room) || error("cannot collect more than ", count, " items with side effects")
+        count < length(room) ||
+            error("cannot collect more than ", count, " items with side effects")
         set_at!(room, x, count + 1)
         return count + 1
     end

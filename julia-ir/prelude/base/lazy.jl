@@ -13,6 +13,17 @@ size(lazy::Lazy) = shape(lazy)
 ndims(lazy::Lazy) = length(shape(lazy))
 shape(lazy::Lazy) = (length(lazy),)
 
+# The library gives every lazy iterable a shape, and an endless one a length. Julia does not.
+function result_for_user(f, result, lazy::Lazy)
+    if !has_an_end(lazy)
+        lazy isa Zip && argument_error("a zip without a finite source has no length")
+        return no_method(f, lazy)
+    end
+    lazy isa Product && f === length && fold_tuple(checked_mul, 1, map(length, lazy.iters))
+    is_shaped = lazy isa Union{Generator,Zip,Product,KeyedItems} || IteratorSize(lazy) isa HasShape
+    return f === size && !is_shaped ? no_method(f, lazy) : result
+end
+
 struct Generator{F,I} <: Lazy
     f::F
     iter::I

@@ -25,7 +25,7 @@ struct StepRange{T,S} <: OrdinalRange{T,S}
     length::Int
 end
 
-# Julia's `StepRangeLen` of integers: its step may be zero, and its length is whatever was asked for.
+# Julia's `StepRangeLen` of integers: its step may be zero, and it keeps its length.
 struct CountedRange{T,S} <: OrdinalRange{T,S}
     start::T
     step::S
@@ -51,7 +51,7 @@ end
 
 function step_range(from::Integer, step::Integer, to::Integer)
     start, stop = promote(from, to)
-    T = typeof(start + zero(step))
+    T = step isa typeof(start) ? typeof(start) : typeof(start + zero(step))
     gap = Core.convert(Int, stop) - Core.convert(Int, start)
     is_backwards = stop < start
     has_wrapped = Core.is_constant(is_backwards) && Core.is_constant(gap) &&
@@ -121,8 +121,7 @@ iterate(r::Union{CountedRange,FloatRange}, k) = k < length(r) ? (at(r, k + 1), k
 
 # The library counts in `Int`s, and stops at the largest. Julia's count wraps round, and for
 # `UInt64`s has their type.
-function result_for_user(f, result, r)
-    r isa OrdinalRange && (f === length || f === size || f === lastindex) || return result
+function result_for_user(f, result, r::OrdinalRange)
     check_countable(r)
     return eltype(r) === UInt64 ? map(count -> count % UInt64, result) : result
 end
@@ -148,6 +147,13 @@ function getindex(r::OrdinalRange{T}, s::OrdinalRange{<:BitInteger}) where {T}
         return resampled(s isa CountedRange ? s : r, start, step(r) * step(s), length(s))
     s isa AbstractUnitRange || return resampled(s, start, step(s), length(s))
     return r isa OneTo && s isa OneTo ? OneTo(last(s) % T) : from_length(start, length(s))
+end
+
+# A range of `Bool`s is a mask, which picks at most one element.
+function getindex(r::AbstractRange, mask::OrdinalRange{Bool})
+    length(mask) == length(r) || throw(BoundsError(r, mask))
+    count = Int(!isempty(mask) & (first(mask) | last(mask)))
+    return r[from_length(ifelse(first(mask), 1, length(r)), count)]
 end
 
 in(x::Real, r::AbstractUnitRange) = isinteger(x) & (first(r) <= x) & (x <= last(r))

@@ -174,6 +174,7 @@ abstract type Endless end
 Base.is_indexed(::Endless) = true
 Base.IteratorSize(::Type{<:Endless}) = IsInfinite()
 Base.length(::Endless) = typemax(Int)
+Base.result_for_user(f, result, e::Endless) = no_method(f, e)
 
 struct Count{T} <: Endless
     start::T
@@ -214,4 +215,5 @@ Base.length(c::Cycle) = is_indexed(c) && isempty(c.iter) ? 0 : typemax(Int)
 Base.is_infinite(c::Cycle) = !is_indexed(c)
 Base.nth(c::Cycle, k) = nth(c.iter, mod1(k, length(c.iter)))
 Base.iterate(c::Cycle) = iterate(c.iter)
-Base.iterate(c::Cycle, state) = (next = iterate(c.iter, state); next === nothing ? iterate(c) : next)
+Base.iterate(c::Cycle, state) =
+    (next = iterate(c.iter, state); next === nothing ? iterate(c) : next)

@@ -269,7 +269,7 @@ impl<'a> Frame<'a> {
                 return value.clone();
             }
             let message = format!(
-                "TypeError: a condition must be a Bool, and this is a {}",
+                "TypeError: a condition must have the type Bool, not {}",
                 value.julia_type()
             );
             let help = match value.kind() {

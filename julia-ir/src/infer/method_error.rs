@@ -44,7 +44,8 @@ impl Frame<'_> {
         let is_function =
             callee.julia_type().definition().is_some_and(|d| d.category == Category::Function);
         if methods.is_empty() && !is_function && callee.as_type().is_none() {
-            let message = format!("MethodError: a {} cannot be called", callee.julia_type());
+            let message =
+                format!("MethodError: a value of type {} cannot be called", callee.julia_type());
             let help = if callee.julia_type().is_array() {
                 "index with square brackets"
             } else {

@@ -63,7 +63,7 @@ impl Frame<'_> {
         };
         match self.eval_type(declared) {
             Some(expected) if !value.julia_type().is_subtype(&expected) => self.error(format!(
-                "TypeError: in keyword argument {}, expected {expected}, got a value of type {}",
+                "TypeError: the keyword `{}` must have the type {expected}, not {}",
                 keyword.name,
                 value.julia_type()
             )),

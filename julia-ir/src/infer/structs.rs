@@ -224,7 +224,7 @@ impl Frame<'_> {
             .is_some_and(|field| field.is_mutable)
         {
             let message = format!(
-                "ErrorException: setfield!: field `{}` of {owner} cannot be changed",
+                "ErrorException: the field `{}` of {owner} cannot be changed",
                 key.known.show()
             );
             let help = "declare a `mutable struct`, or write into an array field with `.=`";

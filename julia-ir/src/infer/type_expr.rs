@@ -19,7 +19,7 @@ impl Frame<'_> {
             Kind::Type(found) => return Some(found.clone()),
             Kind::Failed => {}
             _ => drop(self.error(format!(
-                "TypeError: a type is needed here, and this is a {}",
+                "TypeError: a type is needed here, not a value of type {}",
                 value.julia_type()
             ))),
         }
@@ -66,7 +66,7 @@ impl Frame<'_> {
         };
         let Some(head) = head.as_type() else {
             return self.error(format!(
-                "TypeError: only a type takes parameters in braces, and this is a {}",
+                "TypeError: only a type takes parameters in braces, not a value of type {}",
                 head.julia_type()
             ));
         };

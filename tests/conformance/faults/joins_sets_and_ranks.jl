@@ -1,5 +1,6 @@
 # Joins of one item or of a splat, sets with NaN and zeros, and arrays of no dimensions.
-single(v::Vector{Float64}) = (mapreduce(x -> 2x, hcat, [v]), reduce(hcat, [v for _ in 1:1]))
+single(v::Vector{Float64}) =
+    (mapreduce(x -> 2x, hcat, [v]), reduce(hcat, [v for _ in 1:1]), reduce(hcat, [v]))
 diagonal_blocks(A::Matrix{Float64}) = cat(A, eachcol(A)...; dims=[1, 2])
 sets(a::Vector{Float64}, b::Vector{Float64}) =
     (a ⊊ b, isdisjoint(a, b), isdisjoint(b, a), insorted(a[1], -2:2), searchsortedlast(-2:2, a[1]))

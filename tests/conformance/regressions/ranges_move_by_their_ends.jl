@@ -28,3 +28,11 @@ unbounded(x::Float64) = collect((1:2) .* x), collect((1:2) .+ x), collect((3f0:-
 divided(x::Float64) = sum(range(0, x; length=3)), ((1:10) .* 0.1)[3] == 0.3
 #? divided(1.0)
 #? divided(Inf)
+
+masked(n::Int, yes::Bool) = collect((1:n)[false:yes:yes]), collect((0:0.5:(n-1)/2)[false:yes])
+#? masked(2, true)
+#? masked(3, true)
+
+pairs_of(n::Int) = length(Iterators.product(1:n, 1:n))
+#? pairs_of(2^31)
+#? pairs_of(2^32)
