@@ -10,11 +10,11 @@ const UNEXPORTED: &[(&str, &str)] = &[
         "BitInteger BitSigned BitUnsigned BroadcastFunction By EltypeUnknown Enumerate Filter Fix1 \
          Fix2 Flatten Forward ForwardOrdering Generator HasEltype HasLength HasShape IsInfinite \
          IteratorEltype IteratorSize LogRange Lt Math OneTo Order Ordering Pairs RefValue \
-         ReinterpretArray ReshapedArray Reverse ReverseOrdering SizeUnknown add_sum andand \
+         ReinterpretArray ReshapedArray Reverse ReverseOrdering SizeUnknown Slice add_sum andand \
          broadcastable broadcasted checked_abs checked_add checked_mul checked_neg checked_sub \
-         dotview exponent_bias front haslength literal_pow lt mapreduce_empty materialize \
+         dotview exponent_bias front literal_pow lt mapreduce_empty materialize \
          materialize! maybeview mul_prod oneto oror power_by_squaring product reduce_empty \
-         reduce_first require_one_based_indexing rest setindex tail vect",
+         reduce_first require_one_based_indexing setindex tail vect",
     ),
     (
         "Iterators",
