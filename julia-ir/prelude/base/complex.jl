@@ -36,7 +36,7 @@ conj(z::Complex) = Complex(z.re, -z.im)
 abs2(z::Complex) = z.re * z.re + z.im * z.im
 abs(z::Complex) = hypot(z.re, z.im)
 angle(z::Complex) = atan(z.im, z.re)
-sign(z::Complex) = iszero(z) ? float(z) : z / abs(z)
+sign(z::Complex) = iszero(z) ? Core.detach(float(z)) : z / abs(z)
 flipsign(z::Complex, y::Real) = ifelse(signbit(y), -z, +z)
 ifelse(condition::Bool, z::Complex{T}, w::Complex{T}) where {T} =
     Complex(ifelse(condition, z.re, w.re), ifelse(condition, z.im, w.im))
@@ -71,131 +71,82 @@ round(z::Complex, mode::RoundingMode=RoundNearest, imaginary_mode::RoundingMode=
 *(z::Complex, x::Real) = Complex(z.re * x, z.im * x)
 /(z::Complex, x::Real) = Complex(z.re / x, z.im / x)
 /(x::Real, w::Complex) = x * inv(oftype(x * w, w))
-inv(w::Complex) = (q = one(w) / w; Complex(copysign(q.re, w.re), -copysign(q.im, w.im)))
 
-# Dividing through by the divisor's larger part avoids squaring it.
+# Division.
+
+largest_part(z) = max(abs(z.re), abs(z.im))
+
+# An even power of two that brings `z` away from either end of its type's range.
+function headroom(z::Complex{T}) where {T}
+    T <: FullFloat || return one(T)
+    is_tiny = largest_part(z) < 2floatmin(T) / eps(T)
+    is_huge = largest_part(z) >= floatmax(T) / 2
+    return ifelse(is_huge, T(0.25), ifelse(is_tiny, (2 / eps(T))^2, one(T)))
+end
+
+# The power of two that brings the larger part of `z` near 1.
+unit_scale(z::Complex{T}) where {T} =
+    T <: HardwareFloat ? power_of_two(T, -scaling_exponent(largest_part(z))) : one(T)
+
+inv(z::Complex{<:Integer}) = inv(float(z))
+inv(z::Complex) = holomorphic(reciprocal, (_, w) -> -w * w, z)
+
+function reciprocal(z)
+    isinf(z) && return Complex(flipsign(zero(z.re), z.re), -flipsign(zero(z.im), z.im))
+    scale = unit_scale(z)
+    return conj(z * scale) / abs2(z * scale) * scale
+end
+
 function /(dividend::Complex, divisor::Complex)
     z, w = promote(dividend, divisor)
-    z.re isa Integer && return float(z) / float(w)
-    is_flat = abs(w.re) >= abs(w.im)
+    z.re isa Integer && return smith_quotient(float(z), float(w))
+    z.re isa Rational && return z // w
+    z.re isa HalfFloat && return oftype(z, ComplexF32(z) / ComplexF32(w))
+    z.re isa FullFloat || return smith_quotient(z, w)
+    return with_rule(float_quotient, (q, dq) -> (dq / conj(w), -dq * conj(q / w)), z, w)
+end
+
+# Dividing through by the divisor's larger part avoids squaring it.
+function smith_quotient(z, w)
+    is_flat = abs(w.re) > abs(w.im)
     large, small = ifelse(is_flat, w.re, w.im), ifelse(is_flat, w.im, w.re)
     a, b = ifelse(is_flat, z.re, z.im), ifelse(is_flat, z.im, z.re)
-    ratio = isinf(small) ? sign(small) * sign(large) : small / large
+    ratio = small / large
     scale = large + ratio * small
     return Complex((a + b * ratio) / scale, ifelse(is_flat, b - a * ratio, a * ratio - b) / scale)
 end
 
-# Powers.
-
-function ^(z::Complex, p::Integer)
-    z.re isa Integer && return power_by_squaring(z, p)
-    return power_by_squaring(p < 0 ? inv(z) : z, abs(p))
+function float_quotient(z::Complex{T}, w::Complex{T}) where {T}
+    vanished = Complex(zero(T) * z.re * sign(w.re), -zero(T) * z.im * sign(w.im))
+    isinf(w) && return ifelse(isfinite(z), vanished, Complex(T(NaN), T(NaN)))
+    above, below = headroom(z), headroom(w)
+    return inner_quotient(z * above, w * below) * (below / above)
 end
 
-^(z::Complex, p::Real) = complex_power(z, p)
-^(z::Complex, p::Complex) = complex_power(z, p)
-^(x::Real, p::Complex) = x === ℯ ? exp(p) : complex_power(x, p)
-
-function complex_power(base, exponent)
-    z, p = map(float, promote(base, exponent))
-    isinteger(p) & (abs(p.re) <= 1024) && return z^unsafe_trunc(Int32, p.re)
-    iszero(z) && return p.re > 0 ? zero(z) : Complex(oftype(p.re, NaN), oftype(p.re, NaN))
-    radius, half_turns = abs(z), angle(z) / π
-    spiral = iszero(p.im) ? zero(p.im) : p.im * log(radius) / π
-    return radius^p.re * exp(-p.im * angle(z)) * cispi(p.re * half_turns + spiral)
+# The two widths give their zeros different signs, as Julia's do.
+function inner_quotient(z::ComplexF32, w::ComplexF32)
+    turn = conj(w * unit_scale(w) / 2)
+    return z * turn / (w * turn).re
 end
+
+# Smith's method, regrouped after Baudin and Smith where a product with the ratio underflows.
+function inner_quotient(z::ComplexF64, w::ComplexF64)
+    is_flat = abs(w.re) >= abs(w.im)
+    dividend = ifelse(is_flat, z, swapped_parts(z))
+    large, small = reim(ifelse(is_flat, w, swapped_parts(w)))
+    ratio = small / large
+    shrink = inv(large + ratio * small)
+    part(a, b) = iszero(ratio) ? (a + small * (b / large)) * shrink :
+                 iszero(b * ratio) ? a * shrink + b * shrink * ratio : (a + b * ratio) * shrink
+    q = Complex(part(dividend.re, dividend.im), part(dividend.im, -dividend.re))
+    return ifelse(is_flat, q, conj(q))
+end
+
+swapped_parts(z) = Complex(z.im, z.re)
 
 # A matrix product is done on the parts, by XLA's real kernel.
 function matrix_product(A::Array{Complex{T}}, B::Array{Complex{T}}) where {T<:Arithmetic}
     part(f, g) = matrix_product(map(f, A), map(g, B))
     combine(rr, ii, ri, ir) = Complex(rr - ii, ri + ir)
     return map(combine, part(real, real), part(imag, imag), part(real, imag), part(imag, real))
-end
-
-# Elementary functions. The sign of a zero part picks the side of a branch cut.
-
-times_i(z) = Complex(-z.im, z.re)
-over_i(z) = Complex(z.im, -z.re)
-
-# A product that a zero `x` keeps at zero, though `growth` has overflowed.
-grown_by(x, growth) = iszero(x) & !isfinite(growth) ? x : x * growth
-
-function sqrt(z::Complex)
-    x, y = reim(float(z))
-    iszero(z) && return Complex(zero(x), y)
-    isinf(y) && return Complex(abs(y), y)
-    large = sqrt(abs(x) / 2 + hypot(x / 2, y / 2))
-    small = y / 2large
-    return x >= 0 ? Complex(large, small) : Complex(flipsign(small, y), flipsign(large, y))
-end
-
-cis(x::Real) = Complex(cos(x), sin(x))
-cis(z::Complex) = exp(times_i(z))
-cispi(x::Real) = Complex(reverse(sincospi(x))...)
-cispi(z::Complex) = exp(-π * z.im) * cispi(z.re)
-exp(z::Complex) = from_polar(exp(z.re), float(z.im))
-exp2(z::Complex) = from_polar(exp2(z.re), z.im * log(oftype(float(z.im), 2)))
-exp10(z::Complex) = from_polar(exp10(z.re), z.im * log(oftype(float(z.im), 10)))
-from_polar(radius, phase) = Complex(radius * cos(phase), grown_by(sin(phase), radius))
-expm1(z::Complex) = Complex(expm1(z.re) * cos(z.im) - 2 * sin(z.im / 2)^2, exp(z).im)
-
-function log(z::Complex)
-    x, y = reim(float(z))
-    large, small = max(abs(x), abs(y)), min(abs(x), abs(y))
-    is_near_circle = (0.7f0 < large) & (large < 1.25f0)
-    magnitude = is_near_circle ? log1p((large - 1) * (large + 1) + small^2) / 2 : log(hypot(x, y))
-    return Complex(magnitude, angle(z))
-end
-
-function log1p(z::Complex)
-    x, y = reim(float(z))
-    abs(x) + abs(y) < 0.5f0 || return log(Complex(1 + x, y))
-    return Complex(log1p(x * (2 + x) + y * y) / 2, atan(y, 1 + x))
-end
-
-log2(z::Complex) = (w = log(z); w / log(oftype(w.re, 2)))
-log10(z::Complex) = (w = log(z); w / log(oftype(w.re, 10)))
-
-# From the sine and cosine of the real part.
-function lifted_sincos((s, c), y)
-    even, odd = cosh(y), sinh(y)
-    return Complex(grown_by(s, even), grown_by(c, odd)),
-        Complex(grown_by(c, even), -grown_by(s, odd))
-end
-
-sin(z::Complex) = lifted_sincos(sincos(z.re), z.im)[1]
-cos(z::Complex) = lifted_sincos(sincos(z.re), z.im)[2]
-sincospi(z::Complex) = lifted_sincos(sincospi(z.re), π * z.im)
-sincosd(z::Complex) = lifted_sincos(sincosd(z.re), deg2rad(z.im))
-tan(z::Complex) = over_i(tanh(times_i(float(z))))
-sinh(z::Complex) = over_i(sin(times_i(float(z))))
-cosh(z::Complex) = cos(times_i(float(z)))
-
-function tanh(z::Complex)
-    x, y = reim(float(z))
-    s, c = sincos(y)
-    abs(x) > 20 && return Complex(sign(x), 4s * c * exp(-2abs(x)))
-    return Complex(sinh(x) * cosh(x), s * c) / (sinh(x)^2 + c^2)
-end
-
-# Kahan's formulas, from the square roots of `1 - z` and `1 + z`.
-
-function asin(z::Complex)
-    below, above = sqrt(1 - float(z)), sqrt(1 + float(z))
-    return Complex(atan(z.re, (below * above).re), asinh((conj(below) * above).im))
-end
-
-function acos(z::Complex)
-    below, above = sqrt(1 - float(z)), sqrt(1 + float(z))
-    return Complex(2atan(below.re, above.re), asinh((conj(above) * below).im))
-end
-
-acosh(z::Complex) = (w = acos(z); Complex(abs(w.im), flipsign(w.re, z.im)))
-asinh(z::Complex) = over_i(asin(times_i(float(z))))
-atan(z::Complex) = over_i(atanh(times_i(float(z))))
-
-function atanh(z::Complex)
-    x, y = unsigned_part(float(z.re)), float(z.im)
-    stretch = log1p(4x / ((1 - x)^2 + y^2)) / 4
-    return Complex(flipsign(stretch, z.re), atan(2y, (1 - x) * (1 + x) - y^2) / 2)
 end

@@ -1,0 +1,27 @@
+# Complex functions at zeros of either sign, at infinities and NaN, and at the ends of the range.
+signs(W) = [iszero(x) & signbit(x) for x in [real.(W); imag.(W)]]
+both(f, Z...) = (W = f.(Z...); (W, signs(W)))
+grid(v) = complex.(v, v')
+
+roots_and_logarithms(v::Vector{Float64}) = map(f -> both(f, grid(v)), (sqrt, inv, log, log1p))
+waves(v::Vector{Float64}) = map(f -> both(f, grid(v)), (exp, expm1, sin, cos, sinh, cospi))
+inverses(v::Vector{Float64}) = map(f -> both(f, grid(v)), (asin, acos, acosh, atanh))
+powers(v::Vector{Float64}, p::ComplexF64) = both(^, grid(v), p)
+saturated(z::ComplexF64) = reim(tanh(z))
+quotient(z::ComplexF64, w::ComplexF64) = reim(z / w)
+narrow(z::ComplexF32) = (reim(z / (z + z * im / 2)), reim(sqrt(z)), reim(log(z)))
+whole_power(z::ComplexF64, n::Int) = reim(z^n)
+
+#? roots_and_logarithms([0.0, -0.0, -2, Inf, -Inf, NaN])
+#? waves([0.0, -0.0, -2, Inf, -Inf, NaN])
+#? inverses([0.0, -0.0, 1, -2, Inf, -Inf, NaN])
+#? powers([0.0, -0.0, -2, Inf], 0.5 + 0.0im)
+#? powers([0.0, -0.0, -2, Inf], -2.0 + 0.0im)
+#? powers([0.0, -0.0, -2, Inf], 1.0 + 1.0im)
+#? saturated(complex(1.0, Inf))
+#? saturated(complex(NaN, 0.0))
+#? quotient(complex(1e308, 1e308), complex(1e308, -1e308))
+#? quotient(complex(1e300, 1e-300), complex(1e200, 1e-200))
+#? quotient(complex(Inf, 1.0), complex(1.0, Inf))
+#? narrow(complex(3f38, 1f38))
+#? whole_power(complex(1e200, 1.0), 2)
