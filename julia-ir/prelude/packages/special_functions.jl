@@ -1,4 +1,4 @@
-# SpecialFunctions.jl's error and gamma functions, for real arguments.
+# The values of SpecialFunctions.jl's error and gamma functions, for real arguments.
 
 export airyai, airyaiprime, airyaiprimex, airyaix, airybi, airybiprime, airybiprimex, airybix,
     besselh, besselhx, besseli, besselix, besselj, besselj0, besselj1, besseljx, besselk, besselkx,
@@ -9,15 +9,11 @@ export airyai, airyaiprime, airyaiprimex, airyaix, airybi, airybiprime, airybipr
     logfactorial, loggamma, ncbeta, ncF, polygamma, sinint, sphericalbesselj, sphericalbessely,
     trigamma, zeta
 
-# The formulas cancel a few digits, so narrower floats borrow Float64's.
-in_float64(f, x) = float(x) isa HardwareFloat ? oftype(float(x), f(Float64(x))) : no_method(f, x)
-
 # Error functions.
 
-erf(x::Float64) = Core.erf(x)
+erf_value(x::Float64) = Core.erf(x)
 # XLA's Float32 approximation levels off just short of 1.
-erf(x::Float32) = abs(x) > 3.92f0 ? flipsign(1f0, x) : Core.erf(x)
-erf(x::Real) = through_float(erf, x)
+erf_value(x::Float32) = abs(x) > 3.92f0 ? flipsign(1f0, x) : Core.erf(x)
 erf(x::Real, y::Real) = min(x, y) > 1 ? erfc(x) - erfc(y) :
                         max(x, y) < -1 ? erfc(-y) - erfc(-x) : erf(y) - erf(x)
 
@@ -39,17 +35,14 @@ function exp_of_square(x, sign)
     return exp(sign * high * high) * exp(sign * low * (x + high))
 end
 
-erfc(x::Float64) = x < ERFC_TAIL ? 1 - erf(x) : exp_of_square(x, -1.0) * scaled_erfc_tail(x)
-erfc(x::Real) = in_float64(erfc, x)
-erfcx(x::Float64) = x < ERFC_TAIL ? exp_of_square(x, 1.0) * (1 - erf(x)) : scaled_erfc_tail(x)
-erfcx(x::Real) = in_float64(erfcx, x)
-logerfc(x::Float64) = x < ERFC_TAIL ? log1p(-erf(x)) : log(scaled_erfc_tail(x)) - x * x
-logerfc(x::Real) = in_float64(logerfc, x)
+erfc_value(x) = x < ERFC_TAIL ? 1 - erf(x) : exp_of_square(x, -1.0) * scaled_erfc_tail(x)
+erfcx_value(x) = x < ERFC_TAIL ? exp_of_square(x, 1.0) * (1 - erf(x)) : scaled_erfc_tail(x)
+logerfc_value(x) = x < ERFC_TAIL ? log1p(-erf(x)) : Core.log(scaled_erfc_tail(x)) - x * x
 
 # Winitzki's estimate of `erfinv(y)`, good to three digits, from `log(1 - y^2)`.
 function erfinv_estimate(logarithm)
     middle = 2 / (0.147π) + logarithm / 2
-    return sqrt(sqrt(middle^2 - logarithm / 0.147) - middle)
+    return Core.sqrt(Core.sqrt(middle^2 - logarithm / 0.147) - middle)
 end
 
 # Three of Newton's steps take three digits past sixteen.
@@ -62,15 +55,21 @@ end
 
 function tail_erfcinv(y)
     iszero(y) && return Inf
-    correction(x) = (scaled = erfcx(x); (log(scaled) - x * x - log(y)) * scaled * (sqrt(π) / 2))
-    return polished(correction, erfinv_estimate(log(y * (2 - y))))
+    correction(x) =
+        (scaled = erfcx(x); (Core.log(scaled) - x * x - Core.log(y)) * scaled * (sqrt(π) / 2))
+    return polished(correction, erfinv_estimate(Core.log(y * (2 - y))))
 end
 
-erfinv(y::Float64) = abs(y) <= 0.5 ? central_erfinv(y) : flipsign(tail_erfcinv(1 - abs(y)), y)
-erfinv(y::Real) = in_float64(erfinv, y)
-erfcinv(y::Float64) =
-    abs(1 - y) <= 0.5 ? central_erfinv(1 - y) : flipsign(tail_erfcinv(min(y, 2 - y)), 1 - y)
-erfcinv(y::Real) = in_float64(erfcinv, y)
+function erfinv_value(y)
+    abs(y) > 1 && throw(DomainError(y, "`erf` only takes values from -1 to 1"))
+    return abs(y) <= 0.5 ? central_erfinv(y) : flipsign(tail_erfcinv(1 - abs(y)), y)
+end
+
+function erfcinv_value(y)
+    (y < 0) | (y > 2) && throw(DomainError(y, "`erfc` only takes values from 0 to 2"))
+    abs(1 - y) <= 0.5 && return central_erfinv(1 - y)
+    return flipsign(tail_erfcinv(min(y, 2 - y)), 1 - y)
+end
 
 # Gamma functions: Stirling's series from 10 up, the recurrence below that, and reflection below 0.
 
@@ -84,56 +83,82 @@ raised_argument(term, op, neutral, x) =
 function positive_gamma(x)
     x > 172 && return Inf
     y, skipped = raised_argument(identity, *, 1.0, x)
-    root = y^(y / 2 - 0.25)
+    root = Core.power(y, y / 2 - 0.25)
     value = root * exp(-y) * sqrt(2π) * exp(stirling_remainder(y)) * root / skipped
-    isinteger(x) & (1 <= x <= 21) || return value
-    return with_slope_of(value, Float64(nth(FACTORIALS, unsafe_trunc(Int, x))))
+    return isinteger(x) & (1 <= x <= 21) ? Float64(nth(FACTORIALS, unsafe_trunc(Int, x))) : value
 end
 
-function gamma(x::Float64)
-    value = positive_gamma(ifelse(x < 0, 1 - x, x))
-    return x < 0 ? (isinteger(x) ? NaN : π / (sinpi(x) * value)) : value
+function gamma_value(x)
+    (x < 0) & (floor(x) == x) && throw(DomainError(x, "`gamma` has a pole there"))
+    # Further down the reflected value overflows, while the result is still a subnormal number.
+    is_far = x < -170
+    value = positive_gamma(ifelse(x < 0, ifelse(is_far, -19 - x, 1 - x), x))
+    x < 0 || return value
+    return π / (sinpi(x) * value) / (is_far ? *(ntuple(k -> (1 - k) - x, 20)...) : 1.0)
 end
-gamma(x::Real) = in_float64(gamma, x)
+
+# The Taylor series of `loggamma(2 + s) / s`, whose terms are `(-s)^k * (zeta(k) - 1) / k`.
+const LOGGAMMA_AT_TWO = (0.42278433509846713, 0.3224670334241132, -0.0673523010531981,
+    0.020580808427784546, -0.007385551028673986, 0.0028905103307415234, -0.001192753911703261,
+    0.0005096695247430425, -0.00022315475845357939, 9.945751278180853e-05)
 
 function positive_loggamma(x)
-    x < 10 && return log(positive_gamma(x))
+    # Beside the two zeros, the logarithm of a number near 1 would have few digits.
+    s = x - ifelse(x < 1.5, 1.0, 2.0)
+    abs(s) < 0.05 && return s * evalpoly(s, LOGGAMMA_AT_TWO) - ifelse(x < 1.5, Core.log1p(s), 0.0)
+    x < 10 && return x < 1e-20 ? -Core.log(x) : Core.log(positive_gamma(x))
     return isinf(x) ? x : (x - 0.5) * (log(x) - 1) + (log(2π) - 1) / 2 + stirling_remainder(x)
 end
 
-function log_of_abs_gamma(x::Float64)
-    value = positive_loggamma(ifelse(x < 0, 1 - x, unsigned_part(x)))
-    return x < 0 ? log(π / abs(sinpi(x))) - value : value
+function log_of_abs_gamma(x)
+    value = positive_loggamma(ifelse(x < 0, 1 - x, abs(x)))
+    return (x < 0) & isfinite(x) ? log(π) - log(abs(sinpi(x))) - value : value
 end
 
 gamma_sign(x) = ifelse(signbit(x) & (iszero(x) | (!isinteger(x) & isodd(floor(x)))), -1, 1)
-logabsgamma(x::Real) = (in_float64(log_of_abs_gamma, x), gamma_sign(x))
-loggamma(x::Real) = ((value, sign) = logabsgamma(x); sign < 0 ? oftype(value, NaN) : value)
-logfactorial(n::Integer) =
-    n < 0 ? throw(DomainError(n, "`n` must not be negative.")) : loggamma(n + 1)
 
-function logabsbeta(a::Real, b::Real)
-    T = float(promote_type(typeof(a), typeof(b)))
-    x, y, total = map(logabsgamma, (Float64(a), Float64(b), Float64(a) + Float64(b)))
-    return T(x[1] + y[1] - total[1]), x[2] * y[2] * total[2]
+# The logarithm of a function, from that of its magnitude and from its sign.
+real_logarithm((value, sign), name, at) =
+    sign < 0 ? throw(DomainError(at, string("`", name, "` is negative there"))) : value
+
+loggamma(x::Real) = real_logarithm(logabsgamma(x), "gamma", x)
+logfactorial(n::Integer) =
+    n < 0 ? throw(DomainError(n, "a negative number has no factorial")) : loggamma(n + one(n))
+
+is_gamma_pole(x) = (x <= 0) & isinteger(x)
+
+function log_of_abs_beta(x, y)
+    small, large = minmax(x, y)
+    is_gamma_pole(small) & !is_gamma_pole(small + large) && return Inf
+    # Where a pole cancels the pole of the sum, reflection leaves positive arguments.
+    a, b = is_gamma_pole(small) ? minmax(1 - small - large, large) : (small, large)
+    (a > 0) & (b > 10) || return log_of_abs_gamma(a) + log_of_abs_gamma(b) - log_of_abs_gamma(a + b)
+    # The large terms of two of Stirling's series cancel.
+    growth = (b - 0.5) * Core.log1p(a / b) + a * (Core.log(a + b) - 1)
+    return log_of_abs_gamma(a) - growth + (stirling_remainder(b) - stirling_remainder(a + b))
 end
 
-logbeta(a::Real, b::Real) =
-    ((value, sign) = logabsbeta(a, b); sign < 0 ? oftype(value, NaN) : value)
+function beta_sign(x, y)
+    small, large = minmax(x, y)
+    is_gamma_pole(small) || return gamma_sign(x) * gamma_sign(y) * gamma_sign(x + y)
+    return ifelse(is_gamma_pole(small + large) & isodd(large), -1, 1)
+end
+
+logbeta(a::Real, b::Real) = real_logarithm(logabsbeta(a, b), "beta", (a, b))
 beta(a::Real, b::Real) = ((value, sign) = logabsbeta(a, b); sign * exp(value))
 
-function digamma(x::Float64)
-    y, skipped = raised_argument(inv, +, 0.0, ifelse(x < 0, 1 - x, x))
+function positive_digamma(x)
+    y, skipped = raised_argument(inv, +, 0.0, x)
     series = ntuple(k -> (2k - 1) * STIRLING[k], length(STIRLING))
-    value = log(y) - 0.5 / y - evalpoly(inv(y * y), series) / (y * y) - skipped
-    return x < 0 ? value - π / tanpi(x) : value
+    return Core.log(y) - 0.5 / y - evalpoly(inv(y * y), series) / (y * y) - skipped
 end
-digamma(x::Real) = in_float64(digamma, x)
 
-function trigamma(x::Float64)
-    y, skipped = raised_argument(t -> inv(t * t), +, 0.0, ifelse(x < 0, 1 - x, x))
-    series = ntuple(k -> 2k * (2k - 1) * STIRLING[k], length(STIRLING))
-    value = (1 + (0.5 + evalpoly(inv(y * y), series) / y) / y) / y + skipped
-    return x < 0 ? (π / sinpi(x))^2 - value : value
+# The sum of `(x + k)^-s` over `k` from 0 up, by Euler and Maclaurin's formula.
+function hurwitz_value(::Val{s}, x) where {s}
+    inverse_power(t) = constant_power(inv(t), s)
+    y, skipped = raised_argument(inverse_power, +, 0.0, x)
+    weight(k) = *(ntuple(j -> (s + j - 1) / max(j - 1, 1), 2k - 1)...)
+    series = ntuple(k -> weight(k) * STIRLING[k], length(STIRLING))
+    tail = 1 / (s - 1) + (0.5 + evalpoly(inv(y * y), series) / y) / y
+    return tail * constant_power(inv(y), s - 1) + skipped
 end
-trigamma(x::Real) = in_float64(trigamma, x)
