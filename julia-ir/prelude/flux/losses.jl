@@ -9,15 +9,20 @@ const Losses = Flux
 function check_sizes(ŷ, y)
     ŷ isa AbstractArray && y isa AbstractArray || return nothing
     all_of(d -> size(ŷ, d) == size(y, d), ntuple(identity, max(ndims(ŷ), ndims(y)))) ||
-        dimension_mismatch("loss function expects size(ŷ) = ", size(ŷ), " to match size(y) = ",
-            size(y))
+        dimension_mismatch("a prediction of size ", size(ŷ), " has a target of size ", size(y))
     return nothing
 end
 
 elementwise_loss(f, ŷ, y, agg) = (check_sizes(ŷ, y); agg(f.(ŷ, y)))
 smallest_step(x) = eps(float(eltype(x)))
-xlogy(x, y) = iszero(x) ? zero(x * log(one(y))) : x * log(y)
-xlogx(x) = xlogy(x, x)
+xlogx(x) = iszero(x) ? zero(x * log(one(x))) : x * log(x)
+
+# Zero wherever `x` is, and still linear in `x` there.
+function xlogy(x, y)
+    product = x * log(y)
+    x isa Bool && return ifelse(x, product, zero(product))
+    return ifelse(iszero(x) & isnan(product), without_slope(oftype(product, x)), product)
+end
 
 mae(ŷ, y; agg=mean) = elementwise_loss((a, b) -> abs(a - b), ŷ, y, agg)
 mse(ŷ, y; agg=mean) = elementwise_loss((a, b) -> abs2(a - b), ŷ, y, agg)
@@ -33,8 +38,8 @@ binarycrossentropy(ŷ, y; agg=mean, eps=smallest_step(ŷ)) =
 
 function huber_loss(ŷ, y; agg=mean, delta=1)
     δ = convert(float(eltype(ŷ)), delta)
-    penalty(error) = error < δ ? error^2 / 2 : δ * (error - δ / 2)
-    return elementwise_loss((a, b) -> penalty(abs(a - b)), ŷ, y, agg)
+    penalty(error) = abs(error) < δ ? abs2(error) / 2 : δ * (abs(error) - δ / 2)
+    return elementwise_loss((a, b) -> penalty(a - b), ŷ, y, agg)
 end
 
 function crossentropy(ŷ, y; dims=1, agg=mean, eps=smallest_step(ŷ))
@@ -51,6 +56,7 @@ kldivergence(ŷ, y; dims=1, agg=mean, eps=smallest_step(ŷ)) =
     agg(sum(xlogx.(y); dims)) + crossentropy(ŷ, y; dims, agg, eps)
 
 function label_smoothing(y, α::Number; dims::Integer=1)
-    0 < α < 1 || argument_error("α must be between 0 and 1")
-    return y .* (1 - α) .+ α / (dims == 0 ? 2 : size(y, dims))
+    0 < α < 1 || argument_error("a smoothing of ", α, " is not above 0 and below 1")
+    dims in (0, 1) || argument_error("labels are smoothed with `dims=0` or `dims=1`")
+    return y .* (1 - α) .+ α / (dims == 0 ? 2 : size(y, 1))
 end
