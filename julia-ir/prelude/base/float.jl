@@ -154,11 +154,12 @@ function div(x::Real, y::Real, mode::RoundingMode{name}) where {name}
     name === :Down && return fld(x, y)
     name === :Up && return cld(x, y)
     q = div(x, y)
-    is_rounded_away = rounds_away(q, abs(rem(x, y)), abs(y), is_quotient_negative(x, y), mode)
+    is_rounded_away = rounds_away(q, rem(x, y), y, is_quotient_negative(x, y), mode)
     return ifelse(is_rounded_away, ifelse(is_quotient_negative(x, y), q - one(q), q + one(q)), q)
 end
 
-function rounds_away(quotient, excess, divisor, is_negative, ::RoundingMode{name}) where {name}
+function rounds_away(quotient, remainder, y, is_negative, ::RoundingMode{name}) where {name}
+    excess, divisor = unsigned_abs(remainder), unsigned_abs(y)
     name === :FromZero && return !iszero(excess)
     on_tie = name === :Nearest ? isodd(quotient) : name === :NearestTiesAway || !is_negative
     return (excess > divisor - excess) | ((excess == divisor - excess) & on_tie)
@@ -169,7 +170,7 @@ function rem(x::Real, y::Real, mode::RoundingMode{name}) where {name}
     name === :Down && return mod(x, y)
     name === :Up && return mod(x, -y)
     r, is_negative = rem(x, y), is_quotient_negative(x, y)
-    is_rounded_away = rounds_away(div(x, y), abs(r), abs(y), is_negative, mode)
+    is_rounded_away = rounds_away(div(x, y), r, y, is_negative, mode)
     return ifelse(is_rounded_away, oftype(r, ifelse(is_negative, r + y, r - y)), r)
 end
 

@@ -80,7 +80,7 @@ end
 unsafe_trunc(::Type{T}, x::Primitive) where {T<:BitInteger} = Core.convert(T, x)
 
 function reinterpret(::Type{T}, x::Primitive) where {T<:Primitive}
-    sizeof(T) == sizeof(x) || argument_error(typeof(x), " and ", T, " differ in their number of bits")
+    sizeof(T) == sizeof(x) || argument_error(typeof(x), " and ", T, " differ in width")
     return Core.bitcast(T, x)
 end
 

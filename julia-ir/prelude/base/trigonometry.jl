@@ -66,7 +66,7 @@ cosd(x::Number) = sincosd(x)[2]
 tand(x::Number) = /(sincosd(x)...)
 secd(x::Number) = inv(cosd(x))
 cscd(x::Number) = inv(sind(x))
-cotd(x::Number) = inv(tand(x))
+cotd(x::Number) = x isa Real ? cosd(x) / sind(x) : inv(tand(x))
 
 deg2rad(x::Number) = float(x) * (real(float(typeof(x)))(π) / 180)
 rad2deg(x::Number) = float(x) * (180 / real(float(typeof(x)))(π))
@@ -150,9 +150,9 @@ acosh(x::Real) = through_float(acosh, x)
 
 function atanh(x::FullFloat)
     a = unsigned_part(within_one("atanh", x))
-    return flipsign(Core.log1p(2a / (one(a) - a)) / 2, x)
+    return without_slope(flipsign(Core.log1p(2a / (one(a) - a)) / 2, x), isone(a))
 end
 atanh(x::Real) = through_float(atanh, x)
-asech(x::Number) = acosh(inv(x))
-acsch(x::Number) = asinh(inv(x))
+asech(x::Number) = without_slope(acosh(inv(x)), iszero(x))
+acsch(x::Number) = without_slope(asinh(inv(x)), iszero(x))
 acoth(x::Number) = atanh(inv(x))

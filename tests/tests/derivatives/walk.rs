@@ -32,8 +32,8 @@ const HARNESS: &str = include_str!("walk.jl");
 /// A column for each part of each argument.
 const DIRECTION_SIZE: [usize; 2] = [128, 8];
 const DIRECTIONS: u64 = 2;
-const STEP: f64 = 1e-3;
-const TOLERANCE: f64 = 2e-5;
+const STEP: f64 = 7e-4;
+const TOLERANCE: f64 = 5e-5;
 
 /// The weights of the values at 1 to 5 steps, for the quartic's value, slope and curvature at 0.
 const EXTRAPOLATION: [[f64; 5]; 3] = [

@@ -1,0 +1,24 @@
+# Types, text, errors, and differentiation itself.
+
+using Zygote, ChainRulesCore
+
+const VECTORS = ([0, 0], [1, 1], [1, -1], [0, 2])
+
+cubic(v) = v[1]^2 * v[2] + v[2]^3
+
+#? gradient withgradient pullback by v -> (gradient(cubic, v), withgradient(cubic, v),
+#+ pullback(w -> w .^ 3, v)[2](v)) at VECTORS
+#? jacobian withjacobian hessian diaghessian by v -> (jacobian(w -> w .^ 3, v),
+#+ withjacobian(cubic, v), hessian(cubic, v), diaghessian(cubic, v)) at VECTORS
+#? Thunk unthunk by v -> unthunk(Thunk(() -> v)) at VECTORS
+
+# What rules are made of.
+#- ignore_derivatives rrule frule RuleConfig HasReverseMode AbstractTangent AbstractThunk AbstractZero
+#- NoTangent ZeroTangent Tangent
+
+#- === !== ≡ ≢ <: >: isa typeof supertype typejoin promote_rule promote_type isconcretetype eltype
+#- keytype valtype applicable fieldcount fieldnames fieldtypes nfields hasfield hasproperty
+#- propertynames instances isnothing nothing Nothing Union Vararg NTuple Val Enum ComposedFunction
+#- print println show repr string summary error throw Exception ArgumentError AssertionError
+#- BoundsError DimensionMismatch DivideError DomainError ErrorException InexactError OverflowError
+#- TypeError
