@@ -12,7 +12,10 @@ end
 # The other entries of a triangular matrix do not count, even if they are not finite.
 function determinant_value(A)
     T = field_type(eltype(A))
-    is_zero_where(<, A) | is_zero_where(>, A) && return convert(T, prod(main_diagonal(A)))
+    is_lower, is_upper = holds_everywhere(size(A)) do i, j
+        (i >= j) | iszero(at(A, i, j)), (i <= j) | iszero(at(A, i, j))
+    end
+    is_lower | is_upper && return convert(T, prod(main_diagonal(A)))
     (; factors, is_odd) = eliminate(in_field(A), true)
     return first_zero_pivot(factors) == 0 ? signed_product(factors, is_odd) : zero(T)
 end

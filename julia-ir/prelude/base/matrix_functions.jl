@@ -28,8 +28,11 @@ function exp(A::AbstractMatrix)
     checksquare(A)
     T = float(eltype(A))
     B = dense(promote_type(T, Float32), A)
-    is_diagonal, is_hermitian = is_zero_where(!=, B), B == conjugate_transpose(B)
-    is_diagonal || check_finite(B)
+    is_diagonal, is_hermitian, is_finite = holds_everywhere(size(B)) do i, j
+        entry = at(B, i, j)
+        (i == j) | iszero(entry), entry == conj(at(B, j, i)), isfinite(entry)
+    end
+    is_diagonal | is_finite || nonfinite_error()
     smooth = exponential(B)
     heights = exp.(main_diagonal(Core.detach(B)))
     value = tabulate(size(B)) do i, j

@@ -29,6 +29,14 @@ end
 is_zero_where(is_outside, A) =
     all(tabulate((i, j) -> !is_outside(i, j) | iszero(at(A, i, j)), size(A)))
 
+# `all` for each of the tests in the tuple `tests(i, j)`, in one pass.
+function holds_everywhere(tests, sizes)
+    as_bits(passes) = fold_tuple((bits, passed) -> (bits << 1) | Int32(!passed), Int32(0), passes)
+    failures = reduce(|, tabulate((i, j) -> as_bits(tests(i, j)), sizes); init=Int32(0))
+    count = fieldcount(Core.result_type(tests, 1, 1))
+    return ntuple(k -> iseven(failures >> (count - k)), count)
+end
+
 # The first `k` in `1:count` that passes the test, or 0.
 function first_passing(test, count)
     found = minimum(tabulate(k -> ifelse(test(k), k, count + 1), (count,)); init=count + 1)
@@ -42,7 +50,8 @@ function check_nonsingular(A)
     k == 0 || throw(SingularException(k))
 end
 
-check_finite(A) = all(isfinite.(dense(A))) || argument_error("every entry has to be finite")
+nonfinite_error() = argument_error("every entry has to be finite")
+check_finite(A) = all(isfinite.(dense(A))) || nonfinite_error()
 
 # Where the largest weight is, from position `start` on.
 function heaviest_from(weights, start)

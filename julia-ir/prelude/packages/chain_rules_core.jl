@@ -29,7 +29,7 @@ end
 (::Type{Tangent{P}})(items...; fields...) where {P} =
     (backing = isempty(items) ? fields : items; Tangent{P,typeof(backing)}(backing))
 
-ignore_derivatives(x) = Core.detach(x)
+ignore_derivatives(x) = Core.ignore(x)
 ignore_derivatives(f::Function) = Core.ignored(f)
 
 tangent_eltype(T) = T <: AbstractFloat ? T : Float64

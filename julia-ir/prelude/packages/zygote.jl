@@ -126,7 +126,7 @@ function diaghessian(f, arguments...)
 end
 
 ignore(f) = ignore_derivatives(f)
-dropgrad(x) = Core.detach(x)
+dropgrad(x) = Core.ignore(x)
 isderiving() = Core.is_differentiating()
 checkpointed(f, arguments...) = f(arguments...)
 forwarddiff(f, x) = f(x)

@@ -113,3 +113,29 @@ function assert_jacobians(x)
     @assert hessian(sum, x[1:2]) == zeros(2, 2)
     @assert diaghessian(v -> sum(v .^ 3), x[1:3])[1] ≈ 6x[1:3]
 end
+
+function assert_writes_through_other_names(x)
+    y = copy(x)
+    @assert gradient(v -> (v[1] = 5; sum(abs2, v)), view(y, 2:3))[1] == [0, 2x[3]]
+    @assert y[2] == 5
+    function loss(v)
+        kept = Zygote.ignore_derivatives(y)
+        Zygote.ignore_derivatives(() -> kept[1] = 7)
+        y[3] = v[3]
+        return v[1] * y[1] + v[2] * kept[3]
+    end
+    @assert gradient(loss, x)[1][1:3] == [7, x[3], 0] && y[1] == 7
+    counter = Counter(x[1], 0)
+    tally(c) = (plain = Zygote.ignore_derivatives(c); plain.calls += 1; c.scale * plain.scale)
+    @assert gradient(tally, counter)[1].scale == x[1] && counter.calls == 1
+end
+
+function assert_distances_at_zero(x)
+    v = 0 .* x[1:2]
+    @assert gradient(v -> sqrt(v[1] * v[1] + v[2]^2), v)[1] == v
+    @assert gradient(v -> sum(abs2, v)^0.5 + sqrt(sum(v .^ 2.0)), v)[1] == v
+    @assert gradient(v -> sqrt(sum(abs2, v))^2, v)[1] == v
+    @assert any(isnan, hessian(v -> sqrt(sum(abs2, v))^2, v))
+    @assert hessian(v -> norm(v)^2, v) == [2 0; 0 2]
+    @assert isinf(sqrt'(v[1])) && isnan(abs'(NaN * x[1]))
+end

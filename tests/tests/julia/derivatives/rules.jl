@@ -42,3 +42,27 @@ function assert_a_rule_for_a_callable_struct(x)
 end
 
 test_rule_twice(x) = sum(sin.(cube.(x)))
+
+function assert_a_pullback_has_its_effects_when_called(x)
+    calls, seen = Ref(0), zero(x)
+    watch(dy) = (calls[] += 1; seen .= dy; dy)
+    value, back = pullback(v -> sum(abs2, Zygote.hook(watch, v)), x)
+    @assert calls[] == 0
+    back(1.0)
+    @assert back(3.0)[1] == seen == 6x && calls[] == 2
+    gradient(v -> v[1] > 9 ? sum(Zygote.hook(watch, v)) : sum(v), x)
+    gradient(v -> (Zygote.hook(watch, v); sum(v)), x)
+    @assert calls[] == 2
+    for k in 1:count(>(-2), x)
+        gradient(v -> k * sum(k > 20 ? Zygote.hook(watch, v) : v), x)
+    end
+    @assert calls[] == 6 && seen == fill(24, 24)
+    jacobian(v -> Zygote.hook(watch, v)[1:3], x)
+    @assert calls[] == 9
+end
+
+function assert_a_pullback_checks_its_own_cotangent(x)
+    checked(dy) = (@assert all(dy .> 0); sqrt.(dy))
+    @assert gradient(v -> 4sum(Zygote.hook(checked, v)), x)[1] == fill(2, 24)
+    @assert gradient(v -> 4sum(t -> t > 0 ? Zygote.hook(checked, t) : 0.0, v), x)[1] == 2 .* (x .> 0)
+end
