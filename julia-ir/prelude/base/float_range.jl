@@ -22,22 +22,22 @@ function spaced_range(T, base, stride, scale, offset, length, is_doubled=T === F
     return with_ends(r, computed_at(r, 1), computed_at(r, length))
 end
 
-# The computed ends still say what becomes of an Inf, and of the sign of a zero.
-function with_exact_ends(r::StepRangeLen, start, stop)
-    exact(given, computed) = ifelse(isfinite(computed) & (given != computed), given, computed)
-    return with_ends(r, exact(start, r.start), exact(stop, r.stop))
-end
-
 with_ends(r::StepRangeLen{T}, start, stop) where {T} =
     StepRangeLen{T}(r.base, r.stride, r.scale, r.offset, r.length, start, stop, r.is_doubled)
 
 size(r::StepRangeLen) = (r.length,)
 first(r::StepRangeLen) = r.start
 last(r::StepRangeLen) = r.stop
-step(r::StepRangeLen) = rounded(r, r.stride / r.scale)
+step(r::StepRangeLen{T}) where {T} = T(r.stride / r.scale)
 at(r::StepRangeLen, k) = ifelse(k == 1, r.start, ifelse(k == r.length, r.stop, computed_at(r, k)))
-computed_at(r, k) = rounded(r, (r.base + Float64(k - r.offset) * r.stride) / r.scale)
-rounded(r::StepRangeLen{T}, x) where {T} = T(r.is_doubled ? ifelse(isfinite(x), x + 0.0, NaN) : x)
+
+function computed_at(r::StepRangeLen{T}, k) where {T}
+    x = (r.base + Float64(k - r.offset) * r.stride) / r.scale
+    return T(r.is_doubled ? in_double(x) : x)
+end
+
+in_double(x::Float64) = ifelse(isfinite(x), x + 0.0, NaN)
+in_double(x) = x
 
 # Julia counts from the element nearest to zero, which shows once a narrow range is scaled.
 function fraction_range(T, base, stride, scale, length)
@@ -119,7 +119,7 @@ function counted_range(start, step, length)
     T <: HardwareFloat || return LinRange(T(start), T(start + (length - 1) * step), length)
     from, by = simple_fraction(T, start), simple_fraction(T, step)
     from[3] & by[3] ||
-        return spaced_range(T, Float64(T(start)), Float64(T(step)), 1.0, 1, length)
+        return spaced_range(T, Float64(T(start)), Float64(in_double(T(step))), 1.0, 1, length)
     return fraction_range(T, over_one_denominator(from, by)..., length)
 end
 
@@ -136,11 +136,12 @@ function divided_range(start, stop, length)
     check_ends(start, stop, length)
     isfinite(start) & isfinite(stop) | (start == stop) | (length < 2) ||
         argument_error("the way from ", start, " to ", stop, " cannot be divided evenly")
-    from, to, gaps = simple_fraction(T, start), simple_fraction(T, stop), max(length - 1, 1)
+    from, to = simple_fraction(T, start), simple_fraction(T, stop)
+    gaps = ifelse(length == 1, 1, length - 1)
     a, b, den = over_one_denominator(from, to)
     r = from[3] & to[3] ? fraction_range(T, a * gaps, b - a, den * gaps, length) :
         anchored_range(T, Float64(T(start)), Float64(T(stop)), Float64(gaps), length)
-    return with_exact_ends(r, T(start), T(stop))
+    return isinf(start) ? r : with_ends(r, T(start), T(stop))
 end
 
 # Counts from the element nearest to zero, so that small elements keep their digits.
@@ -150,7 +151,8 @@ function anchored_range(T, start, stop, gaps, length)
     before = steps_to_zero(start, stride, length)
     a, b = split_float(start), split_float(stop)
     weighted(part) = a[part] * (gaps - before) + b[part] * before
-    anchor = (weighted(1) + weighted(2)) / gaps
+    exact = (weighted(1) + weighted(2)) / gaps
+    anchor = isfinite(exact) ? exact : start * ((gaps - before) / gaps) + stop * (before / gaps)
     is_inner = (before > 0) & isfinite(anchor)
     return spaced_range(
         T, ifelse(is_inner, anchor, start), stride, 1.0, ifelse(is_inner, before + 1, 1), length)
@@ -195,6 +197,8 @@ struct LinRange{T} <: AbstractRange{T}
     len::Int
     function LinRange{T}(start, stop, length::Integer) where {T}
         check_ends(start, stop, length)
+        T <: Integer && !iszero(mod(stop - start, max(length - 1, 1))) &&
+            argument_error("whole numbers cannot go evenly from ", start, " to ", stop)
         return new{T}(start, stop, checked_range_length(length))
     end
 end

@@ -9,6 +9,7 @@ struct Colon <: Function end
 struct OneTo{T} <: AbstractUnitRange{T}
     stop::T
     OneTo(stop::T) where {T<:Integer} = new{T}(max(stop, zero(T)))
+    OneTo(::Bool) = argument_error("a `OneTo` cannot end at a `Bool`")
     OneTo(stop::Int, ::Val{:size}) = new{Int}(stop)
 end
 

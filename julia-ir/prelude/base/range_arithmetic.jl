@@ -47,12 +47,19 @@ function mapped_range(f, r::OrdinalRange, factor, shift, divisor, is_doubled=tru
     start = f(first(r))
     s = spaced_range(Float64, Float64(first(r)), Float64(step(r)), 1.0, 1, length(r),
         is_doubled && start isa Float64 && !(r isa CountedRange))
-    return with_exact_ends(transformed(typeof(start), s, factor, shift, divisor), start, f(last(r)))
+    by = ifelse(s.is_doubled & !isfinite(factor / divisor), NaN, Float64(factor))
+    return with_exact_ends(transformed(typeof(start), s, by, shift, divisor), start, f(last(r)))
 end
 
 function mapped_range(f, r::StepRangeLen, factor, shift, divisor)
     start = f(first(r))
     return with_exact_ends(transformed(typeof(start), r, factor, shift, divisor), start, f(last(r)))
+end
+
+# The computed ends still say what becomes of an Inf, and of the sign of a zero.
+function with_exact_ends(r::StepRangeLen, start, stop)
+    exact(given, computed) = ifelse(isfinite(computed) & (given != computed), given, computed)
+    return with_ends(r, exact(start, r.start), exact(stop, r.stop))
 end
 
 function transformed(T, r, factor, shift, divisor)

@@ -81,12 +81,15 @@ end
 
 function (::Type{T})(items) where {T<:Tuple}
     isconcretetype(T) && items isa AbstractArray || return convert(T, splatted(items))
-    length(items) >= fieldcount(T) ||
-        argument_error("a ", T, " needs more than ", length(items), " items")
+    count_for_tuple(items, fieldcount(T))
     return convert(T, ntuple(k -> nth(items, k), fieldcount(T)))
 end
 
-(::Type{NTuple{N}})(items::AbstractArray) where {N} = NTuple{N,eltype(items)}(items)
+# All the elements must have one type.
+(::Type{NTuple{N}})(items::AbstractArray) where {N} =
+    (count_for_tuple(items, N); typeassert(ntuple(k -> nth(items, k), N), NTuple{N}))
+count_for_tuple(items, count) =
+    length(items) >= count || argument_error(length(items), " items cannot fill a tuple of ", count)
 
 function convert(::Type{T}, t::Tuple) where {T<:Tuple}
     t isa T && return t

@@ -36,3 +36,7 @@ masked(n::Int, yes::Bool) = collect((1:n)[false:yes:yes]), collect((0:0.5:(n-1)/
 pairs_of(n::Int) = length(Iterators.product(1:n, 1:n))
 #? pairs_of(2^31)
 #? pairs_of(2^32)
+
+widest(x::Float64, n::Int) = collect(range(x, -x, n)), step(range(1, 2, n))
+#? widest(floatmax(), 5)
+#? widest(1.0, 0)
