@@ -32,7 +32,7 @@ signbit(x::HardwareFloat) = (bits = signed_bits(x); bits < zero(bits))
 isfinite(x::T) where {T<:HardwareFloat} = abs(x) < T(Inf)
 isinf(x::T) where {T<:HardwareFloat} = abs(x) == T(Inf)
 isinteger(x::AbstractFloat) = isfinite(x) & (floor(x) == x)
-iseven(x::AbstractFloat) = isinteger(x / 2)
+iseven(x::AbstractFloat) = isinteger(x) & isinteger(x / 2)
 isodd(x::AbstractFloat) = isinteger(x) & !iseven(x)
 typemin(::Type{T}) where {T<:HardwareFloat} = T(-Inf)
 typemax(::Type{T}) where {T<:HardwareFloat} = T(Inf)
@@ -44,13 +44,15 @@ function mod(x::T, y::T) where {T<:HardwareFloat}
     return ifelse(iszero(r), copysign(r, y), ifelse((r > zero(T)) != (y > zero(T)), r + y, r))
 end
 
-div(x::T, y::T) where {T<:HardwareFloat} = whole_quotient(rem, x, y)
-fld(x::T, y::T) where {T<:HardwareFloat} = whole_quotient(mod, x, y)
-cld(x::T, y::T) where {T<:HardwareFloat} = whole_quotient((a, b) -> mod(a, -b), x, y)
+div(x::T, y::T) where {T<:HardwareFloat} = div(x, y, RoundToZero)
+fld(x::T, y::T) where {T<:HardwareFloat} = div(x, y, RoundDown)
+cld(x::T, y::T) where {T<:HardwareFloat} = div(x, y, RoundUp)
+fld1(x::T, y::T) where {T<:HardwareFloat} = fld(x - mod1(x, y) + y, y)
 
-function whole_quotient(remainder, x::T, y::T) where {T}
-    a, b = Float64(x), Float64(y)
-    return T(Core.round((a - remainder(a, b)) / b))
+# A narrow quotient is exact enough in Float64, where it cannot round onto a whole number.
+function div(x::T, y::T, mode::RoundingMode) where {T<:HardwareFloat}
+    T === Float64 && return Core.round((x - rem(x, y, mode)) / y)
+    return T(round_to_integer(Float64(x) / Float64(y), mode))
 end
 
 modf(x::Real) = (ifelse(isinf(x), flipsign(zero(x), x), rem(x, one(x))), trunc(x))
@@ -150,6 +152,7 @@ trunc(::Type{T}, x::Real) where {T} = round(T, x, RoundToZero)
 # Division with a rounding mode.
 
 function div(x::Real, y::Real, mode::RoundingMode{name}) where {name}
+    has_float(x, y) && typeof(x) !== typeof(y) && return div(promote(x, y)..., mode)
     name === :ToZero && return div(x, y)
     name === :Down && return fld(x, y)
     name === :Up && return cld(x, y)
@@ -169,6 +172,7 @@ function rem(x::Real, y::Real, mode::RoundingMode{name}) where {name}
     name === :ToZero && return rem(x, y)
     name === :Down && return mod(x, y)
     name === :Up && return mod(x, -y)
+    name === :FromZero && has_float(x, y) && return mod(x, ifelse(signbit(x) == signbit(y), -y, y))
     r, is_negative = rem(x, y), is_quotient_negative(x, y)
     is_rounded_away = rounds_away(div(x, y), r, y, is_negative, mode)
     return ifelse(is_rounded_away, oftype(r, ifelse(is_negative, r + y, r - y)), r)

@@ -38,14 +38,18 @@ function eps(x::T) where {T<:HardwareFloat}
     return ifelse(isfinite(x), from_bits(T, bits), T(NaN))
 end
 
-function nextfloat(x::T, steps::Integer=1) where {T<:HardwareFloat}
-    magnitude, infinity = magnitude_bits(x), magnitude_bits(T(Inf))
-    outwards = ifelse(signbit(x), -Int(steps), Int(steps))
-    moved = magnitude + min(outwards, infinity - magnitude)
-    result = from_bits(T, min(abs(moved), infinity))
-    return ifelse(isnan(x), x, ifelse(signbit(x) != (moved < 0), -result, result))
+nextfloat(x::HardwareFloat, steps::Integer=1) = neighbour(x, steps, steps < 0)
+prevfloat(x::HardwareFloat, steps::Integer=1) = neighbour(x, steps, steps > 0)
+
+function neighbour(x::T, steps, is_downwards) where {T}
+    magnitude, infinity = unsigned(magnitude_bits(x)), unsigned(magnitude_bits(T(Inf)))
+    count, is_outwards = Core.convert(UInt64, unsigned_abs(steps)), signbit(x) == is_downwards
+    distance = ifelse(is_outwards, magnitude + min(count, infinity),
+        max(count, magnitude) - min(count, magnitude))
+    result = from_bits(T, signed(min(distance, infinity)))
+    is_negative = signbit(x) != (!is_outwards & (count > magnitude))
+    return ifelse(isnan(x), x, ifelse(is_negative, -result, result))
 end
-prevfloat(x::HardwareFloat, steps::Integer=1) = nextfloat(x, -Int(steps))
 
 has_exponent(x) = isfinite(x) & (magnitude_bits(x) != 0)
 

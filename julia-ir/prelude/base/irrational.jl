@@ -35,6 +35,7 @@ one(::Type{<:AbstractIrrational}) = true
 ^(x::AbstractIrrational, p::AbstractFloat) = x === ℯ ? exp(p) : oftype(p, x)^p
 sin(::Irrational{:π}) = 0.0
 tan(::Irrational{:π}) = 0.0
+cot(::Irrational{:π}) = -Inf
 log(::Irrational{:ℯ}) = 1
 log(::Irrational{:ℯ}, x::Number) = log(x)
 sign(::AbstractIrrational) = 1.0

@@ -62,11 +62,13 @@ muladd(x, y, z) = x * y + z
 divrem(x, y) = (div(x, y), rem(x, y))
 fldmod(x, y) = (fld(x, y), mod(x, y))
 mod1(x::Real, y::Real) = ((a, b) = promote(x, y); m = mod(a, b); ifelse(iszero(m), b, m))
-fld1(x::Real, y::Real) = cld(promote(x, y)...)
+fld1(x::Real, y::Real) = typeof(x) === typeof(y) ? cld(x, y) : promoted(fld1, x, y)
 fldmod1(x, y) = (fld1(x, y), mod1(x, y))
 
 function clamp(x, low, high)
     T = promote_type(typeof(x), typeof(low), typeof(high))
+    # A negative number that is not chosen must not be converted.
+    T <: Unsigned && return x > high ? T(high) : x < low ? T(low) : T(x)
     return ifelse(x > high, convert(T, high), ifelse(x < low, convert(T, low), convert(T, x)))
 end
 

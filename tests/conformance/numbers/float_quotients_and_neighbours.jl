@@ -1,0 +1,20 @@
+# Whole quotients of zeros and infinities, and steps between floats that leave the range.
+with_sign(x) = (x, iszero(x) & signbit(x))
+quotients(x, y) = map(with_sign, (div(x, y), fld(x, y), cld(x, y), fld1(x, y),
+    div(x, y, RoundFromZero), div(x, y, RoundNearest), rem(x, y, RoundFromZero)))
+narrow(x::Float32, y::Float32) = quotients(x, y)
+wide(x::Float64, y::Float64) = quotients(x, y)
+stepped(x::Float64, n::Int, u::UInt64) = (nextfloat(x, n), nextfloat(x, u), iseven(nextfloat(x)))
+held(x::Int, high::UInt64) = (clamp(x, 2, high), cot(π))
+
+#? narrow(1f0, 0f0)
+#? narrow(-0f0, 3f0)
+#? narrow(1f0, -Inf32)
+#? narrow(1f0, 0.1f0)
+#? wide(1.0, Inf)
+#? wide(0.0, 3.0)
+#? wide(1.0, 0.1)
+#? wide(-7.5, 3.0)
+#? stepped(0.0, typemin(Int), typemax(UInt64))
+#? stepped(-floatmax(), typemax(Int), UInt64(2)^63)
+#? held(-1, UInt64(5))
