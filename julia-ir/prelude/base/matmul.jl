@@ -71,7 +71,7 @@ function *(row::RowVector, B::AbstractMatrix)
     return turn(row)(wrap_like(column, row.parent, backing(B)))
 end
 
-# A row vector stays one under arithmetic and `map`, though not under a broadcast.
+# A row vector stays one under arithmetic and `map`, though not under a dotted call.
 function map_rows(f, row, rows...)
     t = turn(row)
     all_of(other -> turn(other) === t, rows) || return map(f, map(dense, (row, rows...))...)
@@ -92,10 +92,29 @@ end
 \(x::Number, row::RowVector) = row / x
 real(row::RowVector) = eltype(row) <: Real ? row : map_rows(real, row)
 imag(row::RowVector) = map_rows(imag, row)
-conj(row::RowVector) = eltype(row) <: Real ? row : map_rows(conj, row)
+conj(A::Turned) = eltype(A) <: Real ? A : A isa Adjoint ? transpose(A.parent) : adjoint(A.parent)
+zero(row::RowVector) = map_rows(zero, row)
 float(row::RowVector) = is_float_type(eltype(row)) ? row : map_rows(float, row)
 getindex(row::RowVector, ::Colon, columns::Union{Colon,AbstractVector{Int}}) =
     turn(row)(row.parent[columns])
+
+# So it does beside numbers, in `hcat` and in a call of `broadcast` that is spelled out.
+const RowOrNumber = Union{Number,RowVector}
+
+function as_row(result, parts...)
+    turns = fold_tuple((found, x) -> x isa Number ? found : (found..., turn(x)), (), parts)
+    t = turns[1]
+    all_of(other -> other === t, turns) && eltype(result) <: Number || return result
+    return t(t.(vec(result)))
+end
+
+hcat(row::RowVector, x::Number, parts::RowOrNumber...) = joined_row(row, x, parts...)
+hcat(x::Number, row::RowVector, parts::RowOrNumber...) = joined_row(x, row, parts...)
+joined_row(parts...) = as_row(cat_along(Val(2), parts...), parts...)
+
+broadcast(f, row::RowVector, parts::RowOrNumber...) = broadcast_row(f, row, parts...)
+broadcast(f, x::Number, row::RowVector, parts::RowOrNumber...) = broadcast_row(f, x, row, parts...)
+broadcast_row(f, parts...) = as_row(materialize(broadcasted(f, parts...)), parts...)
 
 function checksquare(A)
     size(A, 1) == size(A, 2) || dimension_mismatch("expected a square, but the size is ", size(A))

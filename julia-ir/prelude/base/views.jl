@@ -142,7 +142,7 @@ turn(::Transpose) = transpose
 size(A::Turned) = (size(A.parent, 2), size(A.parent, 1))
 parent(A::Turned) = A.parent
 turned_position(A, i, j) = ndims(A.parent) == 1 ? (j,) : (j, i)
-at(A::Turned, i, j) = turn(A)(at(A.parent, turned_position(A, i, j)...))
+at(A::Turned, i, j) = turn(A)(at(A.parent, turned_position(A, i, j)...))::eltype(A)
 set_at!(A::Turned, x, i, j) = set_at!(A.parent, turn(A)(x), turned_position(A, i, j)...)
 assign!(A::Turned, values) =
     assign!(A.parent, reshaped(dense(turn(A)(dense(values))), size(A.parent)))

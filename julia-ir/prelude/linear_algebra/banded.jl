@@ -80,12 +80,17 @@ main_band(A) = A isa Diagonal ? A.diag : A isa Tridiagonal ? A.d : A.dv
 Base.size(A::Banded) = (n = length(main_band(A)); (n, n))
 Base.backing(A::Banded) = main_band(A)
 Base.similar(A::Banded, T::Type) = map_stored(v -> similar(v, T), A)
-Base.main_diagonal(A::Banded) = collect(main_band(A))
+Base.main_diagonal(A::Banded) = tabulate(k -> on_diagonal(A, k), (size(A, 1),))
 
-# The elements at `(k + 1, k)` and at `(k, k + 1)`.
+# `f` is `transpose` or `adjoint`, which reach into elements that are matrices.
+turned_element(f, x) = x isa Number ? f(x) : collect(f(x))
+
+# The elements at `(k, k)`, at `(k + 1, k)` and at `(k, k + 1)`.
+on_diagonal(A, k) = at(main_band(A), k)
+on_diagonal(A::SymTridiagonal{<:AbstractMatrix}, k) = collect(Symmetric(at(A.dv, k)))
 below(A::Tridiagonal, k) = at(A.dl, k)
 above(A::Tridiagonal, k) = at(A.du, k)
-below(A::SymTridiagonal, k) = at(A.ev, k)
+below(A::SymTridiagonal, k) = turned_element(transpose, at(A.ev, k))
 above(A::SymTridiagonal, k) = at(A.ev, k)
 below(A::Bidiagonal, k) = A.is_upper ? zero(eltype(A)) : at(A.ev, k)
 above(A::Bidiagonal, k) = A.is_upper ? at(A.ev, k) : zero(eltype(A))
@@ -93,7 +98,7 @@ above(A::Bidiagonal, k) = A.is_upper ? at(A.ev, k) : zero(eltype(A))
 Base.at(D::Diagonal{T}, i, j) where {T} = i == j ? at(D.diag, i) : zero(T)
 
 function Base.at(A::Banded{T}, i, j) where {T}
-    i == j && return at(main_band(A), i)
+    i == j && return on_diagonal(A, i)
     return i == j + 1 ? below(A, j) : j == i + 1 ? above(A, i) : zero(T)
 end
 
@@ -109,7 +114,7 @@ end
 # A banded source takes linear time, and may change both sides of a `SymTridiagonal`.
 function Base.assign!(A::Banded, values)
     n = size(A, 1)
-    A isa SymTridiagonal && !(values isa Banded) && n > 1 && unpaired_write(A)
+    A isa SymTridiagonal && !(values isa Banded) && return assign_diagonal!(A, values)
     function fits(i, j)
         x, mirrored = at(values, i, j), at(values, j, i)
         may_be_nonzero(A, i, j) || return iszero(x)
@@ -142,7 +147,7 @@ map_stored(f, A::Tridiagonal, others::Tridiagonal...) =
     Tridiagonal(map(name -> map_field(f, name, (A, others...)), (:dl, :d, :du))...)
 
 function map_stored(f, A::SymTridiagonal, others::SymTridiagonal...)
-    sides = map(B -> diag(B, 1), (A, others...))
+    sides = map(B -> band_of((i, j) -> above(B, i), size(B, 1), 1), (A, others...))
     return SymTridiagonal(map_field(f, :dv, (A, others...)), f(sides...))
 end
 
@@ -165,14 +170,21 @@ shifted(A::SymTridiagonal, λ) = SymTridiagonal(A.dv .+ λ, copy(A.ev))
 isposdef(D::Diagonal) = all(isposdef.(D.diag))
 issymmetric(::Union{Diagonal{<:Number},SymTridiagonal{<:Number}}) = true
 ishermitian(D::Diagonal{<:Number}) = isreal(D.diag)
-tr(A::Banded) = sum(main_band(A))
+tr(A::Banded) = sum(main_diagonal(A))
+tr(D::Diagonal) = sum(tr.(D.diag))
 
-Base.transpose(A::Union{Diagonal,SymTridiagonal}) = A
-Base.transpose(A::Bidiagonal) = bidiagonal(A.dv, A.ev, !A.is_upper)
-Base.transpose(A::Tridiagonal) = Tridiagonal(A.du, A.d, A.dl)
+flipped_bands(A::Union{Diagonal,SymTridiagonal}) = A
+flipped_bands(A::Bidiagonal) = bidiagonal(A.dv, A.ev, !A.is_upper)
+flipped_bands(A::Tridiagonal) = Tridiagonal(A.du, A.d, A.dl)
+turned_blocks(f, A) = map_stored(v -> map(x -> turned_element(f, x), v), flipped_bands(A))
+
+Base.transpose(A::Banded) =
+    eltype(A) <: Number || A isa SymTridiagonal ? flipped_bands(A) : turned_blocks(transpose, A)
 
 function Base.adjoint(A::Banded)
     eltype(A) <: Real && return transpose(A)
+    eltype(A) <: Number ||
+        return A isa SymTridiagonal ? map_stored(v -> conj.(v), A) : turned_blocks(adjoint, A)
     A isa SymTridiagonal && return SymTridiagonal(conjugated(A.dv), conjugated(A.ev))
     return map_stored(conjugated, transpose(A))
 end
@@ -205,7 +217,7 @@ Base.sinh(D::Diagonal) = Diagonal(sinh.(D.diag))
 
 Base.inv(D::Diagonal) = (check_nonsingular(D); Diagonal(inv.(D.diag)))
 Base.left_divide(D::Diagonal, B) = (check_nonsingular(D); dense(D.diag) .\ B)
-Base.determinant(D::Diagonal) = prod(D.diag)
+Base.determinant(D::Diagonal) = eltype(D) <: Number ? prod(D.diag) : prod(det.(D.diag))
 Base.determinant(A::Bidiagonal) = prod(in_field(A.dv))
 
 function Base.determinant(A::Union{Tridiagonal,SymTridiagonal})

@@ -48,16 +48,23 @@ function check_unaliased(C, A, B)
     return nothing
 end
 
-mul!(C::AbstractArray, A, B) = (check_unaliased(C, A, B); assign_exactly!(C, A * B))
+is_scaling(A, B) = A isa Union{Number,ScaledIdentity} || B isa Union{Number,ScaledIdentity}
 
-function mul!(C::AbstractArray, A, B, α::Number, β::Number)
+# Scaling asks only for a destination with as many elements.
+function product_for(C, A, B)
     check_unaliased(C, A, B)
     product = A * B
-    check_same_size(C, product)
+    is_scaling(A, B) && !(product isa Structured) || return (check_same_size(C, product); product)
+    check_same_length(C, product)
+    return Core.reshape(dense(product), size(C))
+end
+
+mul!(C::AbstractArray, A, B) = assign_exactly!(C, product_for(C, A, B))
+
+function mul!(C::AbstractArray, A, B, α::Number, β::Number)
     # Only a product of two arrays is skipped when `α` is zero.
-    is_scaling = A isa Union{Number,ScaledIdentity} || B isa Union{Number,ScaledIdentity}
-    blend(x, y) = is_scaling ? x * α + weighted(y, β) : blended(x, α, y, β)
-    return assign_exactly!(C, blend.(product, C))
+    blend(x, y) = is_scaling(A, B) ? x * α + weighted(y, β) : blended(x, α, y, β)
+    return assign_exactly!(C, blend.(product_for(C, A, B), C))
 end
 
 # `x * α + y * β`, without the terms whose factor is zero.

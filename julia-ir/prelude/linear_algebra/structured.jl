@@ -158,8 +158,16 @@ end
 
 Base.parent(A::Mirrored) = A.data
 
+# A matrix that is an element is mirrored too.
+function mirrored_block(X, Wrapper, is_upper, i, j)
+    i == j && return collect(wrap_square(Wrapper, X, is_upper))
+    return (i < j) == is_upper ? collect(X) : collect(Wrapper === Symmetric ? transpose(X) : X')
+end
+
 function Base.at(A::Mirrored{T}, i, j) where {T}
     x = (i <= j) == A.is_upper ? at(A.data, i, j) : at(A.data, j, i)
+    x isa AbstractMatrix && return mirrored_block(x, A isa Symmetric ? Symmetric : Hermitian,
+        A.is_upper, i, j)
     (A isa Symmetric || T <: Real) && return x
     return i == j ? T(real(x)) : (i < j) == A.is_upper ? x : conj(x)
 end
@@ -177,11 +185,17 @@ function Base.set_at!(A::Mirrored, x, i, j)
     return set_at!(A.data, x, i, i)
 end
 
-function Base.assign!(A::Mirrored, values)
-    size(A, 1) <= 1 || unpaired_write(A)
-    isempty(A) || set_at!(A, at(values, 1, 1), 1, 1)
-    return nothing
+# A write through a view comes here with all the elements, of which only the diagonal may change.
+function assign_diagonal!(A, values)
+    all(tabulate((i, j) -> (i == j) | isequal(convert(eltype(A), at(values, i, j)), at(A, i, j)),
+        size(A))) || unpaired_write(A)
+    for i in axes(A, 1)
+        set_at!(A, at(values, i, i), i, i)
+    end
 end
+
+Base.assign!(A::Mirrored, values) = assign_diagonal!(A, values)
+Base.conj!(A::Mirrored) = write_triangle!((i, j) -> conj(at(A.data, i, j)), A)
 
 function write_triangle!(entry, A::Mirrored)
     is_own(i, j) = (i == j) | ((i < j) == A.is_upper)

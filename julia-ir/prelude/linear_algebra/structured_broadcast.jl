@@ -77,7 +77,8 @@ function Base.materialize!(A::Union{SymTridiagonal,Mirrored}, given)
     isempty(broadcast_sizes(source)) && return fill!(A, element(source, ()))
     check_fits(A, broadcast_sizes(source))
     values = materialize(broadcasted(identity, source))
-    return assign_exactly!(A, values isa SymTridiagonal ? values : dense(values))
+    A isa SymTridiagonal && values isa SymTridiagonal || size(A, 1) <= 1 || unpaired_write(A)
+    return assign_exactly!(A, values)
 end
 
 # Parts and rearrangements.
@@ -89,12 +90,29 @@ function masked(is_kept, A::Banded)
     return shaped_like(entry, unconstrained(A), size(A, 1))
 end
 
+# `k` counts towards the corner that is kept.
+function check_band(A, k)
+    abs(k - 1) <= size(A, 1) || argument_error("a matrix of size ", size(A), " has no such diagonal")
+end
+
+triu(A::Banded, k::Integer=0) = (check_band(A, k); masked((i, j) -> j - i >= k, A))
+tril(A::Banded, k::Integer=0) = (check_band(A, -k); masked((i, j) -> j - i <= k, A))
+triu!(A::SymTridiagonal, k::Integer=0) = with_diagonal_of!(A, triu(A, k), k > 1)
+tril!(A::SymTridiagonal, k::Integer=0) = with_diagonal_of!(A, tril(A, k), k < -1)
+
+# The result is no longer symmetric, so `A` takes only what both sides agree on.
+function with_diagonal_of!(A, result, is_cleared)
+    assign!(A.dv, result.d)
+    is_cleared && fill!(A.ev, zero(eltype(A)))
+    return Tridiagonal(result.dl, A.dv, result.du)
+end
+
 # A square matrix that is known to fit the structure.
 restructured(X, ::Nothing) = X
 restructured(X, shape::AbstractTriangular) = same_triangle(X, shape)
 restructured(X, shape::Banded) = shaped_like((i, j) -> at(X, i, j), shape, size(X, 1))
 
-Base.permutedims(A::Banded) = transpose(A)
+Base.permutedims(A::Banded{<:Number}) = transpose(A)
 
 function Base.reverse(A::Structured; dims=:)
     dims isa Colon || return reverse(dense(A); dims)

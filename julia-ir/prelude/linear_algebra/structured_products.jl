@@ -29,12 +29,12 @@ function banded_entries(A, B)
     A isa Banded && return function (i, j)
         before = (i > 1) & has_band(A, -1) ? by_left(below(A, i - 1), i - 1, j) : none
         after = (i < n) & has_band(A, 1) ? by_left(above(A, i), i + 1, j) : none
-        return before + by_left(at(main_band(A), i), i, j) + after
+        return before + by_left(on_diagonal(A, i), i, j) + after
     end
     return function (i, j)
         before = (j > 1) & has_band(B, 1) ? by_right(i, j - 1, above(B, j - 1)) : none
         after = (j < n) & has_band(B, -1) ? by_right(i, j + 1, below(B, j)) : none
-        return before + by_right(i, j, at(main_band(B), j)) + after
+        return before + by_right(i, j, on_diagonal(B, j)) + after
     end
 end
 
@@ -81,6 +81,7 @@ function Base.:*(A::Patterned, B::Patterned)
 end
 
 Base.:*(D::Diagonal, E::Diagonal) = (check_factors(D, E); Diagonal(D.diag .* E.diag))
+Base.:*(D::Diagonal, row::RowVector) = as_row(multiply(D, row), row)
 Base.:^(A::AbstractTriangular, p::Integer) =
     p < 0 && !(eltype(A) <: Integer) ? repeated_product(inv(A), -p) : repeated_product(A, p)
 

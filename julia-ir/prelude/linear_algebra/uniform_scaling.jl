@@ -19,7 +19,7 @@ function (::Type{A})(J::UniformScaling, sizes::Tuple{Integer,Integer}) where {A<
     return tabulate((i, j) -> ifelse(i == j, λ, zero(λ)), checked_sizes(sizes))
 end
 
-Base.:+(J::UniformScaling) = J
+Base.:+(J::UniformScaling) = UniformScaling(+J.λ)
 Base.:-(J::UniformScaling) = UniformScaling(-J.λ)
 Base.adjoint(J::UniformScaling) = UniformScaling(conj(J.λ))
 Base.transpose(J::UniformScaling) = J
@@ -61,6 +61,8 @@ Base.:(==)(J::UniformScaling, K::UniformScaling) = J.λ == K.λ
 Base.:(==)(J::UniformScaling, A::AbstractMatrix) = A == J
 Base.:(==)(A::AbstractMatrix, J::UniformScaling) =
     size(A, 1) == size(A, 2) && A == Matrix(J, size(A))
+Base.isequal(::AbstractMatrix, ::UniformScaling) = false
+Base.isequal(::UniformScaling, ::AbstractMatrix) = false
 Base.isapprox(J::UniformScaling, A::AbstractMatrix; keywords...) = isapprox(A, J; keywords...)
 
 function Base.isapprox(A::AbstractMatrix, J::UniformScaling;

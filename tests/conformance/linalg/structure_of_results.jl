@@ -67,6 +67,25 @@ function symmetric_writes(A::Matrix{Float64}, how::Int)
     return how == 4 ? Matrix(Hermitian(S, :U)) : Matrix(Hermitian(S))
 end
 
+function through_views(A::Matrix{Float64}, k::Int)
+    S, T = Symmetric(copy(A)), SymTridiagonal(A[:, 1], A[1:1, 2])
+    S[diagind(S)] .+= 1
+    copyto!(T, Diagonal([4.0]))
+    return S, triu!(T, k), T
+end
+
+function blocks(A::Matrix{Float64})
+    T = SymTridiagonal([A, 2A], [3A])
+    return tr(Diagonal([A, 2A])), det(Diagonal([A, 2A])), transpose(Diagonal([A, 2A])).diag[2], tr(T),
+        Symmetric(fill(A, 2, 2))[2, 1], Symmetric(fill(A, 2, 2))[2, 2]
+end
+
+rows(x::Floats) = [1 x'] * [x; 2], broadcast(+, x', 2) * x, zero(x') * x, mul!(zeros(1, 2), x, 2.0)
+
+#? through_views(data(Float64, 2, 2), 1)
+#? through_views(data(Float64, 2, 2), 4)
+#? blocks(data(Float64, 2, 2))
+#? rows([1.0, 2])
 #? sums([5.0, 6, 7], [1.0, 2], data(Float64, 3, 3))
 #? products([5.0, 6, 7], [1.0, 2], data(Float64, 3, 3))
 #? elementwise([5.0, 6, 7], [1.0, 2], data(Float64, 3, 3), 2.0)
