@@ -32,7 +32,7 @@ pub use element::ElementType;
 pub use failure::{Failure, Report, Status};
 pub use hlo_text::{Untranslatable, hlo_text};
 pub use host::{Format, HOST_TARGET, HostCall, HostSite, POLL, Style, Tensor, write_formatted};
-pub use module::{Argument, Input, Module, Output, Preparation, TensorType};
+pub use module::{Argument, Input, Module, Output, Preparation, TensorType, Tie};
 pub use options::{Options, Pass, Passes, Precision, Target};
 pub use placement::{Distribution, Parallelism, Placement};
 pub use routine::{Images, KernelOrder, Product, ROUTINE_TARGET, Routine, Taps, WINOGRAD_POINTS};

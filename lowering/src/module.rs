@@ -14,6 +14,11 @@ pub enum Argument {
     Array(Vec<usize>),
     /// An array on several devices.
     Placed(Vec<usize>, Arc<Placement>),
+    /// An array that is also the earlier parameter `first`, though perhaps of another shape.
+    Tied {
+        first: usize,
+        array: Box<Argument>,
+    },
 }
 
 impl Argument {
@@ -21,6 +26,7 @@ impl Argument {
     pub fn sizes(&self) -> Option<&[usize]> {
         match self {
             Self::Array(sizes) | Self::Placed(sizes, _) => Some(sizes),
+            Self::Tied { array, .. } => array.sizes(),
             Self::Scalar | Self::Static(_) => None,
         }
     }
@@ -28,6 +34,7 @@ impl Argument {
     pub fn placement(&self) -> Option<&Arc<Placement>> {
         match self {
             Self::Placed(_, placement) => Some(placement),
+            Self::Tied { array, .. } => array.placement(),
             _ => None,
         }
     }
@@ -64,6 +71,16 @@ pub enum Output {
     Undefined,
 }
 
+/// Two results in one handle that may be one array.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tie {
+    pub result: usize,
+    /// The earlier of the two.
+    pub first: usize,
+    /// A `Bool`.
+    pub holds: Output,
+}
+
 /// Work on one array argument alone, which need not be done again for the same array.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Preparation {
@@ -81,6 +98,8 @@ pub struct Module {
     pub outputs: Vec<TensorType>,
     /// One for each of the program's results.
     pub results: Vec<Output>,
+    /// Ordered by `result`, and then by `first`.
+    pub ties: Vec<Tie>,
     /// Each mutated parameter, and the output with its new contents.
     pub mutated: Vec<(usize, usize)>,
     /// The inputs whose buffers become outputs. None if the module can fail, so that a failure

@@ -193,6 +193,7 @@ impl Aliases {
             | Primitive::Size(_)
             | Primitive::SameStorage
             | Primitive::Identical
+            | Primitive::IsNew
             | Primitive::Read { inner: 0 } => false,
             Primitive::Read { .. } => self.make(id, step, Origin::Element(step.site)),
             Primitive::Reshape { .. } | Primitive::Ignore => {

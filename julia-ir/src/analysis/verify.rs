@@ -251,10 +251,13 @@ fn arity(primitive: &Primitive, operands: usize) -> (bool, usize) {
         Allocate(_) => (true, 1),
         RandomState | Entropy | ReplicaCount | ReplicaIndex => (operands == 0, 1),
         Size(_) | Copy | Cholesky | NewCell | Load => (operands == 1, 1),
-        MatrixProduct | SortPermutation | TriangularSolve { .. } | SameStorage | Identical => {
+        MatrixProduct | SortPermutation | TriangularSolve { .. } | Identical | IsNew => {
             (operands == 2, 1)
         }
         Reshape { .. } | Pack | Read { .. } | Concatenate { .. } | Reduce(_) => (operands >= 1, 1),
+        SameStorage => (operands >= 2, 1),
+        Remember => (operands >= 2, 0),
+        Recall { parts } => (operands == 2, *parts),
         Convolution => (operands % 5 == 3, 1),
         ReduceWindow(_) => (operands % 4 == 1, 1),
         Watch | Placeholder | Seed | Detach | Ignore | CrossReplicaSum => (operands == 1, 1),

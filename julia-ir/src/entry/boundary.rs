@@ -5,7 +5,7 @@
 //! the entries are compiled again until none does.
 
 use julia_lowering::ElementType;
-use julia_lowering::program::ValueType;
+use julia_lowering::program::{ReturnedHandle, ValueType};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::settings::{Group, Owner, unfold};
@@ -214,6 +214,30 @@ impl Boundary {
             ));
             self.records.len() - 1
         }))
+    }
+
+    /// Adds the handles in a form whose leaves begin at `start`, and gives where they end.
+    pub fn find_handles(
+        &self,
+        form: &Form,
+        start: usize,
+        found: &mut Vec<ReturnedHandle>,
+    ) -> usize {
+        let mut next = |start, part| self.find_handles(part, start, found);
+        match form {
+            Form::Nothing => start,
+            Form::Scalar(_) | Form::Array { .. } => start + 1,
+            Form::Tuple(parts) => parts.iter().fold(start, next),
+            Form::Optional(payload) => next(start + 1, payload),
+            Form::Record(index) => {
+                self.records[*index].1.fields.iter().map(|field| &field.1).fold(start, next)
+            }
+            Form::Handle(index) => {
+                let end = start + self.handles[*index].1.leaves.len();
+                found.push(ReturnedHandle { start, end });
+                end
+            }
+        }
     }
 
     /// The scalars and arrays that a form flattens to.

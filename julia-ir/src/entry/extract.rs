@@ -1,7 +1,8 @@
 //! Cuts one entry's program out of all that inference wrote, and analyses it.
 
 use julia_lowering::program::{
-    Action, ArgumentSize, Block, End, FunctionId, Parameter, Program, Site, SiteId, ValueType,
+    Action, ArgumentSize, Block, End, FunctionId, Parameter, Program, ReturnedHandle, Site, SiteId,
+    ValueType,
 };
 use rustc_hash::FxHashMap;
 
@@ -16,6 +17,7 @@ pub struct Signature {
     pub name: String,
     pub parameters: Vec<Parameter>,
     pub results: Vec<ValueType>,
+    pub handles: Vec<ReturnedHandle>,
     pub sizes: Vec<ArgumentSize>,
 }
 
@@ -72,7 +74,7 @@ pub fn program(
             _ => {}
         });
     }
-    let Signature { name, parameters, results, sizes } = signature;
+    let Signature { name, parameters, results, handles, sizes } = signature;
     let globals =
         globals.iter().map(|&index| new_ids[&cx.output.globals[index as usize]]).collect();
 
@@ -82,6 +84,7 @@ pub fn program(
         entry: FunctionId(0),
         parameters,
         results,
+        handles,
         sizes,
         globals,
         sites: Vec::new(),

@@ -178,10 +178,16 @@ fn compile_entry(
     let types = forms.iter().flat_map(|(_, form)| boundary.value_types(form));
     let parameters = types.map(|value_type| Parameter { value_type, role: Role::Plain }).collect();
     let returned = std::iter::once(&result).chain(replaced.iter().map(|&index| &forms[index].1));
+    let (mut results, mut handles) = (Vec::new(), Vec::new());
+    for form in returned {
+        boundary.find_handles(form, results.len(), &mut handles);
+        results.extend(boundary.value_types(form));
+    }
     let signature = extract::Signature {
         name: candidate.name.clone(),
         parameters,
-        results: returned.flat_map(|form| boundary.value_types(form)).collect(),
+        results,
+        handles,
         sizes: plan.sizes,
     };
     cx.world.focus = span;

@@ -122,8 +122,18 @@ impl Dependence {
                 Some(passage) => (operands, passage),
                 None => return,
             },
-            Size(_) | Allocate(_) | SortPermutation | SameStorage | Identical | RandomState
-            | Entropy | Detach | Host(_) => return,
+            Size(_)
+            | Allocate(_)
+            | SortPermutation
+            | SameStorage
+            | Identical
+            | RandomState
+            | Entropy
+            | Detach
+            | Host(_)
+            | IsNew
+            | Remember
+            | Recall { .. } => return,
             Ignore => {
                 if let Operand::Slot(source) = operands[0] {
                     self.link(Port::Writes(results[0]), Port::Writes(source), Passage::Smooth);

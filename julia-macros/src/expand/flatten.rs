@@ -89,10 +89,8 @@ impl Generator<'_> {
                     |(name, form)| self.flatten(form, &quote!(#place.#name), at, &mut roles);
                 fields.into_iter().map(field).collect()
             }
-            Form::Handle(_) if mutated => {
-                quote!(#arguments.values_mut(#place.handle.leaves_mut());)
-            }
-            Form::Handle(_) => quote!(#arguments.values(#place.handle.leaves());),
+            Form::Handle(_) if mutated => quote!(#place.handle.lend_mut(&mut #arguments);),
+            Form::Handle(_) => quote!(#place.handle.lend(&mut #arguments);),
         }
     }
 

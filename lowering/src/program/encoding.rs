@@ -139,7 +139,8 @@ encode_structs! {
     Slot { 0 }
     Label { 0 }
     Scalar { element, bits }
-    Program { name, functions, entry, parameters, results, sizes, globals, sites }
+    Program { name, functions, entry, parameters, results, handles, sizes, globals, sites }
+    ReturnedHandle { start, end }
     ValueType { element, rank }
     Parameter { value_type, role }
     ArgumentSize { parameter, dimension }
@@ -217,6 +218,6 @@ encode_enums! {
         SortPermutation, Cholesky, TriangularSolve { lower, unit_diagonal }, Fourier, NewCell, Load,
         Store, SameStorage, Identical, RandomState, Entropy, Watch, Placeholder, Seed, Detach,
         Ignore, Backward { outputs }, CustomRule, Host(call),
-        ReplicaCount, ReplicaIndex, CrossReplicaSum,
+        ReplicaCount, ReplicaIndex, CrossReplicaSum, IsNew, Remember, Recall { parts },
     }
 }

@@ -64,11 +64,19 @@ pub struct Program {
     pub parameters: Vec<Parameter>,
     /// Each takes one value that the entry returns, or two if complex.
     pub results: Vec<ValueType>,
+    pub handles: Vec<ReturnedHandle>,
     pub sizes: Vec<ArgumentSize>,
     /// Functions without parameters that compute `const` globals. They run in this order, once,
     /// before the entry.
     pub globals: Vec<FunctionId>,
     pub sites: Vec<Site>,
+}
+
+/// The results that make up one handle, which remembers those of them that are one array.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ReturnedHandle {
+    pub start: usize,
+    pub end: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -80,10 +80,19 @@ pub enum Primitive {
     Load,
     /// `(cell, value)`.
     Store,
-    /// `(a, b)`: whether two arrays share their storage, or two cells are one.
+    /// `(a, b, ...)`: whether any two arrays share their storage, or two cells are one.
     SameStorage,
     /// `SameStorage` on behalf of `===`, for which a copy of an element is not good enough.
     Identical,
+    /// `(walk, array, values...)`: notes what a walk has made of an array. Any new array can stand
+    /// for a walk. The note lasts until the end of the run-time branch or trip that it is made in.
+    Remember,
+    /// `(walk, array)`: whether the walk has no note on an array of this storage and size.
+    IsNew,
+    /// `(walk, array)`: the values of that note.
+    Recall {
+        parts: usize,
+    },
     /// The cell with the `UInt64` state of the default random generator, which outlives the call.
     RandomState,
     /// A cell with a `UInt64` that is new at every call, whatever seeds have been set.

@@ -5,7 +5,7 @@ use super::heap::Reference;
 use super::{Stager, Value};
 use crate::graph::Node;
 use crate::program::{Action, Parameter, Primitive, Program, Role, ValueType};
-use crate::{Argument, ElementType, Failure, Input, Output, Status, TensorType};
+use crate::{Argument, ElementType, Failure, Input, Output, Status, TensorType, Tie};
 
 type Inputs = Vec<(Input, TensorType)>;
 
@@ -13,6 +13,7 @@ type Inputs = Vec<(Input, TensorType)>;
 pub(super) struct Outputs {
     pub nodes: Vec<Node>,
     pub results: Vec<Output>,
+    pub ties: Vec<Tie>,
     pub mutated: Vec<(usize, usize)>,
     pub random_state: Option<usize>,
 }
@@ -45,10 +46,18 @@ impl Stager<'_> {
         if arguments.len() != program.parameters.len() {
             return Err(self.limit("ArgumentError", "the wrong number of arguments was given"));
         }
-        let mut parameters = Vec::new();
+        let mut parameters: Vec<Vec<Value>> = Vec::new();
         for (index, (parameter, argument)) in program.parameters.iter().zip(arguments).enumerate() {
             self.path = self.path.then(1);
-            parameters.push(self.parameter(index, parameter, argument, inputs)?);
+            let parts = self.parameter(index, parameter, argument, inputs)?;
+            if let Argument::Tied { first, .. } = *argument {
+                let first =
+                    parameters.get(first).ok_or_else(|| self.ill_formed("a tie is loose"))?;
+                for (first, part) in first.iter().zip(&parts) {
+                    self.tie(first.reference()?, part.reference()?);
+                }
+            }
+            parameters.push(parts);
         }
         for size in &program.sizes {
             let dims = &parameters[size.parameter][0].reference()?.dims;
@@ -67,16 +76,31 @@ impl Stager<'_> {
         }
 
         let returned = self.call(program.entry, parameters.concat())?;
-        let mut rest = &returned[..];
+        let (mut rest, mut first_parts) = (&returned[..], Vec::new());
         for &ty in &program.results {
             let split = rest.split_at_checked(ty.element.part_count());
             let (parts, later) = split.ok_or_else(|| self.ill_formed("a result is missing"))?;
             let result = self.result(ty, parts, outputs)?;
             outputs.results.push(result);
+            first_parts.push(&parts[0]);
             rest = later;
         }
+        for handle in &program.handles {
+            let results = first_parts.get(handle.start..handle.end);
+            let results = results.ok_or_else(|| self.ill_formed("a result is missing"))?;
+            self.report_ties(handle.start, results, outputs);
+        }
+        // A write through one name of a tied array changes them all.
+        let first_name = |index: usize| match arguments[index] {
+            Argument::Tied { first, .. } => first,
+            _ => index,
+        };
+        let mut is_written = vec![false; arguments.len()];
+        for (index, parameter) in program.parameters.iter().enumerate() {
+            is_written[first_name(index)] |= parameter.role == Role::Mutated;
+        }
         for (index, parts) in parameters.iter().enumerate() {
-            if program.parameters[index].role == Role::Mutated {
+            if is_written[first_name(index)] {
                 let output = outputs.add(self.joined(parts)?);
                 outputs.mutated.push((index, output));
             }
@@ -105,16 +129,14 @@ impl Stager<'_> {
         inputs: &mut Inputs,
     ) -> Staged<Vec<Value>> {
         let ValueType { element, rank } = parameter.value_type;
-        let dims = match (argument, rank) {
-            (Argument::Static(scalar), None)
+        let dims = match (argument, argument.sizes(), rank) {
+            (Argument::Static(scalar), _, None)
                 if scalar.element == element && !element.is_complex() =>
             {
                 return Ok(vec![self.constant(*scalar)]);
             }
-            (Argument::Scalar, None) => Vec::new(),
-            (Argument::Array(sizes) | Argument::Placed(sizes, _), Some(rank))
-                if sizes.len() == rank =>
-            {
+            (Argument::Scalar, _, None) => Vec::new(),
+            (_, Some(sizes), Some(rank)) if sizes.len() == rank => {
                 sizes.iter().rev().copied().collect()
             }
             _ => {

@@ -13,6 +13,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::errors::Staged;
+use super::ties::Visit;
 use super::{Stager, Value};
 use crate::graph::Node;
 
@@ -69,6 +70,7 @@ pub struct Heap {
     by_origin: FxHashMap<Origin, CellId>,
     /// Each write's cell, and what that held before.
     journal: Vec<(CellId, Value)>,
+    pub(super) visits: Vec<Visit>,
     clock: u64,
 }
 
@@ -76,6 +78,7 @@ pub struct Heap {
 pub struct Checkpoint {
     cells: usize,
     journal: usize,
+    visits: usize,
     clock: u64,
 }
 
@@ -149,7 +152,12 @@ impl Heap {
 
     pub fn checkpoint(&mut self) -> Checkpoint {
         self.clock += 1;
-        Checkpoint { cells: self.cells.len(), journal: self.journal.len(), clock: self.clock }
+        Checkpoint {
+            cells: self.cells.len(),
+            journal: self.journal.len(),
+            visits: self.visits.len(),
+            clock: self.clock,
+        }
     }
 
     /// The cells from before the checkpoint that have changed, in order, with what they held then.
@@ -169,6 +177,7 @@ impl Heap {
             std::mem::swap(content, &mut self.cells[cell.0].content);
         }
         self.journal.truncate(checkpoint.journal);
+        self.visits.truncate(checkpoint.visits);
         changed
     }
 
@@ -216,13 +225,19 @@ impl Stager<'_> {
             Value::Undefined | Value::Conflict(_) => return value.clone(),
         };
         let content = self.load(original.cell);
-        let (content, always) = (self.ignored(&content), self.graph.bool(true));
+        let content = self.ignored(&content);
         let alias = self.new_cell(content, &original.dims);
         self.heap.cells[alias.cell.0].is_ignored = true;
-        for (other, same) in [self.heap.links(original.cell), &[(original.cell, always)]].concat() {
-            self.heap.link(alias.cell, other, same);
-        }
+        self.link_always(alias.cell, original.cell);
         Value::Reference(alias)
+    }
+
+    /// Makes a new cell another name for `original`.
+    pub(super) fn link_always(&mut self, alias: CellId, original: CellId) {
+        let always = self.graph.bool(true);
+        for (other, same) in [self.heap.links(original), &[(original, always)]].concat() {
+            self.heap.link(alias, other, same);
+        }
     }
 
     /// An array's elements in its own shape, or a scalar as it is.

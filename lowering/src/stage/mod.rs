@@ -30,6 +30,7 @@ mod primitive;
 mod pullbacks;
 mod replicas;
 mod swaps;
+mod ties;
 mod tiles;
 
 use std::rc::Rc;

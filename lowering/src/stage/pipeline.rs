@@ -75,6 +75,7 @@ fn build(stager: &mut Stager, arguments: &[Argument]) -> Result<Module, Failure>
         outputs: outputs.nodes.iter().map(|&node| stager.graph.ty(node).clone()).collect(),
         inputs,
         results: outputs.results,
+        ties: outputs.ties,
         mutated: outputs.mutated,
         donated: aliases.iter().map(|alias| alias.0).collect(),
         random_state: outputs.random_state,

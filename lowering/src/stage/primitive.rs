@@ -70,10 +70,14 @@ impl Stager<'_> {
                 self.store(operands[0].reference()?.cell, operands[1].clone());
                 return Ok(Vec::new());
             }
-            Primitive::SameStorage | Primitive::Identical => {
+            Primitive::SameStorage => return Ok(vec![Value::Tensor(self.any_same(operands)?)]),
+            Primitive::Remember => return self.remember(operands).map(|()| Vec::new()),
+            Primitive::IsNew => return Ok(vec![self.is_new(operands)?]),
+            Primitive::Recall { parts } => return self.recall(operands, parts),
+            Primitive::Identical => {
                 let (a, b) = (operands[0].reference()?, operands[1].reference()?);
                 let are_apart = a.object.zip(b.object).is_some_and(|(a, b)| a != b);
-                if are_apart && *primitive == Primitive::Identical {
+                if are_apart {
                     return Ok(vec![self.constant(Scalar::bool(false))]);
                 }
                 return Ok(vec![Value::Tensor(self.same_cell(a.cell, b.cell))]);

@@ -40,6 +40,7 @@ pub fn program(
         parameters: parameters.iter().map(parameter).collect(),
         results: results.to_vec(),
         sizes: Vec::new(),
+        handles: Vec::new(),
         globals: Vec::new(),
         sites: vec![Site { file: "model.jl".into(), line: 7, function: "test!".into() }],
     }

@@ -11,6 +11,7 @@ use julia_lowering::{Argument, ElementType, Scalar};
 use super::host::{HostArray, HostArrayMut};
 use super::value::{Content, Value, julia_size};
 use crate::backend::Buffer;
+use crate::weights::Ties;
 use crate::{ArrayArgument, ArrayArgumentMut, Element, Error, ErrorKind};
 
 /// Borrows a variable mutably, or what it refers to if it is a `&mut` already. Only a method call
@@ -27,6 +28,7 @@ impl<T: ?Sized> Reborrow for T {}
 #[derive(Default)]
 pub struct Arguments<'a> {
     pub(super) leaves: Vec<Leaf<'a>>,
+    ties: Ties,
 }
 
 pub(super) enum Leaf<'a> {
@@ -41,7 +43,7 @@ pub(super) enum Leaf<'a> {
 
 impl<'a> Arguments<'a> {
     pub fn with_capacity(leaves: usize) -> Self {
-        Self { leaves: Vec::with_capacity(leaves) }
+        Self { leaves: Vec::with_capacity(leaves), ties: Ties::default() }
     }
 
     pub fn scalar<T: Element>(&mut self, value: &T) {
@@ -77,6 +79,12 @@ impl<'a> Arguments<'a> {
         }));
     }
 
+    /// Takes the ties of a handle whose leaves come next.
+    pub(super) fn tie(&mut self, ties: &Ties) {
+        let start = self.leaves.len();
+        self.ties.0.extend(ties.0.iter().map(|(leaf, first)| (start + leaf, start + first)));
+    }
+
     /// The value of each argument that is a `Bool` or an integer.
     pub(super) fn exact_scalars(&self) -> Vec<Option<Scalar>> {
         let value = |leaf: &Leaf| match *leaf {
@@ -99,7 +107,11 @@ impl<'a> Arguments<'a> {
         }
         let pairs = self.leaves.iter().zip(&program.parameters);
         let key = pairs.map(|(leaf, parameter)| leaf.describe(parameter).ok_or_else(mismatch));
-        key.collect::<Result<_, _>>().map(without_replication)
+        let mut key = without_replication(key.collect::<Result<_, _>>()?);
+        for &(leaf, first) in &self.ties.0 {
+            key[leaf] = Argument::Tied { first, array: Box::new(key[leaf].clone()) };
+        }
+        Ok(key)
     }
 }
 

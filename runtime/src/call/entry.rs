@@ -71,14 +71,14 @@ impl Entry {
         arguments: Arguments,
         rebuild: impl FnOnce(&mut Results) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        rebuild(&mut Results(self.run(arguments)?.into_iter()))
+        rebuild(&mut self.run(arguments)?)
     }
 
     /// Takes one value for each parameter, replaces the mutated ones, and gives each result.
     pub fn call_dynamic(&self, values: &mut [Value]) -> Result<Vec<Value>, Error> {
         let mut arguments = Arguments::default();
         arguments.values_mut(values);
-        self.run(arguments)
+        self.run(arguments).map(Results::into_values)
     }
 
     pub fn compile(&self, arguments: Arguments) -> Result<(), Error> {
@@ -116,7 +116,7 @@ impl Entry {
         self.decoded()?.module(arguments, options)
     }
 
-    fn run(&self, arguments: Arguments) -> Result<Vec<Value>, Error> {
+    fn run(&self, arguments: Arguments) -> Result<Results, Error> {
         Limits::current().map_or(Ok(()), |limits| limits.check())?;
         self.decoded()?.with_specialization(arguments, Specialization::run)
     }

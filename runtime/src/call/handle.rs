@@ -9,9 +9,9 @@ use std::sync::Arc;
 
 use ndarray::Dimension;
 
-use super::Value;
+use super::{Arguments, Value};
 use crate::backend::Buffer;
-use crate::weights::{self, Coverage, Loaded, Numbers, Source, Weights};
+use crate::weights::{self, Coverage, Loaded, Numbers, Source, Ties, Weights};
 use crate::{DeviceArray, Element, Error, ErrorKind, Sharding};
 
 /// The scalars and arrays of a value such as a model. Clones share the arrays.
@@ -19,19 +19,26 @@ use crate::{DeviceArray, Element, Error, ErrorKind, Sharding};
 pub struct Handle {
     names: &'static [&'static str],
     leaves: Vec<Value>,
+    ties: Ties,
 }
 
 impl Handle {
-    pub(super) fn new(names: &'static [&'static str], leaves: Vec<Value>) -> Self {
-        Self { names, leaves }
+    pub(super) fn new(names: &'static [&'static str], leaves: Vec<Value>, ties: Ties) -> Self {
+        Self { names, leaves, ties }
     }
 
     pub fn leaves(&self) -> &[Value] {
         &self.leaves
     }
 
-    pub fn leaves_mut(&mut self) -> &mut [Value] {
-        &mut self.leaves
+    pub fn lend<'a>(&'a self, arguments: &mut Arguments<'a>) {
+        arguments.tie(&self.ties);
+        arguments.values(&self.leaves);
+    }
+
+    pub fn lend_mut<'a>(&'a mut self, arguments: &mut Arguments<'a>) {
+        arguments.tie(&self.ties);
+        arguments.values_mut(&mut self.leaves);
     }
 
     pub fn parameter_count(&self) -> usize {
@@ -79,7 +86,7 @@ impl Handle {
     }
 
     pub fn load(&mut self, path: &Path, numbers: &Numbers) -> Result<(), Error> {
-        Weights::open(path)?.restore(self.names, &mut self.leaves, numbers)
+        Weights::open(path)?.restore(self.names, &mut self.leaves, &mut self.ties, numbers)
     }
 
     pub fn load_with(
@@ -87,7 +94,7 @@ impl Handle {
         weights: &Weights,
         source: &mut dyn FnMut(&str) -> Option<Source>,
     ) -> Result<Loaded, Error> {
-        weights.fill(self.names, &mut self.leaves, source, Coverage::Whole)
+        weights.fill(self.names, &mut self.leaves, &mut self.ties, source, Coverage::Whole)
     }
 
     pub fn load_partial(
@@ -95,7 +102,7 @@ impl Handle {
         weights: &Weights,
         source: &mut dyn FnMut(&str) -> Option<Source>,
     ) -> Result<Loaded, Error> {
-        weights.fill(self.names, &mut self.leaves, source, Coverage::Partial)
+        weights.fill(self.names, &mut self.leaves, &mut self.ties, source, Coverage::Partial)
     }
 
     pub fn debug(&self, type_name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -9,14 +9,28 @@ use ndarray::Dimension;
 
 use super::Handle;
 use super::value::{Content, Value};
+use crate::weights::Ties;
 use crate::{DeviceArray, Element, Error};
 
 /// The results that have not been taken yet, in order.
-pub struct Results(pub(super) vec::IntoIter<Value>);
+pub struct Results {
+    values: vec::IntoIter<Value>,
+    count: usize,
+    /// Those of every handle among them.
+    ties: Ties,
+}
 
 impl Results {
+    pub(super) fn new(values: Vec<Value>, ties: Ties) -> Self {
+        Self { count: values.len(), values: values.into_iter(), ties }
+    }
+
+    pub(super) fn into_values(self) -> Vec<Value> {
+        self.values.collect()
+    }
+
     pub fn scalar<T: Element>(&mut self) -> Result<T, Error> {
-        match self.0.next() {
+        match self.values.next() {
             Some(Value(Content::Scalar(element, bits))) if element == T::TYPE => {
                 Ok(T::from_bit_pattern(bits))
             }
@@ -25,7 +39,7 @@ impl Results {
     }
 
     pub fn array<T: Element, D: Dimension>(&mut self) -> Result<DeviceArray<T, D>, Error> {
-        match self.0.next() {
+        match self.values.next() {
             Some(Value(Content::Array(buffer))) => DeviceArray::from_buffer(buffer),
             other => Err(unexpected(other, "an array")),
         }
@@ -40,13 +54,16 @@ impl Results {
         if self.scalar()? {
             return payload(self).map(Some);
         }
-        self.0.by_ref().take(leaves).for_each(drop);
+        self.values.by_ref().take(leaves).for_each(drop);
         Ok(None)
     }
 
     /// Takes one leaf for each name.
     pub fn handle(&mut self, names: &'static [&'static str]) -> Handle {
-        Handle::new(names, self.0.by_ref().take(names.len()).collect())
+        let start = self.count - self.values.len();
+        let own = self.ties.0.iter().filter(|tie| (start..start + names.len()).contains(&tie.0));
+        let ties = Ties(own.map(|(leaf, first)| (leaf - start, first - start)).collect());
+        Handle::new(names, self.values.by_ref().take(names.len()).collect(), ties)
     }
 }
 

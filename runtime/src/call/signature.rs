@@ -37,7 +37,8 @@ impl fmt::Display for Signature<'_> {
             arguments.push(match argument {
                 Argument::Scalar => element.to_owned(),
                 Argument::Static(value) => value.to_string(),
-                Argument::Array(size) | Argument::Placed(size, _) => {
+                Argument::Array(_) | Argument::Placed(..) | Argument::Tied { .. } => {
+                    let size = argument.sizes().unwrap_or_default();
                     let lengths: Vec<_> = size.iter().map(usize::to_string).collect();
                     let devices = argument.placement().map(|it| it.device_count());
                     let place = devices.map(|count| format!(" on {count} devices"));

@@ -8,11 +8,12 @@ use julia_lowering::{Argument, Input, Module, Output, TensorType};
 
 use super::arguments::{Arguments, Leaf};
 use super::preparation::Preparation;
-use super::random;
 use super::value::{self, Content, Value};
+use super::{Results, random};
 use crate::Error;
 use crate::backend::{self, Backend, Buffer, Executable};
 use crate::host::Run;
+use crate::weights::Ties;
 
 pub(super) struct Specialization {
     backend: &'static Backend,
@@ -49,7 +50,7 @@ impl Specialization {
         Ok(Self { backend, executable, preparations, module, is_array })
     }
 
-    pub(super) fn run(&self, arguments: Arguments) -> Result<Vec<Value>, Error> {
+    pub(super) fn run(&self, arguments: Arguments) -> Result<Results, Error> {
         let mut leaves = arguments.leaves;
         let outputs: Vec<_> = match &self.executable {
             Some(executable) => {
@@ -65,7 +66,7 @@ impl Specialization {
         {
             return Err(Error::from_failure(failure));
         }
-        let results = self.results(&outputs)?;
+        let results = Results::new(self.results(&outputs)?, self.ties(&outputs)?);
         self.write_back(&mut leaves, &outputs)?;
         Ok(results)
     }
@@ -166,6 +167,21 @@ impl Specialization {
             })
         };
         self.module.results.iter().zip(&self.is_array).map(result).collect()
+    }
+
+    fn ties(&self, outputs: &[Arc<Buffer>]) -> Result<Ties, Error> {
+        let mut ties = Ties::default();
+        for tie in &self.module.ties {
+            let holds = match tie.holds {
+                Output::Known(known) => known.bits != 0,
+                Output::Device(at) => outputs[at].read_scalar()? != 0,
+                Output::Undefined => false,
+            };
+            if holds && ties.0.last().is_none_or(|last| last.0 != tie.result) {
+                ties.0.push((tie.result, tie.first));
+            }
+        }
+        Ok(ties)
     }
 
     fn write_back(&self, leaves: &mut [Leaf], outputs: &[Arc<Buffer>]) -> Result<(), Error> {

@@ -24,6 +24,7 @@ fn swap() -> Program {
             .into(),
         results: vec![complex, matrix],
         sizes: Vec::new(),
+        handles: Vec::new(),
         globals: Vec::new(),
         sites: Vec::new(),
     }

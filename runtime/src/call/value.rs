@@ -71,7 +71,7 @@ impl Value {
         Ok(Self(Content::Array(Arc::new(sharding.apply(buffer)?))))
     }
 
-    pub(super) fn buffer(&self) -> Option<&Arc<Buffer>> {
+    pub(crate) fn buffer(&self) -> Option<&Arc<Buffer>> {
         match &self.0 {
             Content::Array(buffer) => Some(buffer),
             Content::Scalar(..) | Content::Undefined => None,

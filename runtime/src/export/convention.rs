@@ -68,8 +68,8 @@ fn parameter((parameter, argument): (&Parameter, &Argument)) -> Json {
     match argument {
         Argument::Scalar => json!({"element": element}),
         Argument::Static(value) => known(*value),
-        Argument::Array(size) | Argument::Placed(size, _) => {
-            json!({"element": element, "size": size})
+        Argument::Array(_) | Argument::Placed(..) | Argument::Tied { .. } => {
+            json!({"element": element, "size": argument.sizes()})
         }
     }
 }

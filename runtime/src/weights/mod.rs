@@ -27,6 +27,7 @@ mod load;
 mod npy;
 mod restore;
 mod source;
+mod ties;
 
 use std::fmt::Display;
 use std::fs::File;
@@ -40,6 +41,7 @@ pub use npy::read_npy;
 pub(crate) use restore::Coverage;
 pub use restore::{Loaded, Numbers};
 pub use source::Source;
+pub(crate) use ties::Ties;
 
 /// Gives the file and its length.
 fn open(path: &Path) -> Result<(File, usize), Error> {

@@ -1,14 +1,16 @@
 //! From files to a handle. Every fault is found before anything changes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use julia_lowering::{ElementType, Scalar};
+use ndarray::ArrayD;
 
 use super::load::Transfer;
-use super::{Source, Weights};
-use crate::backend::Backend;
+use super::{Source, Ties, Weights};
+use crate::backend::{Backend, Buffer};
 use crate::call::{Content, Value};
+use crate::element::with_rust_type;
 use crate::{Element, Error, ErrorKind};
 
 /// What a checkpoint needs to know of a handle's type, besides its leaves.
@@ -53,6 +55,7 @@ impl Weights {
         &self,
         names: &[&str],
         leaves: &mut [Value],
+        ties: &mut Ties,
         numbers: &Numbers,
     ) -> Result<(), Error> {
         let is_defined = |&index: &usize| leaves[index].element().is_some();
@@ -90,19 +93,24 @@ impl Weights {
         for (index, Scalar { element, bits }) in values {
             leaves[index] = Value::scalar(element, bits.into());
         }
-        Ok(())
+        ties.keep_equal(leaves)
     }
 
-    /// Loads the arrays for which there is a source.
+    /// Loads the arrays for which there is a source under any of their names.
     pub(crate) fn fill(
         &self,
         names: &[&str],
         leaves: &mut [Value],
+        ties: &mut Ties,
         source: &mut dyn FnMut(&str) -> Option<Source>,
         coverage: Coverage,
     ) -> Result<Loaded, Error> {
         let arrays = (0..leaves.len()).filter(|&index| leaves[index].size().is_some());
-        let sources: Vec<_> = arrays.map(|index| (index, source(names[index]))).collect();
+        let all: BTreeMap<_, _> = arrays.map(|index| (index, source(names[index]))).collect();
+        let has_source = |index: &usize| all.get(index).is_some_and(Option::is_some);
+        let lender = |index| ties.group(index).find(has_source).filter(|_| !has_source(&index));
+        let own = all.iter().filter(|(index, _)| lender(**index).is_none());
+        let sources: Vec<_> = own.map(|(&index, source)| (index, source.clone())).collect();
         self.check_filled(names, &sources, coverage)?;
 
         let (mut steps, mut unfilled) = (Vec::new(), Vec::new());
@@ -115,7 +123,13 @@ impl Weights {
             unused.remove(source.name.as_str());
             steps.push((index, self.plan_leaf(names[index], &leaves[index], source)?));
         }
+        for (index, lender) in all.keys().filter_map(|&index| Some((index, lender(index)?))) {
+            if let Some(source) = all[&lender].clone() {
+                steps.push((index, self.plan_leaf(names[lender], &leaves[lender], source)?));
+            }
+        }
         replace(leaves, steps)?;
+        ties.keep_equal(leaves)?;
         Ok(Loaded { unused: unused.into_iter().map(str::to_owned).collect(), unfilled })
     }
 
@@ -192,10 +206,21 @@ impl Weights {
 fn replace(leaves: &mut [Value], steps: Vec<Step>) -> Result<(), Error> {
     for (index, transfer) in steps {
         if let Content::Array(old) = &mut leaves[index].0 {
-            *old = Arc::new(Backend::global()?.in_place_of(old, transfer.upload()?)?);
+            let (mut new, wanted) = (transfer.upload()?, old.tensor_type());
+            if new.tensor_type() != wanted {
+                new = with_rust_type!(wanted.element, reshaped(&new, &wanted.dims))?;
+            }
+            *old = Arc::new(Backend::global()?.in_place_of(old, new)?);
         }
     }
     Ok(())
+}
+
+/// For an array that is tied to one of another shape. `dims` are in XLA's order.
+fn reshaped<T: Element>(buffer: &Buffer, dims: &[usize]) -> Result<Buffer, Error> {
+    let array = ArrayD::<T>::from_shape_vec(dims, buffer.to_vec()?)
+        .map_err(|_| Error::internal("two tied arrays differ in length"))?;
+    Backend::global()?.upload(array.t())
 }
 
 fn purpose(source: &Source, name: &str) -> String {

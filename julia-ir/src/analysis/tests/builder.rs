@@ -189,6 +189,7 @@ pub fn program(parameters: &[ValueType], functions: Vec<Function>) -> Program {
         parameters: parameters.iter().map(parameter).collect(),
         results: Vec::new(),
         sizes: Vec::new(),
+        handles: Vec::new(),
         globals: Vec::new(),
         sites: (0..10).map(site).collect(),
     }

@@ -7,12 +7,14 @@ use julia_lowering::{BinaryOp, ElementType, Elementwise};
 
 use super::Intrinsic::{self, Generic};
 use crate::infer::Frame;
-use crate::value::{Kind, Value};
+use crate::value::{Abstract, Kind, Value};
 
 pub fn named(name: &str) -> Option<Intrinsic> {
     Some(Generic(match name {
         "shares" => shares,
         "any_shared" => any_shared,
+        "any_struct_shared" => any_struct_shared,
+        "once" => once,
         _ => return None,
     }))
 }
@@ -48,6 +50,68 @@ fn shares(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
 /// `any_shared(value)`: whether it holds one array twice.
 fn any_shared(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let arrays = arrays_in(frame, arguments.first()?);
-    let pairs = (0..arrays.len()).flat_map(|i| (0..i).map(move |j| (i, j)));
-    Some(any_same(frame, pairs.map(|(i, j)| [arrays[i], arrays[j]])))
+    Some(any_two_same(frame, arrays))
+}
+
+fn any_two_same(frame: &mut Frame, references: Vec<Operand>) -> Value {
+    if references.len() < 2 {
+        return Value::bool(false);
+    }
+    Value::scalar(ElementType::Bool, frame.primitive(Primitive::SameStorage, references, 1)[0])
+}
+
+/// One cell of each struct in `value` that has both arrays and assigned fields.
+fn structs_in(frame: &mut Frame, value: &Value) -> Vec<Operand> {
+    let is_cell = |part: &Abstract| matches!(part.kind(), Kind::Cell { .. });
+    let is_array = |part: &Abstract| matches!(part.kind(), Kind::Array { .. });
+    match value.kind() {
+        Kind::Cell { .. } => {
+            let content = frame.load(value);
+            structs_in(frame, &content)
+        }
+        Kind::Struct(..) if value.known.contains(&is_cell) && value.known.contains(&is_array) => {
+            let parts = value.parts();
+            let own = parts.iter().filter(|it| is_cell(&it.known)).find_map(|it| it.leaves.first());
+            let inner = parts.iter().flat_map(|part| structs_in(frame, part));
+            own.copied().into_iter().chain(inner).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// `any_struct_shared(value)`: whether it holds such a struct twice.
+fn any_struct_shared(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
+    let cells = structs_in(frame, arguments.first()?);
+    Some(any_two_same(frame, cells))
+}
+
+/// `once(f, walk, array)`: `f(array)`, unless this walk has met the array, and then what it gave
+/// that time. Any new array can stand for a walk.
+fn once(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
+    let [function, walk, array] = arguments else { return None };
+    let (Kind::Array { .. }, Some(&storage)) = (array.kind(), array.leaves.first()) else {
+        return Some(frame.call(function, &arguments[2..]));
+    };
+    let key = vec![*walk.leaves.first()?, storage];
+    let is_new = frame.primitive(Primitive::IsNew, key.clone(), 1)[0];
+    let mut known = Abstract::new(Kind::Never);
+    let result = frame.branch(&Value::scalar(ElementType::Bool, is_new), &mut |frame, is_new| {
+        if is_new {
+            let result = frame.call(function, &arguments[2..]);
+            known = result.known.clone();
+            return result;
+        }
+        if known.leaf_count() == 0 {
+            return Value::new(known.clone(), Vec::new());
+        }
+        // The earlier call may have known other constants.
+        let known = known.widen_scalars();
+        let parts = known.leaf_count();
+        Value::new(known, frame.primitive(Primitive::Recall { parts }, key.clone(), parts))
+    });
+    if !result.is_dead() {
+        let noted = result.widen_to(&result.known.widen_scalars());
+        frame.primitive(Primitive::Remember, [&key[..], &noted.leaves[..]].concat(), 0);
+    }
+    Some(result)
 }
