@@ -17,10 +17,13 @@ use crate::value::{Abstract, Kind};
 
 #[derive(Default)]
 pub struct Boundary {
+    /// With the settings as leaves.
     layouts: Vec<Abstract>,
-    /// The layouts in which `settings` are still constants.
+    /// The same layouts, in which `settings` are still constants.
     folded: Vec<Abstract>,
     settings: FxHashSet<Group>,
+    /// Whether new layouts add their presumed groups to `settings`.
+    presumes: bool,
     has_widened: bool,
     /// The names that constants give to types, as in `const Model = typeof(build())`.
     aliases: FxHashMap<Type, String>,
@@ -54,6 +57,10 @@ fn portable(known: &Abstract) -> Abstract {
 }
 
 impl Boundary {
+    pub fn presuming() -> Self {
+        Self { presumes: true, ..Self::default() }
+    }
+
     /// Starts from layouts that no value widens, and turns these of their constants into leaves.
     pub fn with_settings(cx: &Inference, folded: &[Abstract], settings: &[Group]) -> Self {
         let settings: FxHashSet<_> = settings.iter().cloned().collect();
@@ -62,13 +69,13 @@ impl Boundary {
         Self { layouts, folded: folded.to_vec(), settings, ..Self::default() }
     }
 
-    /// False once a layout has widened beyond them.
-    pub fn keeps_settings(&self) -> bool {
+    pub fn has_settings(&self) -> bool {
         !self.settings.is_empty()
     }
 
-    pub fn into_layouts(self) -> Vec<Abstract> {
-        self.layouts
+    /// The folded layouts, and the settings.
+    pub fn into_layouts(self) -> (Vec<Abstract>, Vec<Group>) {
+        (self.folded, self.settings.into_iter().collect())
     }
 
     /// Adds the numbers and arrays of `known`, which lies at `path`, to `handle`.
@@ -119,7 +126,7 @@ impl Boundary {
                 && prototype.leaf_count() > 0
                 && !is_plain
             {
-                self.cover(&prototype);
+                self.cover(cx, &prototype);
             }
         }
         // Of two names, the first is kept.
@@ -140,21 +147,36 @@ impl Boundary {
     }
 
     /// Makes `known` a handle's value, and gives that handle's layout.
-    pub fn cover(&mut self, known: &Abstract) -> Abstract {
+    pub fn cover(&mut self, cx: &Inference, known: &Abstract) -> Abstract {
         let known = portable(known);
-        let Some(layout) = self.layouts.iter_mut().find(|l| l.julia_type() == known.julia_type())
+        let Some(index) = self.layouts.iter().position(|it| it.julia_type() == known.julia_type())
         else {
-            self.layouts.push(known.clone());
-            return known;
+            let layout = self.presume(cx, &known);
+            self.folded.push(known);
+            self.layouts.push(layout.clone());
+            return layout;
         };
-        let wider = layout.join(&known);
-        if wider != *layout {
-            self.has_widened = true;
-            self.folded.clear();
-            self.settings.clear();
+        let layout = self.layouts[index].join(&known);
+        // Beyond the first pass, the folded layouts cover every value but for its settings.
+        if self.presumes || !self.has_settings() {
+            let folded = self.folded[index].join(&known);
+            self.has_widened |= folded != self.folded[index];
+            self.folded[index] = folded;
         }
-        *layout = wider.clone();
-        wider
+        self.has_widened |= layout != self.layouts[index];
+        self.layouts[index] = layout.clone();
+        layout
+    }
+
+    fn presume(&mut self, cx: &Inference, known: &Abstract) -> Abstract {
+        if !self.presumes {
+            return known.clone();
+        }
+        unfold(cx, known, &Owner::default(), &mut |group| {
+            let is_presumed = group.is_presumed();
+            self.settings.extend(is_presumed.then_some(group));
+            is_presumed
+        })
     }
 
     fn unique_name(&mut self, julia_type: &Type, wanted: &str) -> String {

@@ -46,24 +46,37 @@ pub fn compile_entries(
 ) -> (Interface, Vec<Problem>) {
     let inline = inline.map(|inline| inline_method(cx, inline));
     let block = Block { inline, exports, anchor };
-    let (interface, problems, layouts) = cx.settle(|cx| {
-        let mut boundary = Boundary::default();
+    let mut presumes = true;
+    let (interface, problems, (layouts, presumed)) = cx.settle(|cx| {
+        let mut boundary = if presumes { Boundary::presuming() } else { Boundary::default() };
         loop {
-            if let Some((interface, problems)) = block.pass(cx, &mut boundary) {
+            let outcome = block.pass(cx, &mut boundary);
+            // A setting that flows into a result looks like a number that varies.
+            let is_sound = |(interface, problems): &(Interface, Vec<Problem>)| {
+                cx.assumptions.are_disproved()
+                    || is_whole(interface, problems)
+                        && settings::deciding_sizes(interface).is_empty()
+            };
+            if boundary.has_settings() && !outcome.as_ref().is_some_and(is_sound) {
+                (presumes, boundary) = (false, Boundary::default());
+            } else if let Some((interface, problems)) = outcome {
                 return (interface, problems, boundary.into_layouts());
             }
         }
     });
-    if !problems.is_empty() || !interface.failed.is_empty() || cx.has_errors() {
+    if !is_whole(&interface, &problems) || cx.has_errors() {
         return (interface, problems);
     }
-    let interface = settings::free(cx, interface, &layouts, |cx, settings| {
+    let interface = settings::free(cx, interface, &layouts, presumed, |cx, settings| {
         let mut boundary = Boundary::with_settings(cx, &layouts, settings);
         let (interface, problems) = block.pass(cx, &mut boundary)?;
-        let is_whole = problems.is_empty() && interface.failed.is_empty();
-        (is_whole && boundary.keeps_settings()).then_some(interface)
+        is_whole(&interface, &problems).then_some(interface)
     });
     (interface, problems)
+}
+
+fn is_whole(interface: &Interface, problems: &[Problem]) -> bool {
+    problems.is_empty() && interface.failed.is_empty()
 }
 
 /// Where the entries come from.

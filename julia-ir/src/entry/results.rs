@@ -94,7 +94,7 @@ impl Flattener<'_> {
         let julia_type = value.julia_type();
         if self.boundary.layout(julia_type).is_some() || !is_plain(frame, value) {
             let value = frame.read_cells(value);
-            let layout = self.boundary.cover(&value.known);
+            let layout = self.boundary.cover(frame.cx, &value.known);
             let is_unfit = |part: &Abstract| {
                 matches!(part.kind(), Kind::Union(_) | Kind::Text(_)) && part.leaf_count() > 0
             };

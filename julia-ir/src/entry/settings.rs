@@ -4,6 +4,9 @@
 //! with each as a *setting*: a leaf of the handle that joins the cache key. Graph building then
 //! folds it, and the executable is the same. A number stays *fixed* if the block would no longer
 //! compile or look the same from Rust, or if a size depends on it.
+//!
+//! The floats in the library's layers and optimisers decide no size or type there, so they are
+//! *presumed* to be settings from the first pass on. Most blocks then need no second.
 
 use julia_lowering::program::Role;
 use julia_lowering::{ElementType, Scalar};
@@ -12,6 +15,7 @@ use rustc_hash::FxHashSet;
 use crate::budget;
 use crate::infer::Inference;
 use crate::interface::{Entry, Interface};
+use crate::name::Name;
 use crate::types::Type;
 use crate::value::{Abstract, Kind};
 
@@ -27,6 +31,8 @@ pub struct Group {
 pub struct Owner {
     /// The struct's name, if it is one of Flux's.
     layer: Option<String>,
+    /// Whether it is a layer or an optimiser of the library.
+    is_library: bool,
     definition: Option<u32>,
     field: String,
 }
@@ -38,8 +44,11 @@ impl Owner {
             return self.clone();
         };
         let definition = julia_type.definition();
-        let layer = definition.filter(|it| cx.is_flux_type(it)).map(|it| it.name.to_string());
-        Self { layer, definition: definition.map(|it| it.id), field }
+        let library = definition.and_then(|it| cx.library_of(it));
+        let is_from = |name| library == Some(Name::new(name));
+        let layer = definition.filter(|_| is_from("Flux")).map(|it| it.name.to_string());
+        let is_library = is_from("Flux") || is_from("Optimisers");
+        Self { layer, is_library, definition: definition.map(|it| it.id), field }
     }
 
     pub fn group(&self, number: Scalar) -> Group {
@@ -52,6 +61,10 @@ impl Owner {
 }
 
 impl Group {
+    pub fn is_presumed(&self) -> bool {
+        self.owner.is_library && self.element.is_float()
+    }
+
     /// A stride, a count of channels or a missing bias. The build checks sizes with these.
     fn shapes_a_layer(&self) -> bool {
         self.owner.layer.is_some() && !self.element.is_float() && self.owner.field != "active"
@@ -80,16 +93,19 @@ pub fn unfold(
 }
 
 /// Gives the block with as many settings as it can have. `compile` is one pass with these groups as
-/// settings, and gives `None` after an error or if a layout has widened.
+/// settings, and gives `None` after an error or if a layout has widened. `folded` has only the
+/// `presumed` ones.
 pub fn free(
     cx: &mut Inference,
     folded: Interface,
     layouts: &[Abstract],
+    presumed: Vec<Group>,
     compile: impl Fn(&mut Inference, &[Group]) -> Option<Interface>,
 ) -> Interface {
     let tangent_types = cx.output.tangent_types.clone();
     let mut pending = vec![candidates(cx, layouts)];
-    let (mut accepted, mut best) = (Vec::new(), None);
+    pending[0].retain(|group| !presumed.contains(group));
+    let (mut accepted, mut best) = (presumed, None);
     while let Some(mut groups) = pending.pop() {
         if groups.is_empty() {
             continue;
@@ -117,7 +133,7 @@ pub fn free(
             _ => {}
         }
     }
-    best.map_or(folded, with_settings_in_keys)
+    with_settings_in_keys(best.unwrap_or(folded))
 }
 
 /// With the floats first.
@@ -146,10 +162,10 @@ fn roles<'a>(
 
 fn looks_the_same(folded: &Interface, other: &Interface) -> bool {
     let is_same = |(a, b): (&Entry, &Entry)| {
-        let given = roles(other, b).filter(|(_, group)| group.is_none());
+        let is_given = |(_, group): &(Role, Option<&Group>)| group.is_none();
         (&a.name, &a.arguments, &a.result, &a.replaced)
             == (&b.name, &b.arguments, &b.result, &b.replaced)
-            && roles(folded, a).eq(given)
+            && roles(folded, a).filter(is_given).eq(roles(other, b).filter(is_given))
     };
     folded.records == other.records
         && folded.handles.iter().map(|it| &it.name).eq(other.handles.iter().map(|it| &it.name))
@@ -157,7 +173,7 @@ fn looks_the_same(folded: &Interface, other: &Interface) -> bool {
         && folded.entries.iter().zip(&other.entries).all(is_same)
 }
 
-fn deciding_sizes(interface: &Interface) -> FxHashSet<Group> {
+pub fn deciding_sizes(interface: &Interface) -> FxHashSet<Group> {
     let parameters = interface.entries.iter().flat_map(|entry| roles(interface, entry));
     parameters.filter(|(role, _)| *role == Role::Static).filter_map(|it| it.1.cloned()).collect()
 }

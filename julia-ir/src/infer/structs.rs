@@ -34,8 +34,8 @@ impl Inference {
         let definition = Definition::new(source.name, category, parameters);
         frame.cx.types.insert(source.span, definition.clone());
         frame.cx.user_types.extend(frame.is_user.then(|| definition.clone()));
-        let is_flux = !frame.is_user && &*frame.cx.world.module(module).name.text() == "Flux";
-        frame.cx.flux_types.extend(is_flux.then(|| definition.clone()));
+        let library = (!frame.is_user).then(|| frame.cx.world.module(module).name);
+        frame.cx.library_types.extend(library.map(|name| (definition.clone(), name)));
         // Any reference but ours shows that the stand-in was met, and so may be cached.
         if Rc::strong_count(&stand_in) > 1 {
             budget::spend(frame.cx.caches.globals.len());
@@ -65,8 +65,9 @@ impl Inference {
         julia_type.definition().is_some_and(|definition| self.user_types.contains(definition))
     }
 
-    pub fn is_flux_type(&self, definition: &Rc<Definition>) -> bool {
-        self.flux_types.contains(definition)
+    /// The name of the library that defines a struct.
+    pub fn library_of(&self, definition: &Rc<Definition>) -> Option<Name> {
+        self.library_types.get(definition).copied()
     }
 
     /// `Point{T}(x, y)` converts its arguments, and `Point(x::T, y::T)` infers `T` from them.
