@@ -171,7 +171,8 @@ listed(t::Tuple; separator=", ") =
 *(a::String, b::String) = string(a, b)
 
 # The fields that an optimiser may change. `Flux.@layer` adds methods.
-trainable_names(x) = propertynames(x)
+child_names(x) = nothing
+trainable_names(x) = child_names(x) === nothing ? propertynames(x) : child_names(x)
 
 # What an entry returns in place of a value of the library's own types.
 entry_result(x) = x

@@ -52,6 +52,17 @@ function match_eltype(weight, x)
     return S !== T && S <: Union{AbstractFloat,Integer} ? T.(x) : x
 end
 
+weigh(weight, x) = weight * x
+
+# A one-hot input picks columns, so it never meets an Inf or a NaN in the others.
+function weigh(weight::AbstractMatrix{<:AbstractFloat}, hot::AbstractVecOrMat{Bool})
+    check_factors(weight, hot)
+    all(==(1), count(hot; dims=1)) || return dense(weight * hot)
+    picked = sum(axes(hot, 1) .* hot; dims=1)
+    sizes = (size(weight, 1), tail(size(hot))...)
+    return tabulate((row, batch...) -> at(weight, row, at(picked, 1, batch...)), sizes)
+end
+
 # Outside a gradient Flux writes the activations over `y`, so they take its type.
 function add_and_activate(σ, y, bias)
     T, activations = eltype(y), σ.(y .+ bias)
@@ -101,7 +112,8 @@ function (layer::Dense)(x::AbstractArray)
         size(x))
     batch = tail(size(x))
     columns = ndims(x) <= 2 ? x : reshape(x, inputs, product_of(batch))
-    y = add_and_activate(layer.σ, layer.weight * match_eltype(layer.weight, columns), layer.bias)
+    matched = eltype(x) === Bool ? columns : match_eltype(layer.weight, columns)
+    y = add_and_activate(layer.σ, weigh(layer.weight, matched), layer.bias)
     return reshape(y, outputs, batch...)
 end
 
@@ -166,7 +178,7 @@ Embedding((inputs, outputs)::Pair{<:Integer,<:Integer}; init=randn32) =
 
 function (layer::Embedding)(hot::AbstractArray{Bool})
     batch = tail(size(hot))
-    return reshape(layer.weight * reshape(hot, size(hot, 1), product_of(batch)),
+    return reshape(weigh(layer.weight, reshape(hot, size(hot, 1), product_of(batch))),
         size(layer.weight, 1), batch...)
 end
 

@@ -28,7 +28,7 @@ end
 RNNCell(sizes::Pair, σ=tanh; keywords...) = RNNCell(σ, cell_weights(sizes, 1; keywords...)...)
 
 function (cell::RNNCell)(x::AbstractVecOrMat, h::AbstractVecOrMat=initialstates(cell))
-    next = cell.σ.(cell.Wi * x .+ cell.Wh * h .+ cell.bias)
+    next = cell.σ.(weigh(cell.Wi, x) .+ cell.Wh * h .+ cell.bias)
     return next, next
 end
 
@@ -42,7 +42,7 @@ LSTMCell(sizes::Pair; keywords...) = LSTMCell(cell_weights(sizes, 4; keywords...
 initialstates(cell::LSTMCell) = ntuple(_ -> zeros(eltype(cell.Wh), size(cell.Wh, 2)), 2)
 
 function (cell::LSTMCell)(x::AbstractVecOrMat, (h, c)=initialstates(cell))
-    gates = cell.Wi * x .+ cell.Wh * h .+ cell.bias
+    gates = weigh(cell.Wi, x) .+ cell.Wh * h .+ cell.bias
     input, forget, candidate, output = ntuple(k -> band(gates, k, 4), 4)
     memory = σ.(forget) .* c .+ σ.(input) .* tanh.(candidate)
     next = σ.(output) .* tanh.(memory)
@@ -58,7 +58,7 @@ end
 GRUCell(sizes::Pair; keywords...) = GRUCell(cell_weights(sizes, 3; keywords...)...)
 
 function (cell::GRUCell)(x::AbstractVecOrMat, h::AbstractVecOrMat=initialstates(cell))
-    from_input, from_state = cell.Wi * x .+ cell.b, cell.Wh * h
+    from_input, from_state = weigh(cell.Wi, x) .+ cell.b, cell.Wh * h
     reset, update = ntuple(k -> σ.(band(from_input, k, 3) .+ band(from_state, k, 3)), 2)
     candidate = tanh.(band(from_input, 3, 3) .+ reset .* band(from_state, 3, 3))
     next = (1 .- update) .* candidate .+ update .* h

@@ -151,21 +151,26 @@ function chosen_state(rule, child, trained)
     return is_trained ? state_tree(rule, child) : ()
 end
 
-function update!(state, model, gradient)
-    apply_gradient!(state, model, gradient)
-    return state, model
-end
+update!(state, model, gradient) = state, replaced(apply_gradient!(state, model, gradient), model)
 
 update(state, model, gradient) = update!(deepcopy(state), deepcopy(model), gradient)
 
+replaced(new, old) = new === nothing ? old : new
+
+# Optimisers does not write through a view: the model that it returns has a new array there.
+is_view(x) = x isa Union{Turned,ReshapedArray,PermutedDimsArray} ? is_view(parent(x)) : x isa SubArray
+
+# Gives what takes the place of `x`, or `nothing` if that is `x` itself.
 function apply_gradient!(state, x, dx)
     (dx === nothing || state === ()) && return nothing
+    state isa Chosen && return state.is_trained ? apply_gradient!(state.state, x, dx) : nothing
     if state isa Leaf
-        x .-= step!(state.rule, state.state, x, dx)
-    elseif state isa Chosen
-        state.is_trained && apply_gradient!(state.state, x, dx)
-    else
-        foreach(key -> apply_gradient!(state[key], getfield(x, key), dx[key]), child_keys(x))
+        change = step!(state.rule, state.state, x, dx)
+        is_view(x) && return eltype(x).(x .- change)
+        x .-= change
+        return nothing
     end
-    return nothing
+    fields = map(key -> apply_gradient!(state[key], getfield(x, key), dx[key]), child_keys(x))
+    all_of(isnothing, fields) && return nothing
+    return Core.rebuild(x, map(replaced, fields, Core.fields(x)))
 end

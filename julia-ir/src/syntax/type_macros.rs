@@ -141,17 +141,17 @@ fn take_default(member: &mut Node) -> Option<(Node, Option<Node>)> {
     }
 }
 
-/// `@layer T trainable=(a, b)` and `@functor T (a, b)` give `trainable_names(::T) = (:a, :b)`.
-/// Every struct is a layer without them.
+/// `@layer T trainable=(a, b)` gives `trainable_names(::T) = (:a, :b)`, and `@functor T (a, b)`
+/// likewise `child_names`. Every struct is a layer without them.
 pub(super) fn layer(mut arguments: Vec<Node>, span: Span) -> Option<Node> {
     arguments.retain(|argument| !matches!(argument.head, Head::Symbol(_)));
-    let (layer_type, fields) = match &mut arguments[..] {
+    let (function, layer_type, fields) = match &mut arguments[..] {
         [_] => return Some(Node::leaf(Head::Ignored, span)),
         [layer_type, option] => match (&option.head, &mut option.parts[..]) {
             (Head::Assign | Head::Keyword, [key, fields]) if key.is_named("trainable") => {
-                (layer_type.take(), fields.take())
+                ("trainable_names", layer_type.take(), fields.take())
             }
-            (Head::Tuple, _) => (layer_type.take(), option.take()),
+            (Head::Tuple, _) => ("child_names", layer_type.take(), option.take()),
             _ => return None,
         },
         _ => return None,
@@ -163,7 +163,7 @@ pub(super) fn layer(mut arguments: Vec<Node>, span: Span) -> Option<Node> {
     };
     let symbol = |field: &Node| Some(Node::leaf(Head::Symbol(field.name()?), span));
     let names = Node::new(Head::Tuple, listed.iter().map(symbol).collect::<Option<_>>()?, span);
-    let owner = callee_in_base("trainable_names", span);
+    let owner = callee_in_base(function, span);
     let parameter = Node::new(Head::Annotation, vec![layer_type], span);
     Some(Node::new(
         Head::Method,
