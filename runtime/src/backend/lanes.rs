@@ -65,15 +65,17 @@ impl Portable {
         let copy = match (lane > 0).then(|| self.copy(lane)) {
             Some(None) => {
                 let this = Arc::clone(self);
-                let copy = abandonable(move || this.load_copy(lane))?;
-                turn.start_timing();
+                let copy =
+                    abandonable(move || this.load_copy(lane)).inspect_err(|_| turn.discount())?;
+                turn.restart();
                 Some(copy)
             }
             loaded => loaded.flatten(),
         };
         LAST.set(copy.as_ref().map(|copy| (lane, copy.client())));
-        let _room = memory::claim(bytes)?;
-        run(copy.as_deref().unwrap_or(&self.original))
+        let outcome =
+            memory::claim(bytes).and_then(|_room| run(copy.as_deref().unwrap_or(&self.original)));
+        outcome.inspect_err(|_| turn.discount())
     }
 
     fn copy(&self, lane: usize) -> Option<Arc<pjrt::Executable>> {

@@ -5,7 +5,7 @@
 //! and each run memory, so a call waits while a few others that are likely to end soon are running.
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -18,6 +18,8 @@ const MOST_PATIENCE: Duration = Duration::from_millis(100);
 const RUNS_PER_DOUBLING: usize = 8;
 /// Until it has waited this long a call may be overtaken, which saves waking a thread.
 const OVERTAKING: Duration = Duration::from_millis(1);
+/// A brief run that seems long has only lost its core, or after this long has taken a slow branch.
+const BRIEF_RUNS_GRACE: Duration = Duration::from_secs(1);
 const SMALL_BYTES: u64 = 4 << 20;
 
 /// How the runs of one executable go.
@@ -28,11 +30,28 @@ pub(super) struct Habits {
     is_small: bool,
     /// Of the last run that was timed, or 0.
     nanoseconds: AtomicU64,
+    /// Whether any run was shorter than `LEAST_PATIENCE`.
+    was_brief: AtomicBool,
 }
 
 impl Habits {
     pub(super) fn new(may_be_endless: bool, bytes: u64) -> Self {
-        Self { may_be_endless, is_small: bytes <= SMALL_BYTES, nanoseconds: AtomicU64::new(0) }
+        Self {
+            may_be_endless,
+            is_small: bytes <= SMALL_BYTES,
+            nanoseconds: AtomicU64::new(0),
+            was_brief: AtomicBool::new(false),
+        }
+    }
+
+    /// The least that a run is waited for.
+    fn grace(&self) -> Duration {
+        match self.nanoseconds.load(Relaxed) {
+            _ if self.may_be_endless => Duration::ZERO,
+            0 => MOST_PATIENCE,
+            _ if self.is_small && self.was_brief.load(Relaxed) => BRIEF_RUNS_GRACE,
+            _ => Duration::ZERO,
+        }
     }
 
     fn claim(&self) -> Claim {
@@ -56,8 +75,11 @@ struct Claim {
 
 struct Run {
     executable: usize,
+    grace: Duration,
     /// A call that is alone does not read the clock. The next to arrive does it.
     since: Option<Instant>,
+    /// Whether `since` is its real start.
+    is_timed: bool,
 }
 
 struct Waiter {
@@ -105,7 +127,12 @@ impl Turns {
             state.lanes.len() - 1
         });
         let since = (!is_alone || claim.nanoseconds == 0).then(Instant::now);
-        state.lanes[lane] = Some(Run { executable: claim.executable, since });
+        state.lanes[lane] = Some(Run {
+            executable: claim.executable,
+            grace: habits.grace(),
+            since,
+            is_timed: since.is_some(),
+        });
         state.running += 1;
         state.wake_next();
         Ok(Turn { lane, turns: self, habits })
@@ -152,7 +179,7 @@ impl State {
         let in_the_way =
             |run: &Run| match run.executable == claim.executable && !claim.may_be_endless {
                 true => Some(Duration::MAX),
-                false => patience.checked_sub(now - run.since.unwrap_or(now)),
+                false => patience.max(run.grace).checked_sub(now - run.since.unwrap_or(now)),
             };
         // A short program or a loop may use one core. The rest use them all.
         let is_narrow = claim.is_small && (claim.may_be_endless || usual < LEAST_PATIENCE);
@@ -174,10 +201,17 @@ impl State {
 }
 
 impl Turn<'_> {
-    /// What it has taken so far is no part of a usual run.
-    pub(super) fn start_timing(&self) {
+    /// Comes just before a run whose turn has seen other work.
+    pub(super) fn restart(&self) {
         if let Some(run) = &mut self.turns.state().lanes[self.lane] {
             run.since = Some(Instant::now());
+        }
+    }
+
+    /// Its time says nothing of the next run's.
+    pub(super) fn discount(&self) {
+        if let Some(run) = &mut self.turns.state().lanes[self.lane] {
+            run.is_timed = false;
         }
     }
 }
@@ -185,8 +219,11 @@ impl Turn<'_> {
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
         let mut state = self.turns.state();
-        if let Some(Run { since: Some(since), .. }) = state.lanes[self.lane].take() {
-            self.habits.nanoseconds.store(since.elapsed().as_nanos() as u64, Relaxed);
+        if let Some(Run { since: Some(since), is_timed: true, .. }) = state.lanes[self.lane].take()
+        {
+            let time = since.elapsed();
+            self.habits.nanoseconds.store(time.as_nanos() as u64, Relaxed);
+            self.habits.was_brief.fetch_or(time < LEAST_PATIENCE, Relaxed);
         }
         state.running -= 1;
         state.wake_next();
@@ -207,6 +244,16 @@ mod tests {
         assert_eq!(turns.take(&Habits::new(false, 0), 0, |_| true).unwrap().lane, 6);
         drop(endless);
         assert_eq!(turns.take(&looping, 1, |lane| lane == 3).unwrap().lane, 3);
+    }
+
+    #[test]
+    fn a_brief_run_that_has_lost_its_core_opens_no_lane() {
+        let (turns, heavy) = (Turns::default(), Habits::new(false, 0));
+        let brief =
+            Habits { nanoseconds: 1.into(), was_brief: true.into(), ..Habits::new(false, 0) };
+        let _stuck = [(); 2].map(|()| turns.take(&brief, 0, |_| true).unwrap());
+        let limits = Limits::new().deadline(Instant::now() + MOST_PATIENCE + LEAST_PATIENCE);
+        assert_fails(limits.run(|| turns.take(&heavy, 0, |_| true)), DeadlineExceeded, "");
     }
 
     #[test]

@@ -39,9 +39,9 @@ fn no_exit_crashes_or_hangs() {
     if plays_child(exits_amid_calls) {
         return;
     }
-    let runs = env::var("EXIT_RUNS").map_or(12, |runs| runs.parse().unwrap());
+    let runs: u64 = env::var("EXIT_RUNS").map_or(12, |runs| runs.parse().unwrap());
     for run in 0..runs {
-        let delay: u64 = if run % 3 == 0 { run * 7 % 100 } else { run * 97 % 1000 };
+        let delay = if run.is_multiple_of(3) { run * 7 % 100 } else { run * 97 % 1000 };
         Child::new().with(DELAY_VARIABLE, delay.to_string()).exits_with(42);
     }
 }
