@@ -78,10 +78,20 @@ impl Places {
         let own_zeros = graph.convert(is_zero, ElementType::I64);
         let table = graph.zeros(ElementType::I64, &graph.definition(array).ty.dims);
         let zeros = self.write(graph, table, own_zeros, Some(BinaryOp::Add));
-        let [products, zeros] = [products, zeros].map(|it| self.read(graph, it));
-        let others_are_nonzero = graph.compare(Comparison::Equal, zeros, own_zeros);
+        // The sum of the zeros has the slope of the one, where there is only one.
+        let (own_zero, dims) = (graph.only_where(is_zero, factors), graph.dims(array).to_vec());
+        let sums = graph.zeros(graph.element(factors), &dims);
+        let sums = self.write(graph, sums, own_zero, Some(BinaryOp::Add));
+        let [products, zeros, sums] = [products, zeros, sums].map(|it| self.read(graph, it));
+        let (other_zeros, single) =
+            (graph.binary(BinaryOp::Subtract, zeros, own_zeros), graph.int(1));
+        let is_single = graph.compare(Comparison::Equal, other_zeros, single);
+        let other_zero = graph.binary(BinaryOp::Subtract, sums, own_zero);
+        let (is_none, of_zeros) =
+            (graph.is_zero(other_zeros), graph.only_where(is_single, other_zero));
+        let of_zeros = graph.select(is_none, one, of_zeros);
         let others = graph.binary(BinaryOp::Divide, products, nonzero);
-        graph.only_where(others_are_nonzero, others)
+        graph.binary(BinaryOp::Multiply, others, of_zeros)
     }
 }
 
