@@ -74,14 +74,14 @@ round(z::Complex, mode::RoundingMode=RoundNearest, imaginary_mode::RoundingMode=
 
 # Division.
 
-largest_part(z) = max(abs(z.re), abs(z.im))
+largest_part(z) = ifelse(abs(z.re) < abs(z.im), abs(z.im), abs(z.re))
 
-# An even power of two that brings `z` away from either end of its type's range.
-function headroom(z::Complex{T}) where {T}
+# An even power of two that brings `z` away from either end of its type's range, after `f`.
+function headroom(z::Complex{T}, f=identity) where {T}
     T <: FullFloat || return one(T)
     is_tiny = largest_part(z) < 2floatmin(T) / eps(T)
     is_huge = largest_part(z) >= floatmax(T) / 2
-    return ifelse(is_huge, T(0.25), ifelse(is_tiny, (2 / eps(T))^2, one(T)))
+    return ifelse(is_huge, f(T(0.25)), ifelse(is_tiny, f((2 / eps(T))^2), one(T)))
 end
 
 # The power of two that brings the larger part of `z` near 1.
@@ -103,7 +103,8 @@ function /(dividend::Complex, divisor::Complex)
     z.re isa Rational && return z // w
     z.re isa HalfFloat && return oftype(z, ComplexF32(z) / ComplexF32(w))
     z.re isa FullFloat || return smith_quotient(z, w)
-    return with_rule(float_quotient, (q, dq) -> (dq / conj(w), -dq * conj(q / w)), z, w)
+    back(q, dq) = (dz = dq / conj(w); (dz, -dz * conj(q)))
+    return with_rule(float_quotient, back, z, w)
 end
 
 # Dividing through by the divisor's larger part avoids squaring it.
@@ -119,8 +120,7 @@ end
 function float_quotient(z::Complex{T}, w::Complex{T}) where {T}
     vanished = Complex(zero(T) * z.re * sign(w.re), -zero(T) * z.im * sign(w.im))
     isinf(w) && return ifelse(isfinite(z), vanished, Complex(T(NaN), T(NaN)))
-    above, below = headroom(z), headroom(w)
-    return inner_quotient(z * above, w * below) * (below / above)
+    return inner_quotient(z * headroom(z), w * headroom(w)) * (headroom(w) * headroom(z, inv))
 end
 
 # The two widths give their zeros different signs, as Julia's do.
@@ -136,7 +136,7 @@ function inner_quotient(z::ComplexF64, w::ComplexF64)
     large, small = reim(ifelse(is_flat, w, swapped_parts(w)))
     ratio = small / large
     shrink = inv(large + ratio * small)
-    part(a, b) = iszero(ratio) ? (a + small * (b / large)) * shrink :
+    part(a, b) = iszero(ratio) ? (a + small * (b * shrink)) * shrink :
                  iszero(b * ratio) ? a * shrink + b * shrink * ratio : (a + b * ratio) * shrink
     q = Complex(part(dividend.re, dividend.im), part(dividend.im, -dividend.re))
     return ifelse(is_flat, q, conj(q))

@@ -15,7 +15,7 @@ quiet_sincos(x) = x isa HardwareFloat ? (Core.sin(x), Core.cos(x)) : sincos(x)
 
 # A product that a zero `x` keeps at zero, though `growth` is not finite.
 grown_by(x, growth) =
-    iszero(x) & !isfinite(growth) ? ifelse(growth < 0, -x, x) : x * growth
+    x isa AbstractFloat && iszero(x) & !isfinite(growth) ? ifelse(growth < 0, -x, x) : x * growth
 
 # Roots.
 
@@ -26,7 +26,7 @@ function principal_root(z)
     iszero(z) && return Complex(zero(x), y)
     isinf(y) && return Complex(abs(y), y)
     scale = headroom(z)
-    large = sqrt((abs(z * scale) + ifelse(x < 0, -x, x) * scale) / 2) / sqrt(scale)
+    large = sqrt((abs(z * scale) + abs(x) * scale) / 2) / sqrt(scale)
     small = y / 2large
     return x < 0 ? Complex(flipsign(small, y), flipsign(large, y)) : Complex(large, small)
 end
@@ -44,7 +44,7 @@ expm1(z::Complex) = holomorphic(complex_expm1, (z, _) -> exp(z), float(z))
 
 function complex_exp(z)
     x, y = reim(z)
-    isinf(x) & !isfinite(y) &&
+    x isa AbstractFloat && isinf(x) & !isfinite(y) &&
         return x > 0 ? Complex(-x, y - y) : Complex(-zero(x), flipsign(zero(y), y))
     radius, (s, c) = exp(x), quiet_sincos(y)
     return Complex(radius * c, grown_by(s, radius))
@@ -66,7 +66,8 @@ log10(z::Complex) = (w = log(z); w / log(oftype(w.re, 10)))
 function log_of_abs(z)
     large, small = reim(ifelse(abs(z.re) < abs(z.im), swapped_parts(z), z))
     is_near_circle = (0.7f0 < abs(large)) & (abs(large) < 1.25f0)
-    is_near_circle && return log1p((large - 1) * (large + 1) + small^2) / 2
+    # `max` only shows that the logarithm needs no check.
+    is_near_circle && return log1p(max((large - 1) * (large + 1) + small^2, -1)) / 2
     return log(abs(z * headroom(z))) - log(headroom(z))
 end
 

@@ -75,5 +75,6 @@ function scaled_length(sides::Tuple{T,Vararg{T}}) where {T<:HardwareFloat}
     iszero(longest) && return zero(T)
     n = scaling_exponent(longest)
     shrink = power_of_two(T, -n)
-    return Core.sqrt(+(map(side -> abs2(side * shrink), sides)...)) * power_of_two(T, n)
+    # `abs` only shows the sign, which spares a later root or logarithm its check.
+    return Core.sqrt(+(map(side -> abs2(side * shrink), sides)...)) * abs(power_of_two(T, n))
 end

@@ -12,8 +12,8 @@ like(x, constant) = oftype(float(x), constant)
 # Like `clamp`, but flat at the two corners too, as NNlib's rules are.
 flat_outside(x, low, high) = ifelse((low < x) & (x < high), x, Core.detach(clamp(x, low, high)))
 
-# At a tie `max` credits its second operand, so the slope at zero is zero, whose sign is kept.
-relu(x::Number) = max(x, ifelse(iszero(x), Core.detach(x), zero(x)))
+relu(x::Number) = max(x, zero(x))
+relu(x::HardwareFloat) = max(x, ifelse(x === -zero(x), -zero(x), zero(x)))
 leakyrelu(x::Number, slope=like(x, 0.01)) = ifelse(x > 0, float(x), like(x, slope * x))
 relu6(x::Number) = flat_outside(x, oftype(x, 0), oftype(x, 6))
 hardtanh(x::Number) = flat_outside(x, oftype(x, -1), oftype(x, 1))
