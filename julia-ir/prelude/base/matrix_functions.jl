@@ -23,11 +23,13 @@ end
 
 largest_sum(A, dims) = maximum(sum(x -> abs(float(x)), A; dims); init=zero(float(real(eltype(A)))))
 
+# Spectra and exponentials are computed in single precision at least.
+as_floats(A) = dense(promote_type(float(eltype(A)), Float32), A)
+
 # As in Julia, a diagonal matrix may hold any numbers, and a Hermitian one stays exactly so.
 function exp(A::AbstractMatrix)
     checksquare(A)
-    T = float(eltype(A))
-    B = dense(promote_type(T, Float32), A)
+    B = as_floats(A)
     is_diagonal, is_hermitian, is_finite = holds_everywhere(size(B)) do i, j
         entry = at(B, i, j)
         (i == j) | iszero(entry), entry == conj(at(B, j, i)), isfinite(entry)
@@ -40,7 +42,7 @@ function exp(A::AbstractMatrix)
         mirrored = i == j ? oftype(x, real(x)) : i < j ? x : conj(at(smooth, j, i))
         is_diagonal ? ifelse(i == j, at(heights, i), zero(x)) : ifelse(is_hermitian, mirrored, x)
     end
-    return wrap_like(dense(T, with_slopes_of(smooth, value)), backing(A))
+    return wrap_like(with_slopes_of(smooth, value), backing(A))
 end
 
 # The derivative along `E` is the upper right block of `exp([A E; 0 A])`.

@@ -44,9 +44,9 @@ permutation_matrix(T, order) =
 
 # LU.
 
-struct LU{T,S,P} <: Factorization{T}
-    factors::S
-    p::P
+struct LU{T} <: Factorization{T}
+    factors::AbstractMatrix{T}
+    p::Vector{Int}
     is_odd::Bool
     info::Int
 end
@@ -58,16 +58,13 @@ function lu(A::AbstractMatrix, pivot::Union{RowMaximum,NoPivot}=RowMaximum();
     info = first_zero_pivot(factors)
     pivot isa NoPivot && check && info != 0 && throw(ZeroPivotException(info))
     check && !allowsingular && info != 0 && throw(SingularException(info))
-    return stored_lu(factors, order, is_odd, pivot isa NoPivot ? -info : info)
+    return LU(factors, order, is_odd, pivot isa NoPivot ? -info : info)
 end
-
-stored_lu(factors, order, rest...) =
-    LU{eltype(factors),typeof(factors),typeof(order)}(factors, order, rest...)
 
 function lu!(A::AbstractMatrix, pivot...; keywords...)
     F, storage = lu(A, pivot...; keywords...), A isa Mirrored ? A.data : A
     assign!(storage, F.factors)
-    return stored_lu(storage, F.p, F.is_odd, F.info)
+    return LU(storage, F.p, F.is_odd, F.info)
 end
 
 function Base.getproperty(F::LU{T}, name::Symbol) where {T}
@@ -95,8 +92,8 @@ end
 # Cholesky.
 
 # `factors` holds `U` in its upper triangle, or else `L` in its lower one.
-struct Cholesky{T,S} <: Factorization{T}
-    factors::S
+struct Cholesky{T} <: Factorization{T}
+    factors::AbstractMatrix{T}
     is_upper::Bool
     info::Int
 end
@@ -140,13 +137,13 @@ function cholesky(A::AbstractMatrix, ::NoPivot=NoPivot(); check::Bool=true)
         is_factor = (info >= 0) & (is_upper ? i <= j : i >= j)
         is_factor ? (is_upper ? at(U, i, j) : conj(at(U, j, i))) : convert(T, at(data, i, j))
     end
-    return Cholesky{T,typeof(factors)}(factors, is_upper, info)
+    return Cholesky(factors, is_upper, info)
 end
 
 function cholesky!(A::AbstractMatrix, pivot...; check::Bool=true)
     F, storage = cholesky(A, pivot...; check), A isa Mirrored ? A.data : A
     assign!(storage, F.factors)
-    return Cholesky{eltype(storage),typeof(storage)}(storage, F.is_upper, F.info)
+    return Cholesky(storage, F.is_upper, F.info)
 end
 
 function Base.getproperty(F::Cholesky, name::Symbol)

@@ -63,8 +63,8 @@ end
 
 function svd(A::AbstractVecOrMat; full::Bool=false)
     B = upright(A)
-    thin, S, V = with_svd_rule(underived(thin_svd, B), B)
-    U = full ? completed(thin) : thin
+    thin, values, right = with_svd_rule(underived(thin_svd, B), B)
+    U, S, V = map(part -> in_precision_of(A, part), (full ? completed(thin) : thin, values, right))
     size(A, 1) >= size(A, 2) && return SVD(U, S, conjugate_transpose(V))
     return SVD(V, S, conjugate_transpose(U))
 end
@@ -105,11 +105,12 @@ end
 function pinv(A::AbstractMatrix; keywords...)
     B = as_floats(A)
     F = isempty(keywords) ? underived(svd, B) : svd(B)
-    tolerance = zero_tolerance(B, F.S; keywords...)
+    tolerance = zero_tolerance(A, F.S; keywords...)
     P = inverse_above(F, tolerance)
     # Where more than rounding errors is cut off, the singular vectors have to be followed.
-    is_cut = !isempty(keywords) && any(zero_tolerance(B, F.S) .< F.S .<= tolerance)
-    return wrap_like(needs_rule(B) && !is_cut ? with_pseudoinverse_rule(P, B) : P, backing(A))
+    is_cut = !isempty(keywords) && any(zero_tolerance(A, F.S) .< F.S .<= tolerance)
+    result = needs_rule(B) && !is_cut ? with_pseudoinverse_rule(P, B) : P
+    return wrap_like(in_precision_of(A, result), backing(A))
 end
 
 zero_tolerance(A, values; atol::Real=0, rtol::Real=rank_tolerance(A, atol)) =

@@ -58,7 +58,14 @@ end
 
 # The values, rising, and the vectors of a `Matrix` of floats.
 hermitian_spectrum(A) = (check_finite(A); with_eigen_rule(underived(diagonalized, A), A))
-as_floats(A) = dense(float(eltype(A)), A)
+
+# Some results go back to the half precision of `A`.
+function in_precision_of(A, result)
+    R = real(float(eltype(A)))
+    sizeof(R) < 4 && real(eltype(result)) === Float32 || return result
+    return dense(eltype(result) <: Real ? R : Complex{R}, result)
+end
+
 sorted_by(::Nothing, values) = values
 sorted_by(key, values) = values[sortperm(values; by=key)]
 
@@ -70,7 +77,7 @@ end
 const HasRealSpectrum = Union{SelfAdjoint,SymTridiagonal{<:Real}}
 
 function eigen(A::HasRealSpectrum; sortby=nothing)
-    values, vectors = hermitian_spectrum(as_floats(A))
+    values, vectors = map(part -> in_precision_of(A, part), hermitian_spectrum(as_floats(A)))
     sortby === nothing && return Eigen(values, vectors)
     order = sortperm(values; by=sortby)
     return Eigen(values[order], vectors[:, order])
@@ -111,7 +118,7 @@ function map_spectrum(f, back, A, parameters...)
         inner, others... = back(λ, V' * cotangent * V)
         return (V * inner * V', others...)
     end
-    return same_symmetry(result, A)
+    return same_symmetry(in_precision_of(A, result), A)
 end
 
 # Julia would change to a complex result.
@@ -124,6 +131,8 @@ end
 
 rounding_error(values) = length(values) * eps(eltype(values)) * largest_of(abs.(values))
 largest_of(values) = maximum(values; init=zero(eltype(values)))
+
+Base.exp(A::SelfAdjoint) = map_stored(B -> in_precision_of(A, exp(B)), A)
 
 function Base.sqrt(A::SelfAdjoint)
     back(λ, inner) = (roots = Core.sqrt.(max.(λ, 0)); (inner ./ (roots .+ roots'),))
