@@ -81,7 +81,7 @@ end
 function Base.:*(Q::Reflections, B::AbstractVecOrMat)
     n = size(Q, 1)
     (size(B, 1) == n) | (!is_turned(Q) & (size(B, 1) == length(Q.parts.scales))) ||
-        dimension_mismatch("a Q of size ", size(Q), " cannot multiply an array of size ", size(B))
+        dimension_mismatch("Q * B got the sizes ", size(Q), " and ", size(B))
     product = apply_reflectors(Q.parts, leading_rows(as_columns(B), n), is_turned(Q))
     return Core.reshape(product, (n, tail(size(B))...))
 end

@@ -118,7 +118,7 @@ function map_spectrum(f, back, A, parameters...)
         inner, others... = back(λ, V' * cotangent * V)
         return (V * inner * V', others...)
     end
-    return same_symmetry(in_precision_of(A, result), A)
+    return same_symmetry(in_precision_of(A, result), A, true)
 end
 
 # Julia would change to a complex result.
@@ -132,7 +132,7 @@ end
 rounding_error(values) = length(values) * eps(eltype(values)) * largest_of(abs.(values))
 largest_of(values) = maximum(values; init=zero(eltype(values)))
 
-Base.exp(A::SelfAdjoint) = map_stored(B -> in_precision_of(A, exp(B)), A)
+Base.exp(A::SelfAdjoint) = same_symmetry(in_precision_of(A, exp(expanded(A))), A, true)
 
 function Base.sqrt(A::SelfAdjoint)
     back(λ, inner) = (roots = Core.sqrt.(max.(λ, 0)); (inner ./ (roots .+ roots'),))

@@ -126,8 +126,8 @@ function divided_differences(f, slope, reach, values)
     end
 end
 
-# For any `A == X * Diagonal(λ) / X`, with `Y = X \ dA * X`: `dλ = diag(Y)`, and `X \ dX` is `Y` over
-# the gaps. A defective matrix has no such `X`, and equal values have no second derivative.
+# For any `A == X * Diagonal(λ) / X`, with `Y = X \ dA * X`: `dλ = diag(Y)`, and `X \ dX` is `Y`
+# over the gaps. A defective matrix has no such `X`, and equal values have no second derivative.
 function with_spectrum_rule(values, vectors, A)
     T = eltype(vectors)
     half_digits = sqrt(eps(real(T)))
