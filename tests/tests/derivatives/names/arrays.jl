@@ -136,6 +136,6 @@ const DISTINCT = ([1, 0, -1, 2], [0, -2, 3, 1])
 #- AbstractMatrix AbstractVector AbstractVecOrMat AbstractRange AbstractUnitRange OrdinalRange
 #- DenseMatrix DenseVector StridedArray StridedMatrix StridedVecOrMat StridedVector VecOrMat SubArray
 #- Slices Colon Dims IndexStyle IndexLinear IndexCartesian InsertionSort MergeSort QuickSort undef
-#- UndefInitializer AbstractRNG MersenneTwister Xoshiro TaskLocalRNG StaticArray StaticMatrix
+#- UndefInitializer AbstractRNG MersenneTwister Xoshiro TaskLocalRNG RandomDevice StaticArray
 #- StaticVecOrMat StaticVector FieldArray FieldMatrix FieldVector SA_F32 similar_type HloOp XRTMatrix
-#- XRTVector
+#- XRTVector StaticMatrix

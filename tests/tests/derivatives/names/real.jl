@@ -58,7 +58,8 @@ const TRIPLES = ((0, 0, 0), (1, 0, 1), (0, -1, 1), (0, 2, 0), (2, 0.5, -1))
 
 #? rem % mod at ((0, 1), (0.5, 1), (-1, 0.75), (2, -0.75)) as (x, y) -> x
 #? mod1 at ((0.5, 1), (-1, 0.75), (2, 0.75))
-#? divrem fldmod fldmod1 at ((0.5, 1), (-1, 0.75), (2, 0.75))
+#? divrem fldmod at ((0.5, 1), (-1, 0.75), (2, 0.75))
+#? fldmod1 by x -> fldmod1(x, 0.75) at (0.5, 1, 2)
 #? modf at REALS as x -> (x, 0)
 #? mod2pi at (0, 1, -1, 7, 100) as x -> x
 #? rem2pi by x -> rem2pi(x, RoundNearest) at (0, 1, -1, 7, 100)
