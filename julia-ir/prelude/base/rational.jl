@@ -3,10 +3,11 @@
 struct Rational{T<:Integer} <: Real
     num::T
     den::T
-    Rational(num::T, den::T, ::Val{:reduced}) where {T<:Integer} = new{T}(num, den)
+    Rational{T}(num::Integer, den::Integer, ::Val{:reduced}) where {T} = new{T}(num, den)
 end
 
-already_reduced(num, den) = Rational(promote(num, den)..., Val(:reduced))
+already_reduced(T, num, den) = Rational{T}(T(num), T(den), Val(:reduced))
+already_reduced(num, den) = already_reduced(promote_type(typeof(num), typeof(den)), num, den)
 
 with_positive_denominator(num, den) =
     den < 0 ? already_reduced(checked_neg(num), checked_neg(den)) : already_reduced(num, den)
@@ -19,13 +20,13 @@ end
 function (::Type{Rational{T}})(x::Integer, y::Integer) where {T}
     iszero(x) & iszero(y) && argument_error("0//0 is not a number")
     num, den = cancel_common(x, y)
-    T <: Signed && return with_positive_denominator(T(num), T(den))
+    T <: Union{Unsigned,Bool} || return Rational{T}(with_positive_denominator(T(num), T(den)))
     !iszero(x) & is_quotient_negative(x, y) && throw(InexactError(:convert, Rational{T}, x / y))
-    return already_reduced(T(unsigned_abs(num)), T(unsigned_abs(den)))
+    return already_reduced(T, unsigned_abs(num), unsigned_abs(den))
 end
 
 (::Type{Rational{T}})(x::Union{Integer,Rational}) where {T} =
-    already_reduced(T(numerator(x)), T(denominator(x)))
+    already_reduced(T, numerator(x), denominator(x))
 
 function (::Type{Rational{T}})(x::AbstractFloat) where {T}
     nearest = rationalize(T, x; tol=0)

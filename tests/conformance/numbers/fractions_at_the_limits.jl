@@ -13,6 +13,7 @@ difference(n::Int, d::Int) = terms(n // d - 1 // 0)
 whole(n::Int, d::Int) = round(Int, n // d)
 nearest(x::Float64) = (terms(rationalize(x; tol=0)), terms(rationalize(Int8, x)))
 converted(x::Float64) = terms(Rational{Int16}(x))
+abstract_terms(n::Int) = Rational{Unsigned}(n, 6) isa Rational{Unsigned}
 
 #? order(typemax(Int), 1, 2.0^63)
 #? order(typemin(Int), 1, -2.0^63)
@@ -39,3 +40,4 @@ converted(x::Float64) = terms(Rational{Int16}(x))
 #? nearest(NaN)
 #? converted(0.1)
 #? converted(1e-5)
+#? abstract_terms(4)
