@@ -180,7 +180,7 @@ end
 +(A::AbstractArray, B::AbstractArray) = (check_same_size(A, B); elementwise(+, A, B))
 -(A::AbstractArray, B::AbstractArray) = (check_same_size(A, B); elementwise(-, A, B))
 +(A::AbstractArray) = A
-+(A::Array) = eltype(A) === Bool ? dense(Int, A) : copy(A)
++(A::Array) = copy(A)
 -(A::AbstractArray) = elementwise(-, A)
 *(x::Number, A::AbstractArray) = elementwise(*, x, A)
 *(A::AbstractArray, x::Number) = elementwise(*, A, x)
