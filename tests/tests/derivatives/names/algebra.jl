@@ -87,8 +87,8 @@ after(f!, A) = (B = copy(A); f!(B); B)
 #? adjoint! transpose! by A -> F(zero(A), A) at COMPLEXES
 #? Adjoint Transpose by A -> F(A) * A at COMPLEXES
 
-#? Diagonal Tridiagonal Symmetric Hermitian by A -> (B = F(A); (B * A, det(B), B \ [1, 2, 3]))
-#+ at DEFINITE
+#? Diagonal Tridiagonal by A -> (B = F(A); (B * A, det(B), B \ [1, 2, 3])) at DEFINITE
+#? Symmetric Hermitian by A -> F(A, :L) * A at COMPLEXES
 
 #? UpperTriangular LowerTriangular UnitUpperTriangular UnitLowerTriangular
 #+ by A -> (B = F(A); (B * A, det(B), B \ [1, 2, 3])) at DEFINITE
