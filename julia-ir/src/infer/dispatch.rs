@@ -41,11 +41,13 @@ impl Inference {
     /// `call` is the tuple type of the callee and the arguments.
     pub(super) fn dispatch(&mut self, call: Type, has_keywords: bool) -> Rc<Choice> {
         let key = (call, has_keywords, self.horizon);
-        if let Some(choice) = self.caches.dispatches.get(&key) {
-            return choice.clone();
+        if let Some((choice, age)) = self.caches.dispatches.get(&key).cloned() {
+            self.meet(age);
+            return choice;
         }
-        let choice = Rc::new(choose(self.candidates(&key.0, has_keywords)));
-        self.caches.dispatches.insert(key, choice.clone());
+        let (candidates, age) = self.noting_age(|cx| cx.candidates(&key.0, has_keywords));
+        let choice = Rc::new(choose(candidates));
+        self.caches.dispatches.insert(key, (choice.clone(), age));
         choice
     }
 

@@ -121,6 +121,7 @@ impl Inference {
             }
         }
         budget::spend(budget::PART * found.len());
+        found.iter().for_each(|method| self.meet(method.age));
         found.retain(|method| self.horizon.is_none_or(|age| method.age <= age));
         found.sort_by_key(|method| method.id);
         found.dedup_by_key(|method| method.id);

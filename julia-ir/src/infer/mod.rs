@@ -77,6 +77,9 @@ pub struct Inference {
     depth: usize,
     /// The place of the constant that is being evaluated, if methods follow it.
     horizon: Option<Age>,
+    /// Of the latest method that the work in progress has looked at. If that is within the horizon,
+    /// the horizon has made no difference to it.
+    latest_met: Age,
     differentiation: intrinsics::Differentiation,
     custom_rules: Option<intrinsics::CustomRules>,
     types: FxHashMap<Span, Rc<Definition>>,
@@ -115,7 +118,7 @@ struct Caches {
     /// The unfinished specialisations that a recursive call has relied on.
     guesses_used: FxHashSet<FunctionId>,
     signatures: FxHashMap<u32, Option<Rc<Signature>>>,
-    dispatches: FxHashMap<(Type, bool, Option<Age>), Rc<dispatch::Choice>>,
+    dispatches: FxHashMap<(Type, bool, Option<Age>), (Rc<dispatch::Choice>, Age)>,
     globals: FxHashMap<(ModuleId, Name), globals::Global>,
     constants: FxHashMap<*const tree::Function, Option<globals::Global>>,
 }
@@ -133,6 +136,7 @@ impl Inference {
             stack: Vec::new(),
             depth: 0,
             horizon: None,
+            latest_met: Age::default(),
             differentiation: intrinsics::Differentiation::Off,
             custom_rules: None,
             types: FxHashMap::default(),
@@ -142,6 +146,18 @@ impl Inference {
             closure_sources: FxHashMap::default(),
             intrinsics: FxHashMap::default(),
         }
+    }
+
+    /// Also gives the age of the latest method that `work` looks at.
+    fn noting_age<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Age) {
+        let outer = std::mem::take(&mut self.latest_met);
+        let outcome = (work(self), self.latest_met);
+        self.meet(outer);
+        outcome
+    }
+
+    fn meet(&mut self, age: Age) {
+        self.latest_met = self.latest_met.max(age);
     }
 
     /// Runs `work` until no assumption fails during it.

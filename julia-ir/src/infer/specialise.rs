@@ -30,6 +30,8 @@ pub struct Specialisation {
     pub is_user: bool,
     /// False for the guess that a recursive call sees.
     pub is_finished: bool,
+    /// Of the latest method that it or its callees looked at.
+    latest_met: Age,
 }
 
 /// A specialisation in progress.
@@ -67,8 +69,13 @@ impl Inference {
         bindings: &[Option<Type>],
         inputs: Vec<Abstract>,
     ) -> Rc<Specialisation> {
-        let key = (method.id, inputs, self.differentiation, self.horizon);
-        if let Some(known) = self.caches.specialisations.get(&key).cloned() {
+        let (mut key, horizon) = ((method.id, inputs, self.differentiation, None), self.horizon);
+        let is_within = |age: Age| horizon.is_none_or(|horizon| age <= horizon);
+        let cached = &self.caches.specialisations;
+        let shared = cached.get(&key).filter(|known| is_within(known.latest_met));
+        key.3 = horizon;
+        if let Some(known) = shared.or_else(|| horizon.and_then(|_| cached.get(&key))).cloned() {
+            self.meet(known.latest_met);
             if !known.is_finished {
                 self.caches.guesses_used.insert(known.function);
             }
@@ -80,8 +87,15 @@ impl Inference {
         self.output.functions.push(DeviceFunction { parameter_count: 0, slot_count: 0, body });
         let inputs = key.1.iter().map(|input| input.julia_type().clone()).collect();
         self.stack.push(Activation { method: method.id, function, inputs, has_branched: false });
-        let finished = Rc::new(self.reach_fixed_point(method, bindings, &key, function));
+        let infer = |cx: &mut Self| Rc::new(cx.reach_fixed_point(method, bindings, &key, function));
+        let (finished, latest_met) = self.noting_age(infer);
         self.stack.pop();
+        // Constants and entries share what is the same for both, unless one is inferring it now.
+        if horizon.is_some() && is_within(latest_met) {
+            self.caches.specialisations.remove(&key);
+            key.3 = None;
+            key.3 = horizon.filter(|_| self.caches.specialisations.contains_key(&key));
+        }
         self.caches.specialisations.insert(key.clone(), finished.clone());
         self.caches.history.push(key);
         finished
@@ -107,6 +121,7 @@ impl Inference {
                 assigned_fields: self.assumptions.assigned_fields.clone(),
                 is_user: true,
                 is_finished: false,
+                latest_met: self.world.age,
             };
             self.caches.specialisations.insert(key.clone(), Rc::new(placeholder));
             let mut attempt = self.infer_method(method, bindings, &key.1, function, &guess);
@@ -216,6 +231,7 @@ impl Inference {
             assigned_fields: Rc::new(assigned_fields),
             is_user,
             is_finished: true,
+            latest_met: self.latest_met,
         }
     }
 }
