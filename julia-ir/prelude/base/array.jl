@@ -107,12 +107,20 @@ end
 
 collect(A::AbstractArray) = Core.copy(dense(A))
 copy(A::AbstractArray) = copy_with(collect(A), A)
-copy_parts(x) = nfields(x) == 0 ? x : Core.rebuild(x, map(copy_parts, Core.fields(x)))
-copy_parts(A::Array) = copy(A)
+copy_parts(x, walk) =
+    nfields(x) == 0 ? x : Core.rebuild(x, map(field -> copy_parts(field, walk), Core.fields(x)))
+
+# An array that is held twice stays one array, and its reshapes go on sharing its elements.
+copy_parts(A::Vector, walk) = Core.once(copy, walk, A)
+copy_parts(A::Array, walk) =
+    Core.once(A -> Core.reshape(copy_parts(Core.reshape(A, (length(A),)), walk), size(A)), walk, A)
+
+new_walk() = [false]
 
 function deepcopy(x)
-    Core.any_shared(x) && argument_error("`deepcopy` cannot keep two references to one array")
-    return copy_parts(x)
+    Core.any_struct_shared(x) &&
+        argument_error("`deepcopy` cannot keep two references to one mutable struct")
+    return copy_parts(x, new_walk())
 end
 
 # An entry's argument, in the type `T` that names its sizes.

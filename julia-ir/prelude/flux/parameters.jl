@@ -2,46 +2,18 @@
 
 holds_layers(x) = x isa AbstractArray && !(eltype(x) <: Number)
 
-# Comparing every two arrays of a large model would take the build too long.
-const REMEMBERED_ARRAYS = 16
+fmap(f, x) = map_leaves(f, x, new_walk())
 
-function fmap(f, x)
-    Core.any_shared(held_arrays(x)[REMEMBERED_ARRAYS+1:end]) && argument_error(
-        "`fmap` keeps tied weights only if they are among the first ", REMEMBERED_ARRAYS, " arrays")
-    return map_leaves(f, x, ())[1]
-end
-
-held_arrays(x) = x isa Turned ? held_arrays(parent(x)) :
-    x isa Array{<:Number} ? (x,) : is_leaf(x) ? () :
-    fold_tuple((found, field) -> (found..., held_arrays(field)...), (), Core.fields(x))
-
-# The mapped `x`, and `seen` with each of its arrays and what became of that.
-function map_leaves(f, x, seen)
-    if x isa Turned
-        inner, all_seen = map_leaves(f, parent(x), seen)
-        return turn(x)(inner), all_seen
-    end
-    holds_layers(x) && return map(item -> fmap(f, item), x), seen
-    if x isa Array
-        mapped = map_once(f, x, seen)
-        return mapped, length(seen) < REMEMBERED_ARRAYS ? (seen..., x => mapped) : seen
-    end
-    is_leaf(x) && return f(x), seen
-    fields, all_seen = fold_tuple(((), seen), Core.fields(x)) do (done, so_far), field
-        mapped_field, further = map_leaves(f, field, so_far)
-        return (done..., mapped_field), further
-    end
-    return with_fields(x, fields), all_seen
-end
-
-# An array that the model holds twice stays one array.
-function map_once(f, x, seen)
-    may_be_x((array, _)) = typeof(array) === typeof(x) &&
-        !(Core.is_constant(size(array) == size(x)) && size(array) != size(x))
-    for (array, mapped) in filter(may_be_x, seen)
-        array === x && return mapped
-    end
-    return f(x)
+function map_leaves(f, x, walk)
+    x isa Turned && return turn(x)(map_leaves(f, parent(x), walk))
+    holds_layers(x) && return map(item -> fmap(f, item), x)
+    # An array that the model holds twice stays one array.
+    x isa Array && return Core.once(f, walk, x)
+    is_leaf(x) && return f(x)
+    mapped(field) = map_leaves(f, field, walk)
+    child_names(x) === nothing && return with_fields(x, map(mapped, Core.fields(x)))
+    if_listed(name, field) = name in child_names(x) ? mapped(field) : field
+    return with_fields(x, map(if_listed, fieldnames(typeof(x)), Core.fields(x)))
 end
 
 # The constructor converts the fields, and finds the type's parameters anew.
@@ -51,6 +23,14 @@ function with_fields(x, fields)
     x isa Function && return Core.rebuild(x, fields)
     construct = Core.without_parameters(typeof(x))
     return applicable(construct, fields...) ? construct(fields...) : Core.rebuild(x, fields)
+end
+
+# In an array of layers, the `false` of a missing bias is no constant for the constructor to test.
+function with_fields(layer::Union{Dense,Scale}, (weight, bias, σ))
+    is_checked = weight isa AbstractArray && (bias isa AbstractArray || Core.is_constant(bias))
+    construct = Core.without_parameters(typeof(layer))
+    return is_checked && applicable(construct, weight, bias, σ) ? construct(weight, bias, σ) :
+        Core.rebuild(layer, (weight, bias, σ))
 end
 
 with_fields(layer::Sequential{returns_state}, (cell,)) where {returns_state} =

@@ -4,6 +4,7 @@ mod files;
 mod numbers;
 mod released;
 mod sources;
+mod ties;
 
 use julia_xla::{Error, ErrorKind};
 
