@@ -141,6 +141,7 @@ fn is_pure_primitive(primitive: &Primitive, operands: &[Operand]) -> bool {
         | Primitive::Overwrite
         | Primitive::Scatter { .. }
         | Primitive::Store
+        | Primitive::CopyTies
         | Primitive::Remember
         | Primitive::Host(_) => false,
         // A pullback ends at the first, and has its effects at the second.

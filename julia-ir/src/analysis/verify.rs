@@ -256,6 +256,7 @@ fn arity(primitive: &Primitive, operands: usize) -> (bool, usize) {
         }
         Reshape { .. } | Pack | Read { .. } | Concatenate { .. } | Reduce(_) => (operands >= 1, 1),
         SameStorage => (operands >= 2, 1),
+        CopyTies => (operands.is_multiple_of(2), 0),
         Remember => (operands >= 2, 0),
         Recall { parts } => (operands == 2, *parts),
         Convolution => (operands % 5 == 3, 1),

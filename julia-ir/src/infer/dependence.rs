@@ -133,6 +133,7 @@ impl Dependence {
             | Host(_)
             | IsNew
             | Remember
+            | CopyTies
             | Recall { .. } => return,
             Ignore => {
                 if let Operand::Slot(source) = operands[0] {

@@ -72,6 +72,29 @@ impl Watches {
         }
     }
 
+    /// Lets a write to a copy reach the other copies of its array, from the statement at `call` on.
+    /// Those with an `active` snapshot stay apart, since each name has a gradient of its own.
+    pub fn keep_ties(
+        &self,
+        frame: &mut Frame,
+        found: &Dependence,
+        active: &[Operand],
+        call: usize,
+    ) {
+        let is_written = |&(_, copy): &(_, Operand)| found.is_written(Port::Mutation, copy);
+        if !self.arrays.iter().any(is_written) {
+            return;
+        }
+        let apart = self.snapshots.iter().filter(|it| active.contains(&it.1));
+        let apart: Vec<_> = apart.map(|it| it.0).collect();
+        let arrays: Vec<_> = self.arrays.iter().filter(|it| !apart.contains(&it.1)).collect();
+        if arrays.len() > 1 {
+            let pairs = arrays.iter().flat_map(|&&(array, copy)| [array, copy]);
+            frame.primitive(Primitive::CopyTies, pairs.collect(), 0);
+            frame.statements[call..].rotate_right(1);
+        }
+    }
+
     /// Makes what the call wrote to the copies reach the arguments themselves.
     pub fn write_back(&self, frame: &mut Frame, dependence: &Dependence) {
         for &(array, copy) in &self.arrays {

@@ -219,5 +219,6 @@ encode_enums! {
         Store, SameStorage, Identical, RandomState, Entropy, Watch, Placeholder, Seed, Detach,
         Ignore, Backward { outputs }, CustomRule, Host(call),
         ReplicaCount, ReplicaIndex, CrossReplicaSum, IsNew, Remember, Recall { parts },
+        CopyTies,
     }
 }

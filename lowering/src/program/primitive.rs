@@ -84,6 +84,8 @@ pub enum Primitive {
     SameStorage,
     /// `SameStorage` on behalf of `===`, for which a copy of an element is not good enough.
     Identical,
+    /// `(array, its copy, ...)`: makes the copies of arrays that share their storage do so too.
+    CopyTies,
     /// `(walk, array, values...)`: notes what a walk has made of an array. Any new array can stand
     /// for a walk. The note lasts until the end of the run-time branch or trip that it is made in.
     Remember,

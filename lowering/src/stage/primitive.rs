@@ -71,6 +71,10 @@ impl Stager<'_> {
                 return Ok(Vec::new());
             }
             Primitive::SameStorage => return Ok(vec![Value::Tensor(self.any_same(operands)?)]),
+            Primitive::CopyTies => {
+                self.copy_ties(operands);
+                return Ok(Vec::new());
+            }
             Primitive::Remember => return self.remember(operands).map(|()| Vec::new()),
             Primitive::IsNew => return Ok(vec![self.is_new(operands)?]),
             Primitive::Recall { parts } => return self.recall(operands, parts),

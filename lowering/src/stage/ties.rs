@@ -56,6 +56,21 @@ impl Stager<'_> {
         Ok(found)
     }
 
+    pub(super) fn copy_ties(&mut self, operands: &[Value]) {
+        let cells = |pair: &[Value]| match pair {
+            [Value::Reference(array), Value::Reference(copy)] => Some((array.cell, copy.cell)),
+            _ => None,
+        };
+        let pairs: Vec<_> = operands.chunks(2).filter_map(cells).collect();
+        for (position, &(array, copy)) in pairs.iter().enumerate() {
+            for &(other, other_copy) in &pairs[..position] {
+                if let Some(same) = self.possibly_same(array, other) {
+                    self.heap.link(copy, other_copy, same);
+                }
+            }
+        }
+    }
+
     /// Like `same_cell`, but `None` for two that were never linked.
     fn possibly_same(&mut self, a: CellId, b: CellId) -> Option<Node> {
         let is_possible = a == b || self.heap.links(a).iter().any(|link| link.0 == b);

@@ -18,6 +18,12 @@ function tied_in_a_loop(v::Vector{Float64}, steps::Int)
     return model.a, model.b
 end
 
+function written_in_gradient(x::Matrix{Float32})
+    layer = BatchNorm(1; eps=0f0, momentum=0.5f0)
+    slopes = gradient(model -> sum(model(x)), Chain(layer, layer))[1].layers
+    return layer.μ, slopes[1].β, slopes[2].β
+end
+
 function copied_ties(W::Matrix{Float64})
     a, b, flat, other = deepcopy((W, W, vec(W), copy(W)))
     flat[2] = 0
@@ -55,6 +61,7 @@ summed_columns(W::Matrix{Float64}, mask::Matrix{Bool}) = Dense(W)(mask)
 #? tied_late([1.0, 2.0], false)
 #? tied_in_a_loop([1.0, 2.0], 1)
 #? tied_in_a_loop([1.0, 2.0], 3)
+#? written_in_gradient(Float32[1 3])
 #? copied_ties([1.0 2; 3 4])
 #? listed_children([1.0, 2.0])
 #? stepped_view([1.0, 2.0, 3.0])

@@ -119,6 +119,7 @@ fn record(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
         return Some(tape);
     }
     let order = frame.cx.differentiation.order().saturating_add(1);
+    let call = frame.statements.len();
     let result = call_as(frame, Differentiation::On { order }, function, &copies.parts());
     if result.is_dead() {
         return Some(result);
@@ -141,6 +142,7 @@ fn record(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
         }
         active.extend(gets_out(Passage::Smooth).then_some(snapshot));
     }
+    watches.keep_ties(frame, &dependence, &active, call);
     let tapes: Vec<_> = tape.parts().iter().map(|part| pruned(part, &active)).collect();
     frame.cx.output.tangent_types.insert(Value::tuple(&tapes).julia_type().clone());
     let is_written = |copy: &Value| {
