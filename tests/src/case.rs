@@ -63,10 +63,16 @@ fn check_call(entry: &Entry, form: &Form, call: &Json) -> Vec<String> {
     };
     let mut expected = Vec::new();
     let expected_form = flatten(&call["returns"], &mut expected);
+    let (form, results) = match (form, &results[..]) {
+        (Form::Optional(payload), [is_some, rest @ ..]) if is_some.to_bits().unwrap() == [1] => {
+            (&**payload, rest)
+        }
+        _ => (form, &results[..]),
+    };
     if expected_form != *form {
         return vec![format!("it returns {form:?}, Julia returns {expected_form:?}")];
     }
-    let outcomes = expected.iter().zip(&results).map(|(expected, found)| expected.compare(found));
+    let outcomes = expected.iter().zip(results).map(|(expected, found)| expected.compare(found));
     let describe = |(index, outcome): (usize, Result<(), String>)| {
         Some(format!("WRONG: result {}: {}", index + 1, outcome.err()?))
     };

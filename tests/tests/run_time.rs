@@ -13,7 +13,7 @@ julia! {
     factor(A::Matrix{Float64}) = cholesky(A).U[1, 1]
     invert(A::Matrix{Float64}) = inv(A)
     guarded(x::Int) = (@assert x > 0 "x is $x"; x < 10 || error("too big: ", x); x)
-    twice(v::Vector{Float64}) = deepcopy((v, v))[1]
+    twice(v::Vector{Float64}) = ((a, b) = deepcopy((v, v)); a[1] = 5; b[1] + v[1])
 
     half(v::Vector{Float16}, x::Float16) = (v .* x .+ 1, x + 1f0, Float16(2049))
     brain(v::Vector{BFloat16}, x::BFloat16) = (v .* x .+ 1, x + 1f0, BFloat16(257))
@@ -36,8 +36,8 @@ fn each_exception_has_its_kind_and_the_next_call_works() {
 }
 
 #[test]
-fn deepcopy_refuses_to_split_an_array_that_is_held_twice() {
-    assert_eq!(twice(&array![1.]).unwrap_err().kind(), ErrorKind::ArgumentError);
+fn deepcopy_makes_one_copy_of_an_array_that_is_held_twice() {
+    assert_eq!(twice(&array![1.]).unwrap(), 6.);
 }
 
 #[test]

@@ -53,3 +53,7 @@ converted_with(values, A) = is_own(A) && Core.calls_user_method(similar, A, elty
     filled_with(similar(A, eltype(values)), values) : similar_with(values, A)
 copy_with(values, A) = is_own(A) && Core.calls_user_method(similar, A) ?
     filled_with(similar(A), values) : converted_with(values, A)
+
+# For the functions that Julia writes element by element, which a structured matrix may not allow.
+rewritten(values, A) = copy_with(values, A)
+reconverted(values, A) = converted_with(values, A)

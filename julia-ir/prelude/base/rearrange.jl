@@ -50,12 +50,13 @@ function rotl90(A::AbstractMatrix, turns::Integer=1)
 end
 
 rotr90(A::AbstractMatrix, turns::Integer=1) = rotl90(A, -turns)
-rot180(A::AbstractMatrix, turns::Integer=1) = isodd(turns) ? reverse(A) : collect(A)
+rot180(A::AbstractMatrix) = rewritten(reverse(dense(A)), A)
+rot180(A::AbstractMatrix, turns::Integer) = isodd(turns) ? rot180(A) : copy(A)
 
 function circshift(A::AbstractArray, shifts)
     amounts = ntuple(d -> d <= length(shifts) ? Int(nth(shifts, d)) : 0, ndims(A))
     shifted(position...) = at(A, map(rotated, position, amounts, size(A))...)
-    return copy_with(tabulate(shifted, size(A)), A)
+    return rewritten(tabulate(shifted, size(A)), A)
 end
 
 circshift(t::Tuple, shift::Integer) = ntuple(k -> t[rotated(k, shift, length(t))], length(t))
@@ -197,7 +198,7 @@ end
 
 function replace(A::AbstractArray, pairs::Pair...; count=nothing)
     T = promote_type(eltype(A), map(pair -> typeof(pair.second), pairs)...)
-    return converted_with(replaced_pairs(T, dense(A), pairs, count), A)
+    return reconverted(replaced_pairs(T, dense(A), pairs, count), A)
 end
 
 replace!(A::AbstractArray, pairs::Pair...; count=nothing) =

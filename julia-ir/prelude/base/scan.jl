@@ -25,7 +25,7 @@ function accumulate(op, items; dims=nothing, init=NoValue())
     A = items isa AbstractArray ? dense(items) : collect(items)
     dims === nothing && ndims(A) != 1 && return Core.reshape(scan_vector(op, vec(A), init), size(A))
     totals = scan(op, A, something(dims, 1), init, scan_type(op, A, init))
-    return items isa AbstractArray ? converted_with(totals, items) : totals
+    return items isa AbstractArray ? reconverted(totals, items) : totals
 end
 
 function accumulate!(op, destination, A; dims=nothing, init=NoValue())

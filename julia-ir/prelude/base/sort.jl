@@ -139,7 +139,7 @@ partialsortperm!(indices::AbstractVector{<:Integer}, v::AbstractVector, k::Ranks
 function sortslices(A::AbstractArray; dims::Integer, keywords...)
     order = sortperm(eachslice(A; dims); keywords...)
     moved(position...) = at(A, replaced_at(position, dims, at(order, position[dims]))...)
-    return copy_with(tabulate(moved, size(A)), A)
+    return rewritten(tabulate(moved, size(A)), A)
 end
 
 function issorted(items; keywords...)

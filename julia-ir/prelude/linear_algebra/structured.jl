@@ -15,6 +15,13 @@ Base.:\(x::Number, A::Structured) = A isa Mirrored ? x \ expanded(A) : map_store
 Base.:+(A::Structured, B::Structured) = combined(+, A, B)
 Base.:-(A::Structured, B::Structured) = combined(-, A, B)
 
+Base.rewritten(values, A::Structured) = reconverted(values, A)
+
+function Base.reconverted(values, A::Structured)
+    A isa Union{Mirrored,SymTridiagonal} && size(A, 1) > 1 && unpaired_write(A)
+    return filled_with(similar(A, eltype(values)), values)
+end
+
 scaled(f, A, x) = map_stored(f, A)
 is_static(A) = !(wrap_like(dense(backing(A)), backing(A)) isa Array)
 

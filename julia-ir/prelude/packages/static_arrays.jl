@@ -59,7 +59,7 @@ Base.parent(A::SizedArray) = A.data
 
 Base.set_at!(A::SArray, x, indices...) = refuse_writing(A)
 Base.assign!(A::SArray, values) = refuse_writing(A)
-refuse_writing(A) = Core.refuse(string("ErrorException: a ", typeof(A), " is read-only"),
+refuse_writing(A) = Core.refuse(string("ErrorException: a ", typeof(A), " cannot be changed"),
     "use an `MVector` or `MMatrix`, or make a new one with `setindex`")
 
 Base.at(A::FieldArray, indices...) = nth(Core.fields(A), to_linear(size(A), indices))

@@ -109,7 +109,7 @@ function native_with_rare_work(v::Floats, M::Grid, n::Int)
         total += w[1000step]
         if v[step] > 95
             for i in eachindex(w)
-                w[i] = sqrt(w[i] + i)
+                w[i] = sqrt(abs(w[i] + i))
             end
         end
     end
