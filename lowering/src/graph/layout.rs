@@ -75,7 +75,7 @@ impl Graph {
     }
 
     /// The axes, in order, along which any of these nodes may vary.
-    pub(super) fn varying_axes(&self, nodes: &[Node]) -> Vec<usize> {
+    pub fn varying_axes(&self, nodes: &[Node]) -> Vec<usize> {
         let mut varying = Vec::new();
         for &node in nodes {
             match self.op(node) {

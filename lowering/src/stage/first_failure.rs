@@ -17,7 +17,9 @@ impl Stager<'_> {
     /// The outcome of the lane whose body starts at `body`. The status goes back to `before`.
     pub(super) fn take_outcome(&mut self, before: [Node; STATUS_WORDS], body: Node) -> Vec<Node> {
         let status = std::mem::replace(&mut self.status, before);
-        let is_fine = self.is_clear(status[0], body, &mut FxHashMap::default());
+        // After an earlier failure all lanes have its status, so the search need not wait for that.
+        let mut known = FxHashMap::from_iter([(before[0], self.graph.bool(true))]);
+        let is_fine = self.is_clear(status[0], body, &mut known);
         [&status[..], &[is_fine]].concat()
     }
 
@@ -50,7 +52,8 @@ impl Stager<'_> {
         let element = if fits { ElementType::I32 } else { ElementType::I64 };
         let graph = &mut self.graph;
         let mut position = graph.zeros(element, dims);
-        for axis in 0..dims.len() {
+        // A check of one operand of a broadcast costs only as much as that operand.
+        for axis in graph.varying_axes(&[outcomes[STATUS_WORDS]]) {
             let index = graph.iota(dims, axis);
             let index = graph.convert(index, element);
             let stride =
