@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use julia_ir::{Form, Interface, Mode, Source};
-use julia_lowering::program::Role;
+use julia_program::Role;
 use julia_xla::__private::{Arguments, Entry, Handle};
 use julia_xla::ndarray::Ix1;
 

@@ -6,7 +6,7 @@
 use std::fs;
 use std::path::Path;
 
-use julia_lowering::ElementType;
+use julia_program::ElementType;
 use julia_xla::__private::{Arguments, Handle, Value};
 use julia_xla::DeviceArray;
 use julia_xla::ndarray::{ArrayD, IxDyn, ShapeBuilder};

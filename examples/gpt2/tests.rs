@@ -59,6 +59,8 @@ fn the_decoding_loop_is_not_unrolled() {
     };
     // Six in each of two blocks and one for the logits, for the prompt and again in the loop.
     assert_eq!(products(LIMIT as i64), 2 * (2 * 6 + 1));
+    let placement = continue_prompt::placement(&model, &aview1(&PROMPT), LIMIT as i64, NEVER);
+    assert_eq!(placement.unwrap(), "one XLA module");
 }
 
 #[test]

@@ -71,6 +71,13 @@ mod tests {
     use super::*;
 
     #[test]
+    fn it_is_one_module() {
+        let images = julia_xla::Zeros::new((224, 224, 3, 1));
+        let placement = classify::placement(&build_model().unwrap(), &images);
+        assert_eq!(placement.unwrap(), "one XLA module");
+    }
+
+    #[test]
     fn every_array_has_a_tensor_of_its_own() {
         let model = build_model().unwrap();
         // PyTorch's count of parameters, and the norms' running statistics.

@@ -49,7 +49,9 @@ mod tests {
         assert_eq!(probabilities.dim(), (1000, 1));
         assert!((probabilities.sum() - 1.0).abs() < 1e-5);
         assert!(probabilities.iter().any(|&p| p > 0.005), "the classes should not all tie");
+        assert_eq!(classify::placement(&model, &images).unwrap(), "one XLA module");
         assert_eq!(classify::compilations(), 1);
+        assert_eq!(loss_gradient::placement(&model, &images).unwrap(), "one XLA module");
     }
 
     #[test]

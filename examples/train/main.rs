@@ -120,6 +120,8 @@ mod tests {
         fit(on_device, &data, 2, &folder.path().join("parts")).unwrap();
         let resumed = fit(on_device, &data, 5, &folder.path().join("parts")).unwrap();
         assert_eq!(losses(&resumed).unwrap(), losses(&whole).unwrap());
+        let placement = train_epoch_mut::placement(&resumed, &data.images, &data.labels, 1);
+        assert_eq!(placement.unwrap(), "one XLA module");
         assert_eq!(train_epoch_mut::compilations(), 1);
 
         let streamed = fit(stream::epoch, &data, 2, &folder.path().join("streamed")).unwrap();

@@ -8,7 +8,7 @@
 mod damage;
 
 use julia_ir::{Mode, Source};
-use julia_lowering::program::Program;
+use julia_program::Program;
 use libfuzzer_sys::{Corpus, fuzz_mutator, fuzz_target, fuzzer_mutate};
 
 fuzz_target!(|bytes: &[u8]| -> Corpus {

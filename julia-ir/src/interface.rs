@@ -1,7 +1,6 @@
 //! What a compiled block offers to Rust.
 
-use julia_lowering::program::Program;
-use julia_lowering::{ElementType, Scalar};
+use julia_program::{ElementType, Program, Scalar};
 
 use crate::entry::Group;
 

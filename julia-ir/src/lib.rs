@@ -3,11 +3,11 @@
 //! This is an implementation detail of `julia-xla`, which is the crate to depend on. Anything here
 //! may change in any release.
 //!
-//! [`compile`] turns one block or file into typed programs for `julia-lowering`, or into errors.
-//! This crate knows nothing of token streams or of PJRT.
+//! [`compile`] turns one block or file into typed programs, or into errors. This crate knows
+//! nothing of token streams or of the back ends.
 
-mod analysis;
-mod budget;
+#[cfg(test)]
+mod budget_tests;
 mod entry;
 mod infer;
 mod interface;
@@ -34,6 +34,7 @@ pub use source::Source;
 pub use world::read_source;
 
 use infer::Inference;
+use julia_program::{analysis, budget};
 use problem::Problem;
 use span::Span;
 use world::World;

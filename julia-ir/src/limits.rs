@@ -11,8 +11,7 @@ pub const REREADS_PER_TOKEN: usize = 16;
 /// Operators, calls and indexings in a row, as in `a - b - c` or `a[i][j]`.
 pub const CHAIN: usize = 25_000;
 
-/// All the work of one compilation. See `budget`.
-pub const STEPS: usize = 80_000_000;
+pub use julia_program::budget::STEPS;
 /// Calls in progress.
 pub const CALL_DEPTH: usize = 2500;
 /// Expressions in progress, in all those calls and in the constants that they read.

@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 use julia_ir::{Compiled, Mode, Source};
-use julia_lowering::{Argument, Options, Output, Scalar, lower};
+use julia_lowering::{Argument, Options, Output, lower};
+use julia_program::Scalar;
 
 const MAX_RANK: usize = 3;
 const SEEDS: u64 = 24;

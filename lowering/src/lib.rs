@@ -9,32 +9,29 @@
 //! prints what is needed of it. Nothing here does I/O.
 
 mod differentiate;
-mod element;
-mod evaluate;
-mod failure;
 mod graph;
 mod hlo_text;
 mod host;
 mod ieee;
 mod module;
-mod number;
 mod options;
 mod placement;
-pub mod program;
 mod routine;
-mod scalar;
 mod stablehlo;
 mod stage;
-mod text;
+mod status;
 mod tune;
 
-pub use element::ElementType;
-pub use failure::{Failure, Report, Status};
+use julia_program::{
+    self as program, BinaryOp, Comparison, ElementType, Elementwise, Failure, FailureKind,
+    HostCall, Scalar, UnaryOp, text,
+};
+
 pub use hlo_text::{Untranslatable, hlo_text};
-pub use host::{Format, HOST_TARGET, HostCall, HostSite, POLL, Style, Tensor, write_formatted};
+pub use host::{HOST_TARGET, HostSite, POLL};
 pub use module::{Argument, Input, Module, Output, Preparation, TensorType, Tie};
-pub use options::{Options, Pass, Passes, Precision, Target};
+pub use options::{NO_FLOAT64, Options, Pass, Passes, Precision, Target};
 pub use placement::{Distribution, Parallelism, Placement};
 pub use routine::{Images, KernelOrder, Product, ROUTINE_TARGET, Routine, Taps, WINOGRAD_POINTS};
-pub use scalar::{BinaryOp, Comparison, Elementwise, Scalar, UnaryOp};
 pub use stage::lower;
+pub use status::{Report, Status};

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+pub const NO_FLOAT64: &str = "a TPU has no Float64. Use Float32 (`0.5f0` for `0.5`), or set \
+    JULIA_XLA_EMULATE_FLOAT64=1 to accept about 48 bits of precision and the range of Float32";
+
 /// The kind of device that a module is tuned for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Target {
@@ -52,6 +55,9 @@ pub enum Pass {
     /// Computes large products, convolutions, sorts and sines with code of our own, on x86-64 in
     /// an optimised build.
     Routines,
+    /// On the CPU, runs a function as native code on the host if its work is in scalar loops, or
+    /// if a module would have to unroll much.
+    HostLoops,
 }
 
 impl Pass {
@@ -67,6 +73,7 @@ impl Pass {
         Self::NativeLoops,
         Self::RangeProofs,
         Self::Routines,
+        Self::HostLoops,
     ];
 
     /// Its name in `JULIA_XLA_DISABLE`.
@@ -82,6 +89,7 @@ impl Pass {
             Self::NativeLoops => "native-loops",
             Self::RangeProofs => "range-proofs",
             Self::Routines => "routines",
+            Self::HostLoops => "host-loops",
         }
     }
 }
@@ -124,6 +132,8 @@ pub struct Options {
     pub emulates_float64: bool,
     /// Whether whoever runs the module answers calls of [`Routine`](crate::Routine)s.
     pub has_routines: bool,
+    /// Whether to give up where host code would do better.
+    pub prefers_host: bool,
 }
 
 impl Options {

@@ -3,10 +3,10 @@
 mod builder;
 
 use builder::{Builder, array, int, program, scalar, throw};
-use julia_lowering::BinaryOp::{Add, Max, Subtract};
-use julia_lowering::ElementType::{F32, I64};
-use julia_lowering::program::{Action, End, FunctionId, Operand, Primitive, Program, Role};
-use julia_lowering::{Argument, Failure, Module, Options, Pass, Scalar};
+use julia_lowering::{Argument, Module, Options, Pass};
+use julia_program::BinaryOp::{Add, Max, Subtract};
+use julia_program::ElementType::{F32, I64};
+use julia_program::{Action, End, Failure, FunctionId, Operand, Primitive, Program, Role, Scalar};
 
 fn lower(program: &Program, arguments: &[Argument]) -> Result<Module, Failure> {
     // These tests are about the loops that staging makes.

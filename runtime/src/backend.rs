@@ -23,7 +23,8 @@ pub(crate) mod xla_crate;
 use std::env;
 use std::sync::OnceLock;
 
-use julia_lowering::{ElementType, Failure, Module};
+use julia_lowering::Module;
+use julia_program::ElementType;
 use ndarray::{Array, ArrayView, Dimension};
 
 use crate::config::{self, Settings};
@@ -151,7 +152,7 @@ impl Backend {
 
     fn check_upload(&self, element: ElementType, bytes: u64) -> Result<(), Error> {
         if element.real() == ElementType::F64 && !self.lowering.has_float64() {
-            return Err(Error::new(ErrorKind::ArgumentError, Failure::NO_FLOAT64));
+            return Err(Error::new(ErrorKind::ArgumentError, julia_lowering::NO_FLOAT64));
         }
         memory::check_room(self.device, bytes)
     }

@@ -1,8 +1,10 @@
 //! The Rust types that device arrays hold.
 
 use half::{bf16, f16};
-use julia_lowering::ElementType;
+use julia_program::ElementType;
 use num_complex::Complex;
+
+use crate::{Error, memory};
 
 /// A type that a [`DeviceArray`](crate::DeviceArray) can hold: `bool`, the integers of 8 to 64
 /// bits, [`f16`](struct@f16), [`bf16`], `f32`, `f64`, and [`Complex`] of `f32` or `f64`.
@@ -85,7 +87,7 @@ macro_rules! with_rust_type {
     };
     (@ $element:expr, $function:ident $arguments:tt, $($tag:ident: $rust:ty),*) => {
         match $element {
-            $(julia_lowering::ElementType::$tag => $function::<$rust> $arguments,)*
+            $(julia_program::ElementType::$tag => $function::<$rust> $arguments,)*
         }
     };
 }
@@ -102,4 +104,13 @@ pub(crate) fn bit_pattern(bytes: &[u8]) -> u128 {
 /// Reads little-endian elements at any alignment.
 pub(crate) fn from_bytes<T: Element>(bytes: &[u8]) -> impl Iterator<Item = T> {
     bytes.chunks_exact(size_of::<T>()).map(|bytes| T::from_bit_pattern(bit_pattern(bytes)))
+}
+
+/// The inverse of `from_bytes`.
+pub(crate) fn to_bytes<'a, T: Element>(
+    elements: impl ExactSizeIterator<Item = &'a T>,
+) -> Result<Vec<u8>, Error> {
+    let mut bytes = memory::reserve(elements.len().saturating_mul(size_of::<T>()))?;
+    elements.for_each(|it| bytes.extend(&it.to_bit_pattern().to_le_bytes()[..size_of::<T>()]));
+    Ok(bytes)
 }

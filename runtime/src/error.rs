@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use julia_lowering::Failure;
-use julia_lowering::program::Site;
+use julia_program::{Failure, FailureKind, Site};
 
 /// An exception that Julia code threw, or a failure of the device.
 ///
@@ -29,6 +28,8 @@ struct Details {
     name: String,
     message: String,
     trace: Vec<Location>,
+    /// `None` unless a back end has thrown it.
+    cause: Option<FailureKind>,
 }
 
 macro_rules! error_kinds {
@@ -97,6 +98,12 @@ error_kinds! {
     TypeError,
     /// A variable was read before it had a value.
     UndefVarError,
+    /// An element or a field was read before it had a value.
+    UndefRefError,
+    /// A dictionary or a set lacked a key.
+    KeyError,
+    /// An index was inside one of a string's characters.
+    StringIndexError,
     /// The arrays did not fit in memory.
     OutOfMemoryError,
     /// Calls were nested too deeply.
@@ -112,6 +119,7 @@ impl Error {
             name: format!("{kind:?}"),
             message: message.into(),
             trace: Vec::new(),
+            cause: None,
         }))
     }
 
@@ -121,13 +129,32 @@ impl Error {
             name: exception_name.to_owned(),
             message,
             trace,
+            cause: None,
         }))
     }
 
     pub(crate) fn from_failure(failure: Failure) -> Self {
         let location = |Site { file, line, function }| Location { file, line, function };
         let trace = failure.trace.into_iter().map(location).collect();
-        Self::thrown(&failure.exception, failure.message, trace)
+        let mut error = Self::thrown(&failure.exception, failure.message, trace);
+        error.0.cause = Some(failure.kind);
+        error
+    }
+
+    /// The inverse of `from_failure`.
+    pub(crate) fn to_failure(&self) -> Option<Failure> {
+        let site = |Location { file, line, function }| Site { file, line, function };
+        let trace = self.trace().iter().cloned().map(site).collect();
+        Some(Failure::thrown(&self.0.name, self.message(), trace).of_kind(self.0.cause?))
+    }
+
+    pub(crate) fn is_size_conflict(&self) -> bool {
+        self.0.cause == Some(FailureKind::SizeConflict)
+    }
+
+    /// Whether it only says that one module cannot hold the program.
+    pub(crate) fn needs_host(&self) -> bool {
+        self.is_size_conflict() || self.0.cause == Some(FailureKind::NeedsHost)
     }
 
     /// A bug of ours.

@@ -116,6 +116,7 @@ pub use xla;
 /// comes with these:
 ///
 /// - `f::inferred_types()` is what inference found, as text;
+/// - `f::placement(arguments)` says what runs on the host and what in XLA, and why;
 /// - `f::hlo(arguments)` gives its [`Hlo`], and runs nothing;
 /// - `f::compile(arguments)` compiles ahead of the first call;
 /// - `f::compile_for(&topology, arguments)` compiles for a TPU [`Topology`], without one;
@@ -144,5 +145,6 @@ pub mod __private {
     pub use crate::export::Settings;
     pub use crate::plugin::plugin_file;
     pub use crate::weights::Numbers;
-    pub use julia_lowering::ElementType;
+    pub use julia_native::Engine;
+    pub use julia_program::ElementType;
 }

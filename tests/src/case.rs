@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use julia_ir::{Compiled, Form, Mode};
-use julia_xla::__private::{Entry, Value};
-use julia_xla::Mesh;
+use julia_xla::__private::{Engine, Entry, Value};
 use julia_xla::ndarray::Axis;
+use julia_xla::{Mesh, Pass};
 use serde_json::Value as Json;
 
 use crate::recorded::{self, flatten};
@@ -19,8 +19,19 @@ fn messages(compiled: &Compiled) -> Vec<String> {
     compiled.diagnostics.iter().map(|diagnostic| diagnostic.message.clone()).collect()
 }
 
-/// Makes the calls in the JSON file beside `path`. The error lists every difference from Julia.
-pub fn check_recorded(path: &Path) -> Result<(), String> {
+/// Where a call runs.
+#[derive(Clone, Copy, Debug)]
+pub enum Side {
+    /// Where a user's call would.
+    Usual,
+    /// As one module.
+    Device,
+    Host(Engine),
+}
+
+/// Makes the calls in the JSON file beside `path`, on each of `sides`. The error lists every
+/// difference from Julia.
+pub fn check_recorded(path: &Path, sides: &[Side]) -> Result<(), String> {
     let calls = recorded::calls(path)?;
     let mut names: Vec<_> =
         calls.iter().map(|call| call["function"].as_str().unwrap().to_owned()).collect();
@@ -33,24 +44,33 @@ pub fn check_recorded(path: &Path) -> Result<(), String> {
             eprintln!("{}\n{}", function.inferred_types, function.program);
         }
         let entry = Entry::new(function.program.encode().leak(), function.inferred_types.leak());
+        let never_on_host = entry.without(Pass::HostLoops);
         for (index, call) in
             calls.iter().enumerate().filter(|(_, call)| call["function"] == function.name)
         {
-            let differences = check_call(&entry, &function.result, call).into_iter();
-            faults.extend(
-                differences.map(|fault| format!("call {}, {}: {fault}", index + 1, function.name)),
-            );
+            let call_name = format!("call {}, {}", index + 1, function.name);
+            for &side in sides {
+                let place = if sides.len() > 1 { format!(" ({side:?})") } else { String::new() };
+                let entry = if matches!(side, Side::Device) { &never_on_host } else { &entry };
+                let differences = check_call(entry, &function.result, call, side).into_iter();
+                faults.extend(differences.map(|fault| format!("{call_name}: {fault}{place}")));
+            }
         }
     }
     if faults.is_empty() { Ok(()) } else { Err(faults.join("\n")) }
 }
 
-fn check_call(entry: &Entry, form: &Form, call: &Json) -> Vec<String> {
+fn check_call(entry: &Entry, form: &Form, call: &Json, side: Side) -> Vec<String> {
     let mut values = recorded::arguments(call);
     if std::env::var_os("SHARDED").is_some() {
         shard_first_array(&mut values);
     }
-    let results = match (entry.call_dynamic(&mut values), call["throws"].as_str()) {
+    let outcome = match side {
+        Side::Usual => entry.call_dynamic(&mut values),
+        Side::Device => entry.call_on_device(&mut values),
+        Side::Host(engine) => entry.call_on_host(&mut values, engine),
+    };
+    let results = match (outcome, call["throws"].as_str()) {
         (Err(error), Some(exception)) if error.to_string().starts_with(exception) => {
             return Vec::new();
         }

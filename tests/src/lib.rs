@@ -8,5 +8,5 @@ mod manual;
 mod recorded;
 mod topology;
 
-pub use case::{check_recorded, check_rejected};
+pub use case::{Side, check_recorded, check_rejected};
 pub use topology::{Compilation, compile_recorded};

@@ -17,6 +17,7 @@ pages! {
     errors: "../../docs/errors.md",
     gradients: "../../docs/gradients.md",
     guide: "../../docs/guide.md",
+    host_code: "../../docs/host-code.md",
     interface: "../../docs/interface.md",
     passes: "../../docs/passes.md",
     performance: "../../docs/performance.md",

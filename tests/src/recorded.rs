@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use julia_ir::Form;
-use julia_lowering::{ElementType, Scalar};
+use julia_program::{ElementType, Scalar};
 use julia_xla::__private::Value;
 use serde_json::Value as Json;
 

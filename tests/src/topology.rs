@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use julia_lowering::Failure;
 use julia_xla::__private::{Arguments, Entry};
 use julia_xla::{Error, Topology};
 use serde_json::Value as Json;
@@ -61,7 +60,7 @@ fn compile_call(
     match compile(plain) {
         Ok(compiled) if compiled.size_in_bytes() == 0 => Ok(Compilation::Needless),
         Ok(_) => Ok(Compilation::Plain),
-        Err(error) if error.message() == Failure::NO_FLOAT64 => {
+        Err(error) if error.message() == julia_lowering::NO_FLOAT64 => {
             compile(emulating).map(|_| Compilation::Emulated)
         }
         Err(error) => Err(error),

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use julia_xla_tests::{check_recorded, check_rejected};
+use julia_xla::__private::Engine;
+use julia_xla_tests::{Side, check_recorded, check_rejected};
 use libtest_mimic::{Arguments, Trial};
 
 fn entries(folder: &Path) -> Vec<PathBuf> {
@@ -12,14 +13,35 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
+/// Where the calls of a case run.
+fn sides(name: &str) -> &'static [Side] {
+    const COMPILED: Side = Side::Host(Engine::Compiled);
+    const INTERPRETED: Side = Side::Host(Engine::Interpreted);
+    let is_set = |variable| std::env::var_os(variable).is_some();
+    match (std::env::var("PLACEMENT").as_deref(), name.split('/').next()) {
+        (Ok("compiled"), _) => &[COMPILED],
+        (Ok("interpreted"), _) => &[INTERPRETED],
+        _ if is_set("CASES") || is_set("SHARDED") => &[Side::Usual],
+        (_, Some("dynamic")) => &[Side::Usual, INTERPRETED],
+        (_, Some("control" | "generated" | "gradient" | "indexing" | "syntax")) => {
+            &[Side::Device, COMPILED, INTERPRETED]
+        }
+        // The interpreter would take minutes over the others.
+        _ => &[Side::Device, COMPILED],
+    }
+}
+
 fn main() {
     let default = || Path::new(env!("CARGO_MANIFEST_DIR")).join("conformance");
     let root = std::env::var_os("CASES").map_or_else(default, PathBuf::from);
     let files = entries(&root).into_iter().flat_map(|folder| entries(&folder));
     let trial = |path: PathBuf| {
         let name = path.strip_prefix(&root).unwrap().with_extension("").display().to_string();
-        let check = if name.starts_with("rejected") { check_rejected } else { check_recorded };
-        Trial::test(name, move || Ok(check(&path)?))
+        let is_rejected = name.starts_with("rejected");
+        let sides = sides(&name);
+        Trial::test(name, move || {
+            Ok(if is_rejected { check_rejected(&path) } else { check_recorded(&path, sides) }?)
+        })
     };
     let trials: Vec<_> =
         files.filter(|path| path.extension() == Some("jl".as_ref())).map(trial).collect();

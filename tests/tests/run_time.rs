@@ -142,7 +142,7 @@ mod sizes {
 }
 
 mod text {
-    use julia_lowering::ElementType;
+    use julia_program::ElementType;
     use julia_xla::__private::{Arguments, Entry, Value};
 
     use super::*;

@@ -5,8 +5,7 @@ use julia_xla::julia;
 julia! {
     prints(x::Int) = display(x)
     shows(x::Int) = @info x
-    dictionary(x::Int) = Dict(1 => x)
-    character(x::Int) = 'a'
+    wide(x::Int) = BigInt(x)
     quoted(x::Int) = :(x + 1)
 
     function guarded(x::Int)
@@ -14,6 +13,8 @@ julia! {
             div(1, x)
         catch
             0
+        else
+            1
         end
     end
 }

@@ -25,7 +25,9 @@ IndexStyle(::Type{<:Union{Array,AbstractRange}}) = IndexLinear()
 size(A::Array) = Core.size(A)
 at(A::Array, indices...) = Core.read(A, indices...)
 set_at!(A::Array{T}, x, indices...) where {T} = Core.write!(A, convert_to(T, x), indices...)
-assign!(A::Array{T}, values) where {T} = Core.overwrite!(A, dense(T, values))
+assign!(A::Array{T}, values) where {T} =
+    Core.overwrite!(A, isconcretetype(T) || eltype(values) === T ? dense(T, values) : declared(T,
+        values))
 
 eltype(x) = eltype(typeof(x))
 eltype(::Type) = Any
@@ -90,38 +92,48 @@ is_indexed(A::AbstractArray) =
     A isa Union{Array,AbstractRange} || !Core.calls_user_method(iterate, A)
 has_static_size(::AbstractArray) = true
 nth(A::AbstractArray, k) = at(A, to_cartesian(size(A), k)...)
-nth(A::Array, k) = Core.read(Core.reshape(A, (length(A),)), k)
+nth(A::Array, k) = Core.read(A isa Vector ? A : Core.reshape(A, (length(A),)), k)
 
 # The array of `f(i, j, ...)`. Nearly every array function comes down to this.
 tabulate(f, sizes::Tuple) = Core.tabulate(f, sizes)
 
 # The elements in an `Array`, which may share storage with `A`.
 dense(A::Array) = A
-dense(::Type{T}, A) where {T} = eltype(A) === T ? dense(A) : map(x -> convert(T, x), dense(A))
+dense(::Type{T}, A) where {T} =
+    eltype(A) === T ? dense(A) : Core.keeps_type(T) ? declared(T, A) : map(x -> convert(T, x),
+        dense(A))
+
+# A copy whose element type is `T` even if that is abstract, and one whose element type is not.
+declared(::Type{T}, A) where {T} = Core.tabulate((i...) -> convert(T, at(A, i...)), size(A), T)
+narrowed(A) = Core.tabulate((i...) -> at(A, i...), size(A), nothing)
 
 function dense(A::AbstractArray)
     # The user's `getindex` may only be able to throw, which leaves the elements without a type.
     is_own(A) && Core.is_constant(isempty(A)) && isempty(A) && return allocate(eltype(A), size(A))
+    innermost(A) isa Array && Core.is_boxed(innermost(A)) && eltype(A) === eltype(innermost(A)) &&
+        return declared(eltype(A), A)
     return tabulate((indices...) -> at(A, indices...), size(A))
 end
 
 collect(A::AbstractArray) = Core.copy(dense(A))
 copy(A::AbstractArray) = copy_with(collect(A), A)
-copy_parts(x, walk) =
-    nfields(x) == 0 ? x : Core.rebuild(x, map(field -> copy_parts(field, walk), Core.fields(x)))
+copy_parts(x, walk) = nfields(x) == 0 ? x : Core.once(x -> copy_fields(x, walk), walk, x)
+copy_fields(x, walk) = Core.rebuild(x, map(field -> copy_parts(field, walk), Core.fields(x)))
+
+function copy_items(v, walk)
+    Core.holds_references(v) || return copy(v)
+    item(k) = copy_parts(at(v, k), walk)
+    return Core.is_boxed(v) ? Core.tabulate(item, size(v), eltype(v)) : tabulate(item, size(v))
+end
 
 # An array that is held twice stays one array, and its reshapes go on sharing its elements.
-copy_parts(A::Vector, walk) = Core.once(copy, walk, A)
+copy_parts(v::Vector, walk) = Core.once(v -> copy_items(v, walk), walk, v)
 copy_parts(A::Array, walk) =
     Core.once(A -> Core.reshape(copy_parts(Core.reshape(A, (length(A),)), walk), size(A)), walk, A)
 
-new_walk() = [false]
+new_walk() = [UInt64(0)]
 
-function deepcopy(x)
-    Core.any_struct_shared(x) &&
-        argument_error("`deepcopy` cannot keep two references to one mutable struct")
-    return copy_parts(x, new_walk())
-end
+deepcopy(x) = copy_parts(x, new_walk())
 
 # An entry's argument, in the type `T` that names its sizes.
 function sized_argument(T, array, expected::Tuple, name::String)

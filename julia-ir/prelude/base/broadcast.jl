@@ -17,7 +17,7 @@ struct Broadcasted{F,A,S}
 end
 
 broadcastable(x::Union{Number,AbstractArray,Tuple,Broadcasted,Scalar}) = x
-broadcastable(x::Union{Function,Type,Symbol,String,Nothing,Val,RoundingMode,Pair}) = Scalar(x)
+broadcastable(x::Union{Function,Type,Symbol,Char,String,Nothing,Val,RoundingMode,Pair}) = Scalar(x)
 broadcastable(r::Ref) = r
 
 function broadcastable(x)
@@ -48,7 +48,10 @@ end
 
 function broadcasted(f, given...)
     args = map(prepared, given)
-    return Broadcasted(f, args, fold_tuple(common_sizes, (), map(broadcast_sizes, args)))
+    sizes = map(broadcast_sizes, args)
+    # An argument may be a number on one path and an array on another.
+    Core.has_one_type(sizes) || return Core.call_on_each_type(broadcasted, f, given...)
+    return Broadcasted(f, args, fold_tuple(common_sizes, (), sizes))
 end
 
 element(x::Number, position) = x
@@ -66,6 +69,7 @@ arrays_in(b::Broadcasted) = fold_tuple((found, arg) -> (found..., arrays_in(arg)
 materialize(x) = x
 
 function materialize(b::Broadcasted)
+    Core.has_one_type(b) || return Core.call_on_each_type(materialize, b)
     isempty(b.sizes) && return element(b, ())
     arrays = arrays_in(b)
     isempty(arrays) && return ntuple(k -> element(b, (k,)), b.sizes[1])

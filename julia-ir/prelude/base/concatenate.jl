@@ -102,6 +102,8 @@ function stack(items; dims=:)
     blocks = collect(Generator(stackable, items))
     inner = size(nth(blocks, 1))
     rank = length(inner)
+    all(map(block -> size(block) == inner, blocks)) ||
+        dimension_mismatch("the first block has size ", inner, ", but a later one has another")
     whole = tabulate((inner..., size(blocks)...)) do position...
         block = at(blocks, destructured_rest(position, rank + 1)...)
         at(block, ntuple(d -> position[d], rank)...)
@@ -124,10 +126,19 @@ function stacked_blocks(items, rank)
     return Core.reshape(blocks, (sizes..., last(size(blocks))))
 end
 
-# `cat(items...; dims=dimension)`, for any number of blocks of one size.
+# `cat(items...; dims=dimension)`, for any number of blocks.
 function cat_all(items, dimension)
     is_unrolled(items) && return cat_along(Val(dimension), items...)
-    blocks = stacked_blocks(items, dimension)
+    isempty(items) && empty_error()
+    function block(x)
+        A = x isa AbstractArray ? dense(x) : fill(x)
+        return (Core.reshape(A, padded(size(A), max(ndims(A), dimension), 1)),)
+    end
+    wrapped = collect(Generator(block, in_a_row(items)))
+    whole = Core.join(dimension, wrapped)
+    whole === nothing || return whole
+    # Blocks of several types are promoted as they are stacked.
+    blocks = stacked_blocks(Generator(first, wrapped), dimension)
     sizes, count, rank = front(size(blocks)), last(size(blocks)), ndims(blocks) - 1
     order = ntuple(d -> d == dimension + 1 ? rank + 1 : d - (d > dimension), rank + 1)
     joined = permutedims(blocks, order)

@@ -10,24 +10,23 @@ function checked_sizes(given::Tuple)
     return sizes
 end
 
-function allocate(::Type{T}, sizes) where {T}
-    A = Core.allocate(T, sizes)
-    A === nothing || return A
-    T <: AbstractArray && applicable(zero, T) && return fill(zero(T), sizes)
-    return unsupported(string("an uninitialised array of ", T),
-        "give it a concrete element type, or build it whole with a comprehension or `map`")
-end
+allocate(::Type{T}, sizes) where {T} =
+    T <: AbstractArray && isconcretetype(T) && applicable(zero, T) ? fill(zero(T), sizes) :
+    Core.allocate(T, sizes)
 
 (::Type{Array{T}})(::UndefInitializer, sizes::Tuple) where {T} = allocate(T, checked_sizes(sizes))
 (::Type{Array{T,N}})(::UndefInitializer, sizes::NTuple{N,Any}) where {T,N} = Array{T}(undef, sizes)
 (::Type{A})(::UndefInitializer, sizes::Integer...) where {A<:Array} = A(undef, sizes)
 (::Type{Vector{T}})() where {T} = allocate(T, (0,))
+(::Type{A})(::Nothing, sizes::Integer...) where {A<:Array} = fill!(A(undef, sizes), nothing)
+(::Type{Vector})() = Any[]
 (::Type{Array{T,N}})(A::AbstractArray{S,N}) where {T,N,S} = Core.copy(dense(T, A))
 (::Type{Array{T}})(A::AbstractArray) where {T} = Core.copy(dense(T, A))
 (::Type{Array})(A::AbstractArray) = collect(A)
 (::Type{Vector})(A::AbstractVector) = collect(A)
 (::Type{Matrix})(A::AbstractMatrix) = collect(A)
-convert(::Type{T}, A::AbstractArray) where {T<:Array} = A isa T ? A : T(A)
+convert(::Type{T}, A::AbstractArray) where {T<:Array} =
+    A isa T ? A : (B = T(A); B isa T ? B : declared(eltype(T), B))
 convert(::Type{AbstractArray{T}}, A::AbstractArray) where {T} =
     eltype(A) === T ? A : converted_with(dense(T, A), A)
 convert(::Type{AbstractArray{T,N}}, A::AbstractArray{S,N}) where {T,N,S} =
@@ -59,14 +58,13 @@ falses(sizes...) = fill(false, sizes...)
 zero(A::AbstractArray) = converted_with(map(zero, plain(A)), A)
 
 function vect(items...)
-    isempty(items) && return untyped_vector()
+    isempty(items) && return allocate(Any, (0,))
     items isa Tuple{Vararg{Number}} || all_of(x -> !(x isa Splat), items) ||
         return vcat(map(x -> x isa Splat ? vec(collect(x.items)) : [x], items)...)
     return Core.pack(nothing, items)
 end
 
 getindex(T::Type, items...) = isempty(items) ? allocate(T, (0,)) : Core.pack(T, items)
-untyped_vector() = unsupported("`[]`, a vector of `Any`", "name the element type, or use a tuple")
 
 fill!(A::AbstractArray{T}, x) where {T} = (assign!(A, fill(convert_to(T, x), size(A))); A)
 
@@ -120,6 +118,8 @@ function copyto!(
 end
 
 function copy!(destination::AbstractArray, source::AbstractArray)
+    # Resizing a vector that nothing else resizes would take it off the device.
+    destination isa Vector && Core.is_resized(destination) && resize!(destination, length(source))
     size(destination) == size(source) ||
         argument_error("`copy!` cannot resize ", size(destination), " to ", size(source))
     return copyto!(destination, source)

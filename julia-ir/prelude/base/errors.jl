@@ -1,9 +1,11 @@
-# Exceptions. Throwing one ends the call, and Rust receives its name and message.
+# Exceptions. One that nothing catches ends the call, and Rust receives its name and message.
 
 abstract type Exception end
 
 throw(e) = Core.throw(e, error_message(e))
 error(parts...) = throw(ErrorException(string(parts...)))
+rethrow(e) = throw(e)
+rethrow() = unsupported("`rethrow()` in another function than its `catch`", "call it there")
 error_message(e) = listed(Core.fields(e))
 error_message(text::String) = text
 
@@ -32,6 +34,26 @@ end
 struct TypeError <: Exception
     msg::String
 end
+
+struct KeyError <: Exception
+    key
+end
+error_message(e::KeyError) = string("there is no key ", e.key)
+
+# What the compiler and the runtime throw.
+struct MethodError <: Exception end
+struct UndefVarError <: Exception end
+struct UndefRefError <: Exception end
+struct StackOverflowError <: Exception end
+struct OutOfMemoryError <: Exception end
+struct InterruptException <: Exception end
+# Stands for one of ours that Julia does not have.
+struct OtherException <: Exception end
+
+plain_exceptions() = (ArgumentError, DimensionMismatch, MethodError, OutOfMemoryError,
+    StackOverflowError, TypeError, UndefRefError, UndefVarError)
+caught(token) = Core.caught(token)
+throw_again(token) = Core.rethrow(token)
 
 struct DivideError <: Exception end
 error_message(::DivideError) = "an integer was divided by zero, or its quotient does not fit"

@@ -30,6 +30,7 @@ unsupported(what, instead) = Core.refuse(string("not supported: ", what), instea
 
 identity(x) = x
 isnothing(x) = x === nothing
+are_identical(x, y) = x === y
 !==(x, y) = !(x === y)
 const ≢ = !==
 >:(a, b) = b <: a
@@ -161,14 +162,13 @@ invoke_with(f, args) = f(args...)
 splat(f) = args -> f(args...)
 with_keywords(f; keywords...) = (args...) -> f(args...; keywords...)
 
-# Strings exist for printing, and for the messages of errors.
+# A string stays a list of its parts for as long as it is only printed or thrown.
 
 string(parts...) = Core.string(map(printed, parts)...)
 printed(x) = x
 printed(::Nothing) = "nothing"
 listed(t::Tuple; separator=", ") =
     isempty(t) ? "" : fold_tuple((text, x) -> string(text, separator, x), string(t[1]), tail(t))
-*(a::String, b::String) = string(a, b)
 
 # The fields that an optimiser may change. `Flux.@layer` adds methods.
 child_names(x) = nothing

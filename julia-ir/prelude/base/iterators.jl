@@ -105,7 +105,11 @@ function collect(items)
 end
 
 collect(x::Number) = fill(x)
-collect(::Type{T}, items) where {T} = dense(T, collect(Generator(x -> convert(T, x), items)))
+function collect(::Type{T}, items) where {T}
+    Core.keeps_type(T) || return dense(T, collect(Generator(x -> convert(T, x), items)))
+    is_indexed(items) && !is_unrolled(items) || return append!(T[], items)
+    return Core.tabulate((position...) -> convert(T, element_at(items, position)), shape(items), T)
+end
 
 count_items(items) = has_length(items) ? length(items) : fold((count, _) -> count + 1, 0, items)
 
@@ -123,21 +127,14 @@ function collect_by_stepping(items)
     return result
 end
 
-# A loop that decides a size makes at most this many trips.
-const MOST_STEPS = 10_000
-
-most_items(items) = has_length(items) ? length(items) : MOST_STEPS
-most_items(items::Union{Generator,Filter}) = most_items(items.iter)
-
+# Growing by concatenation, unlike `push!`, leaves a loop of known trips on the device.
 function collect_in_one_pass(T, items)
-    room = allocate(T, (most_items(items),))
-    function keep(count, x)
-        count < length(room) ||
-            error("cannot collect more than ", count, " items with side effects")
-        set_at!(room, x, count + 1)
-        return count + 1
+    room, count = allocate(T, (16,)), 0
+    for x in items
+        count == length(room) && (room = vcat(room, room))
+        set_at!(room, x, count += 1)
     end
-    return tabulate(k -> at(room, k), (fold(keep, 0, items),))
+    return room[1:count]
 end
 
 map(f, items) = collect(Generator(f, items))

@@ -175,6 +175,22 @@ end
 
 intersect(a::AbstractUnitRange, b::AbstractUnitRange) =
     max(first(a), first(b)):min(last(a), last(b))
+
+function intersect(a::OrdinalRange, b::OrdinalRange)
+    eltype(a) === eltype(b) === Int || return kept_if(identity, a, (b,))
+    by = step(a) * (abs(step(b)) ÷ gcd(step(a), step(b)))
+    low = max(min(first(a), last(a)), min(first(b), last(b)))
+    high = min(max(first(a), last(a)), max(first(b), last(b)))
+    isempty(a) | isempty(b) | (low > high) && return range(first(a); step=by, length=0)
+    # The first of `a` within those bounds. It may be as far from them as no `Int` can say.
+    near, far = step(a) > 0 ? (low, high) : (high, low)
+    start = near + mod(mod(first(a), step(a)) - mod(near, step(a)), step(a))
+    for x in Iterators.take(start:step(a):far, abs(step(b)))
+        mod(x, step(b)) == mod(first(b), step(b)) && return x:by:far
+    end
+    return range(first(a); step=by, length=0)
+end
+
 mod(i::Integer, r::AbstractUnitRange) = mod(i - first(r), length(r)) + first(r)
 clamp(i::Integer, r::AbstractUnitRange) = clamp(i, first(r), last(r))
 

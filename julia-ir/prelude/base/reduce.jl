@@ -35,9 +35,11 @@ empty_error() = argument_error("there is nothing to reduce, and no `init` to giv
 # Julia knows the answer for nothing only when it does not have to call an unknown `f`.
 function mapreduce_empty(f, op, items)
     (f === identity || is_magnitude(f)) && has_known_eltype(items) || return empty_error()
+    f === identity && items isa Array && Core.is_boxed(items) &&
+        return reduce_empty(op, eltype(items))
     # `first` of an array that is known to be empty only throws, and has no type.
     T = Core.result_type(f ∘ (items isa AbstractArray ? A -> nth(A, 1) : first), items)
-    T <: Number && T !== Union{} || return empty_error()
+    T <: Number && isconcretetype(T) || return empty_error()
     return op === max && is_magnitude(f) ? zero(T) : reduce_empty(op, T)
 end
 
@@ -126,6 +128,7 @@ function reduce_all(f, op, items, init)
     is_array_work(items) && suits_kernel(op, Core.result_type(k -> f(nth(items, k)), 1), init) ||
         return reduce_by_loop(f, op, items, init)
     values = summands(f, op, items, init)
+    Core.is_boxed(values) && return reduce_by_loop(identity, op, values, init)
     total = nth(run_kernel(op, values, map(Returns(true), size(values))), 1)
     init isa NoValue && return isempty(values) ? mapreduce_empty(f, op, items) : total
     isempty(values) || return op(init, total)

@@ -1,24 +1,132 @@
-# An array keeps the size that it was made with.
+# Vectors that grow and shrink.
 
-resizing(name) = unsupported(string("`", name, "`, which changes the size of an array"),
-    "preallocate the array at its final or largest size, and assign to its elements")
+set_length!(v, length) = Core.resize!(v, length, false)
+set_length_at_front!(v, length) = Core.resize!(v, length, true)
+emptied(name) = argument_error("`", name, "` has no item to take from an empty collection")
 
-push!(::AbstractVector, items...) = resizing("push!")
-pushfirst!(::AbstractVector, items...) = resizing("pushfirst!")
-append!(::AbstractVector, items...) = resizing("append!")
-prepend!(::AbstractVector, items...) = resizing("prepend!")
-insert!(::AbstractVector, index, item) = resizing("insert!")
-pop!(::AbstractVector) = resizing("pop!")
-popfirst!(::AbstractVector) = resizing("popfirst!")
-popat!(::AbstractVector, index, default...) = resizing("popat!")
-deleteat!(::AbstractVector, indices) = resizing("deleteat!")
-keepat!(::AbstractVector, indices) = resizing("keepat!")
-splice!(::AbstractVector, indices, replacement...) = resizing("splice!")
-resize!(::AbstractVector, length) = resizing("resize!")
-empty!(::AbstractVector) = resizing("empty!")
-filter!(f, ::AbstractVector) = resizing("filter!")
-unique!(::AbstractVector) = resizing("unique!")
-unique!(f, ::AbstractVector) = resizing("unique!")
+function resize!(v::Vector, length::Integer)
+    length >= 0 || argument_error("a vector cannot have the length ", length)
+    set_length!(v, Int(length))
+    return v
+end
 
+empty!(v::Vector) = (set_length!(v, 0); v)
 sizehint!(v::AbstractVector, length; keywords...) = v
 empty(v::AbstractVector, T::Type=eltype(v)) = similar(v, T, (0,))
+
+function push!(v::Vector{T}, item) where {T}
+    x, count = convert_to(T, item), length(v) + 1
+    set_length!(v, count)
+    Core.write!(v, x, count)
+    return v
+end
+
+function pushfirst!(v::Vector{T}, item) where {T}
+    x = convert_to(T, item)
+    set_length_at_front!(v, length(v) + 1)
+    Core.write!(v, x, 1)
+    return v
+end
+
+push!(v::Vector) = v
+pushfirst!(v::Vector) = v
+push!(collection, a, b, rest...) = push!(push!(collection, a), b, rest...)
+pushfirst!(collection, a, b, rest...) = pushfirst!(pushfirst!(collection, b, rest...), a)
+
+function pop!(v::Vector)
+    isempty(v) && emptied("pop!")
+    x = at(v, length(v))
+    set_length!(v, length(v) - 1)
+    return x
+end
+
+function popfirst!(v::Vector)
+    isempty(v) && emptied("popfirst!")
+    x = at(v, 1)
+    set_length_at_front!(v, length(v) - 1)
+    return x
+end
+
+function append!(v::Vector, items)
+    # A view or a range of `v` itself keeps its length meanwhile.
+    for x in (items isa AbstractArray && Core.shares(v, items) ? collect(items) : items)
+        push!(v, x)
+    end
+    return v
+end
+
+function prepend!(v::Vector{T}, items) where {T}
+    added = append!(empty(v), items)
+    for k in length(added):-1:1
+        pushfirst!(v, at(added, k))
+    end
+    return v
+end
+
+append!(v::Vector, a, b, rest...) = append!(append!(v, a), b, rest...)
+prepend!(v::Vector, a, b, rest...) = prepend!(prepend!(v, b, rest...), a)
+
+function insert!(v::Vector{T}, index::Integer, item) where {T}
+    x = convert_to(T, item)
+    is_within(length(v) + 1, Int(index)) || throw(BoundsError(v, index))
+    set_length!(v, length(v) + 1)
+    for k in length(v):-1:Int(index)+1
+        Core.write!(v, at(v, k - 1), k)
+    end
+    Core.write!(v, x, Int(index))
+    return v
+end
+
+# Keeps the elements from `first` on at whose positions `is_kept` holds. It is asked in order.
+function compact!(is_kept, v, first=1)
+    count = first - 1
+    for k in first:length(v)
+        is_kept(k) && Core.write!(v, at(v, k), count += 1)
+    end
+    set_length!(v, count)
+    return v
+end
+
+deleteat!(v::Vector, index::Integer) = deleteat!(v, index:index)
+
+function deleteat!(v::Vector, r::AbstractUnitRange)
+    isempty(r) && return v
+    checkbounds(v, r)
+    first(r) == 1 && return (set_length_at_front!(v, length(v) - length(r)); v)
+    return compact!(>(last(r)), v, Int(first(r)))
+end
+
+deleteat!(v::Vector, indices) = (is_listed = marks(v, indices); compact!(k -> !at(is_listed, k), v))
+keepat!(v::Vector, indices) = (is_listed = marks(v, indices); compact!(k -> at(is_listed, k), v))
+
+function marks(v, mask::AbstractVector{Bool})
+    length(mask) == length(v) || throw(BoundsError(v, mask))
+    return collect(mask)
+end
+
+function marks(v, indices)
+    is_listed, latest = falses(length(v)), 0
+    for k in indices
+        checkbounds(v, k)
+        k > latest || argument_error("the indices must rise, but ", k, " follows ", latest)
+        is_listed[k], latest = true, Int(k)
+    end
+    return is_listed
+end
+
+popat!(v::Vector, index::Integer) = (x = v[index]; deleteat!(v, index); x)
+popat!(v::Vector, index::Integer, default) =
+    checkbounds(Bool, v, index) ? popat!(v, index) : default
+
+splice!(v::Vector, index::Integer, replacement=()) = splice!(v, index:index, replacement)[1]
+
+function splice!(v::Vector, r::AbstractUnitRange, replacement=())
+    is_within(length(v) + 1, Int(first(r))) || throw(BoundsError(v, r))
+    removed, added, rest = v[r], append!(empty(v), replacement), v[first(r)+length(r):end]
+    append!(resize!(v, first(r) - 1), added, rest)
+    return removed
+end
+
+filter!(f, v::Vector) = compact!(k -> f(at(v, k)), v)
+unique!(v::Vector) = unique!(identity, v)
+unique!(f, v::Vector) = (is_first = is_first_of_kind(map(f, v)); compact!(k -> at(is_first, k), v))

@@ -192,14 +192,17 @@ const ⊆ = issubset
 ⊊(a, b) = has_equal_of_each(b, a) && !has_equal_of_each(a, b)
 ⊋(a, b) = b ⊊ a
 
-# The length of each of these depends on values, which the compiler reports where it matters.
+# The length of each of these depends on values, so they run on the host.
 
 findall(f, items) = findall(map(f, plain(items)))
 findall(t::Tuple) = findall(collect(t))
 
 function findall(mask::AbstractArray{Bool})
-    order = Core.sort_permutation(map(x -> Int8(!x), vec(dense(mask))), 0)
-    return tabulate(k -> key_at(mask, at(order, k)), (count(mask),))
+    found, positions = 0, allocate(Int, (count(mask),))
+    for k in 1:length(mask)
+        nth(mask, k) && set_at!(positions, k, found += 1)
+    end
+    return ndims(mask) == 1 ? positions : map(k -> key_at(mask, k), positions)
 end
 
 filter(f, A::AbstractArray) = vec(A)[findall(f, vec(A))]

@@ -68,12 +68,14 @@ sensitivity(y) = Core.refuse(
     "reduce it with `sum`, or use `jacobian` or `pullback`")
 
 function gradient(f, arguments...)
+    Core.local_tape()
     value, back = pullback(f, arguments...)
     return back(sensitivity(value))
 end
 
 # Only the first element of a tuple is differentiated, and the others are passed along.
 function withgradient(f, arguments...)
+    Core.local_tape()
     value, back = pullback(f, arguments...)
     value isa Union{Tuple,NamedTuple} || return (val=value, grad=back(sensitivity(value)))
     seeds = ntuple(k -> k == 1 ? sensitivity(value[1]) : nothing, length(value))
@@ -85,6 +87,7 @@ Base.adjoint(f::Function) = x -> gradient(f, x)[1]
 jacobian(f, arguments...) = withjacobian(f, arguments...).grad
 
 function withjacobian(f, arguments...)
+    Core.local_tape()
     value, back = pullback((given...) -> as_vector(f(given...)), arguments...)
     eltype(value) <: Real || Core.refuse(
         string("`jacobian` needs real outputs, but they are of type ", eltype(value)),

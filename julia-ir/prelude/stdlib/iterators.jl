@@ -31,7 +31,6 @@ end
 take(items, count::Integer) = Take(items, checked_count(count))
 Base.IteratorSize(::Type{Take{I}}) where {I} =
     IteratorSize(I) isa SizeUnknown ? SizeUnknown() : HasLength()
-Base.most_items(t::Take) = min(t.count, most_items(t.iter))
 Base.length(t::Take) = is_infinite(t.iter) ? t.count : min(t.count, length(t.iter))
 Base.nth(t::Take, k) = nth(t.iter, k)
 Base.is_infinite(::Take) = false

@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use julia_lowering::ElementType;
-use julia_lowering::program::{ArgumentSize, Operand};
+use julia_program::{ArgumentSize, ElementType, Operand};
 
 use super::Candidate;
 use super::boundary::{Boundary, camel_case};
@@ -104,7 +103,7 @@ impl Arguments {
         let bind = |argument: &Argument| {
             frame.span = argument.span;
             let value = self.build(frame, &argument.plan, &mut slots);
-            Value { origin: Origin::At(argument.span), ..value }
+            Value { origin: Origin::At(argument.span), ..frame.without_stale_lengths(&value) }
         };
         let values = self.arguments.iter().map(bind).collect();
         frame.span = span;

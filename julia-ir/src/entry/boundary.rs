@@ -4,8 +4,7 @@
 //! model's strides and layer sizes are known at expansion. Each value met widens the layout, and
 //! the entries are compiled again until none does.
 
-use julia_lowering::ElementType;
-use julia_lowering::program::{ReturnedHandle, ValueType};
+use julia_program::{ElementType, ReturnedHandle, ValueType};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::settings::{Group, Owner, unfold};

@@ -1,14 +1,13 @@
 //! Cuts one entry's program out of all that inference wrote, and analyses it.
 
-use julia_lowering::program::{
-    Action, ArgumentSize, Block, End, FunctionId, Parameter, Program, ReturnedHandle, Site, SiteId,
+use julia_program::{
+    ArgumentSize, Block, End, FunctionId, Parameter, Program, ReturnedHandle, Site, SiteId,
     ValueType,
 };
 use rustc_hash::FxHashMap;
 
 use super::refusals;
 use crate::analysis;
-use crate::budget;
 use crate::infer::Inference;
 use crate::problem::Problem;
 use crate::span::Span;
@@ -31,31 +30,6 @@ fn visit_sites(block: &mut Block, visit: &mut impl FnMut(&mut SiteId)) {
     }
 }
 
-/// The functions that `entry` reaches, itself first, and the globals that they read, in order.
-fn reachable(cx: &Inference, entry: FunctionId) -> (Vec<FunctionId>, Vec<u32>) {
-    let (mut functions, mut globals) = (vec![entry], Vec::new());
-    let mut seen = rustc_hash::FxHashSet::default();
-    let mut next = 0;
-    while let Some(id) = functions.get(next) {
-        next += 1;
-        cx.output.functions[id.index()].body.walk(&mut |statement| {
-            budget::spend(budget::STATEMENT);
-            let callee = match statement.action {
-                Action::Call(callee, _) => callee,
-                Action::Global(index) => {
-                    globals.push(index);
-                    cx.output.globals[index as usize]
-                }
-                _ => return,
-            };
-            functions.extend(seen.insert(callee).then_some(callee));
-        });
-    }
-    globals.sort_unstable();
-    globals.dedup();
-    (functions, globals)
-}
-
 /// The program, and the inferred types of the user's functions in it.
 pub fn program(
     cx: &Inference,
@@ -63,21 +37,9 @@ pub fn program(
     signature: Signature,
     span: Span,
 ) -> Result<(Program, String), Vec<Problem>> {
-    let (old_ids, globals) = reachable(cx, entry);
-    let new_ids: FxHashMap<_, _> = old_ids.iter().copied().zip((0..).map(FunctionId)).collect();
-    let mut functions: Vec<_> =
-        old_ids.iter().map(|id| cx.output.functions[id.index()].clone()).collect();
-    for function in &mut functions {
-        function.body.walk_mut(&mut |statement| match &mut statement.action {
-            Action::Call(callee, _) => *callee = new_ids[callee],
-            Action::Global(index) => *index = globals.partition_point(|other| other < index) as u32,
-            _ => {}
-        });
-    }
+    let analysis::Cut { functions, globals, old_ids } =
+        analysis::cut_out(&cx.output.functions, &cx.output.globals, entry);
     let Signature { name, parameters, results, handles, sizes } = signature;
-    let globals =
-        globals.iter().map(|&index| new_ids[&cx.output.globals[index as usize]]).collect();
-
     let mut program = Program {
         name,
         functions,
@@ -88,17 +50,15 @@ pub fn program(
         sizes,
         globals,
         sites: Vec::new(),
+        host_needs: Vec::new(),
     };
     // Until `name_sites`, the statements number their sites as inference does.
-    let verify = |program: &Program| {
-        analysis::verify(program, cx.output.sites.len()).map_err(|reason| {
-            vec![Problem::new(span, format!("internal error in julia-xla: {reason}"))]
-        })
-    };
-    verify(&program)?;
+    let internal = |why| vec![Problem::new(span, format!("internal error in julia-xla: {why}"))];
+    let verify = |program: &Program| analysis::verify(program, cx.output.sites.len());
+    verify(&program).map_err(internal)?;
     analysis::remove_dead_code(&mut program);
-    verify(&program)?;
-    let found = analysis::analyse(&mut program);
+    verify(&program).map_err(internal)?;
+    let found = analysis::place(&mut program).map_err(internal)?;
     if !found.is_empty() {
         return Err(found.iter().map(|refusal| refusals::describe(cx, refusal, span)).collect());
     }
@@ -114,19 +74,18 @@ pub fn program(
 fn name_sites(cx: &Inference, program: &mut Program) {
     let sources = &cx.world.sources;
     let (mut sites, mut numbers) = (Vec::new(), FxHashMap::default());
-    for function in &mut program.functions {
-        visit_sites(&mut function.body, &mut |site| {
-            let (span, name) = cx.output.sites[site.index()];
-            let line = sources.line(span) as u32;
-            *site = *numbers.entry((span.file, line, name)).or_insert_with(|| {
-                sites.push(Site {
-                    file: sources.get(span.file).name.clone(),
-                    line,
-                    function: name.to_string(),
-                });
-                SiteId(sites.len() as u32 - 1)
-            });
+    let mut rename = |site: &mut SiteId| {
+        let (span, name) = cx.output.sites[site.index()];
+        let line = sources.line(span) as u32;
+        *site = *numbers.entry((span.file, line, name)).or_insert_with(|| {
+            let file = sources.get(span.file).name.clone();
+            sites.push(Site { file, line, function: name.to_string() });
+            SiteId(sites.len() as u32 - 1)
         });
+    };
+    for function in &mut program.functions {
+        visit_sites(&mut function.body, &mut rename);
     }
+    program.host_needs.iter_mut().flat_map(|need| &mut need.site).for_each(rename);
     program.sites = sites;
 }

@@ -10,7 +10,7 @@ mod settings;
 
 use std::rc::Rc;
 
-use julia_lowering::program::{FunctionId, Parameter, Role};
+use julia_program::{FunctionId, Parameter, Role};
 
 use self::arguments::Arguments;
 use self::boundary::Boundary;

@@ -1,6 +1,6 @@
 //! From the value that an entry returns to the scalars and arrays that Rust receives.
 
-use julia_lowering::{Comparison, ElementType, Elementwise};
+use julia_program::{Comparison, ElementType, Elementwise};
 
 use super::arguments::MAX_RANK;
 use super::boundary::{Boundary, camel_case};
@@ -61,6 +61,9 @@ impl Flattener<'_> {
                         value.parts().iter().map(|field| self.simplify(frame, field)).collect();
                     first_dead(&fields).unwrap_or_else(|| Value::structure(julia_type, &fields))
                 }
+                Kind::Array { element, .. } if element.is_boxed() || element.has_open_type() => {
+                    frame.call_base("narrowed", &[value])
+                }
                 _ => value,
             }
         })
@@ -71,6 +74,7 @@ impl Flattener<'_> {
         let julia_type = value.julia_type();
         let form = match value.kind() {
             Kind::Never | Kind::Failed => return None,
+            Kind::Boxed { .. } => None,
             Kind::Union(members) => return self.optional(frame, value, members),
             Kind::Array { element, sizes } => {
                 let element = element.julia_type().as_number().filter(|_| sizes.len() <= MAX_RANK);
@@ -98,6 +102,11 @@ impl Flattener<'_> {
             let is_unfit = |part: &Abstract| {
                 matches!(part.kind(), Kind::Union(_) | Kind::Text(_)) && part.leaf_count() > 0
             };
+            if layout.contains(&Abstract::is_boxed) {
+                let what = format!("returning a {julia_type}, which holds references, to Rust");
+                frame.unsupported(what, "return its numbers as arrays");
+                return None;
+            }
             if layout.contains(&is_unfit) {
                 frame.unsupported(
                     format!("returning a {julia_type} whose fields change type"),
@@ -140,7 +149,13 @@ impl Flattener<'_> {
             );
             let help =
                 "return one type on every path; only `Union{Nothing,T}` has a Rust counterpart";
-            frame.fail(Problem::new(span, message).with_help(help));
+            let mut problem = Problem::new(span, message).with_help(help);
+            if value.known.members().iter().all(|it| frame.cx.assumptions.mixes(it)) {
+                let note = "containers with one element type, as each `[]` has, may hold what any \
+                            of them holds; declare a type, as in `Float64[]`";
+                problem = problem.with_note(note);
+            }
+            frame.fail(problem);
             return None;
         }
         let tags = [

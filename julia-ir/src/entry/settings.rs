@@ -8,8 +8,7 @@
 //! The floats in the library's layers and optimisers decide no size or type there, so they are
 //! *presumed* to be settings from the first pass on. Most blocks then need no second.
 
-use julia_lowering::program::Role;
-use julia_lowering::{ElementType, Scalar};
+use julia_program::{ElementType, Role, Scalar};
 use rustc_hash::FxHashSet;
 
 use crate::budget;

@@ -9,10 +9,7 @@ const GROUPS: &[(&[&str], &str)] = &[
         &["open", "read", "write", "readline", "readlines", "eachline", "parse", "time", "time_ns"],
         "do that in Rust, and pass the result as an argument",
     ),
-    (
-        &["Dict", "IdDict", "Set", "BitSet", "haskey", "get!"],
-        "use a named tuple for fixed keys, or an array indexed by the key",
-    ),
+    (&["IdDict", "BitSet"], "use a `Dict` or a `Set` of integers"),
     (&["BigInt", "BigFloat", "big", "Int128", "UInt128"], "use a number type of at most 64 bits"),
     (&["missing", "Missing", "ismissing", "skipmissing"], "use NaN or a Boolean mask"),
     (&["nullspace"], "its size depends on the values; take the last columns of `svd(A).V`"),

@@ -43,7 +43,8 @@ impl Frame<'_> {
         self.eval(argument)
     }
 
-    /// The size of a range, as the user's code is to see it: the library keeps its own in `Int`s.
+    /// A size or a string as the user's code is to see it: the library keeps sizes in `Int`s, and
+    /// strings in pieces.
     pub(super) fn result_for_user(
         &mut self,
         callee: &Value,
@@ -53,6 +54,7 @@ impl Frame<'_> {
         let measures =
             ["length", "size", "lastindex"].iter().any(|name| callee.julia_type().is_named(name));
         match arguments.first() {
+            _ if callee.julia_type().is_named("string") => self.call_base("settled", &[result]),
             Some(subject) if measures && matches!(subject.kind(), Kind::Struct(..)) => {
                 self.call_base("result_for_user", &[callee.clone(), result, subject.clone()])
             }

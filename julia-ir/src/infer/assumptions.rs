@@ -1,4 +1,4 @@
-//! Which fields are assigned, and what cells hold.
+//! Which fields are assigned, which vectors are resized, what is boxed, and what cells and boxes hold.
 //!
 //! A pass keeps to the assumptions that it began with, and drops the stores that do not fit them.
 //! It thereby finds many such stores at once, so the number of passes does not grow with the source.
@@ -9,17 +9,45 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::types::Type;
-use crate::value::{Abstract, CellKey, Kind};
+use crate::value::{Abstract, CellKey, Kind, Place};
 
 /// Each is a struct and a position.
 pub type Fields = FxHashSet<(Type, usize)>;
 
+/// Something that is taken to be false until a pass finds it true.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Finding {
+    /// A vector of this element type changes its length, so no length of such a vector is known.
+    Resized(Type),
+    /// The elements of an array of this element type have arrays whose sizes change.
+    Uneven(Type),
+    Boxed(Place),
+    /// A loop, a recursion or a cell keeps making longer strings, so `*` and `string` make bytes.
+    GrowingText,
+    /// A handler looks at its exception.
+    ExceptionsAreRead,
+    /// A library's exception, once they are read.
+    Thrown(Type),
+}
+
 #[derive(Clone, Default)]
 pub struct Assumptions {
     pub(super) assigned_fields: Rc<Fields>,
+    findings: FxHashSet<Finding>,
     contents: FxHashMap<CellKey, Abstract>,
+    /// In the order of their layouts' numbers.
+    boxes: Vec<(Place, Abstract)>,
     new_fields: Fields,
+    new_findings: FxHashSet<Finding>,
     new_contents: FxHashMap<CellKey, Abstract>,
+    new_boxes: Vec<(Place, Abstract)>,
+}
+
+fn widen_box(boxes: &mut Vec<(Place, Abstract)>, place: &Place, needed: &Abstract) {
+    match boxes.iter_mut().find(|known| known.0 == *place) {
+        Some(known) => known.1 = known.1.join(needed),
+        None => boxes.push((place.clone(), needed.clone())),
+    }
 }
 
 impl Assumptions {
@@ -40,19 +68,83 @@ impl Assumptions {
         *content = content.join(needed);
     }
 
+    /// The test spares the many programs that have no findings from making one to look up.
+    pub fn holds(&self, finding: impl FnOnce() -> Finding) -> bool {
+        !self.findings.is_empty() && self.findings.contains(&finding())
+    }
+
+    /// Notes a finding, and says whether this pass began with it.
+    pub(super) fn need(&mut self, finding: Finding) -> bool {
+        let is_known = self.findings.contains(&finding);
+        self.new_findings.extend((!is_known).then_some(finding));
+        is_known
+    }
+
+    /// If so, some value would grow for ever in this pass.
+    pub(super) fn has_found_growth(&self) -> bool {
+        self.new_findings.iter().any(|finding| {
+            matches!(finding, Finding::Boxed(Place::Field(..)) | Finding::GrowingText)
+        })
+    }
+
+    /// In an order that does not depend on hashes.
+    pub(super) fn thrown_types(&self) -> impl Iterator<Item = Type> {
+        let thrown = |finding: &Finding| {
+            if let Finding::Thrown(it) = finding { Some(it.clone()) } else { None }
+        };
+        let mut types: Vec<_> = self.findings.iter().filter_map(thrown).collect();
+        types.sort_by_cached_key(Type::to_string);
+        types.into_iter()
+    }
+
+    pub fn has_resized_vectors(&self) -> bool {
+        self.findings.iter().any(|finding| matches!(finding, Finding::Resized(_)))
+    }
+
+    /// The number of the layout of a place's boxes, and what they hold. `None` if none is made.
+    pub(super) fn box_of(&self, place: &Place) -> Option<(usize, Abstract)> {
+        let layout = self.boxes.iter().position(|known| known.0 == *place)?;
+        Some((layout, self.boxes[layout].1.clone()))
+    }
+
+    pub(super) fn boxes(&self) -> &[(Place, Abstract)] {
+        &self.boxes
+    }
+
+    /// Whether some box may hold this, or else something of another type.
+    pub fn mixes(&self, member: &Abstract) -> bool {
+        let is_among = |members: &[Abstract]| {
+            members.len() > 1 && members.iter().any(|it| it.tag() == member.tag())
+        };
+        self.boxes.iter().any(|(_, content)| is_among(content.members()))
+    }
+
+    pub(super) fn need_box(&mut self, place: &Place, needed: &Abstract) {
+        widen_box(&mut self.new_boxes, place, needed);
+    }
+
     /// If so, whatever this pass infers is to be discarded.
     pub fn are_disproved(&self) -> bool {
-        !self.new_fields.is_empty() || !self.new_contents.is_empty()
+        !self.new_fields.is_empty()
+            || !self.new_findings.is_empty()
+            || !self.new_contents.is_empty()
+            || !self.new_boxes.is_empty()
     }
 
     /// Takes up what the pass found, apart from contents whose own layout is about to change.
     pub(super) fn weaken(&mut self) {
-        let found = take(&mut self.new_contents);
-        if !self.new_fields.is_empty() {
+        let (found, boxes) = (take(&mut self.new_contents), take(&mut self.new_boxes));
+        if !self.new_fields.is_empty() || !self.new_findings.is_empty() {
             Rc::make_mut(&mut self.assigned_fields).extend(take(&mut self.new_fields));
+            self.findings.extend(take(&mut self.new_findings));
+            self.boxes.clear();
             return self.contents.clear();
         }
         let is_outdated = |part: &Abstract| matches!(part.kind(), Kind::Cell { key, .. } if found.contains_key(key));
+        boxes.iter().for_each(|(place, needed)| widen_box(&mut self.boxes, place, needed));
+        self.boxes.retain(|(_, content)| !content.contains(&is_outdated));
+        self.contents
+            .retain(|key, content| found.contains_key(key) || !content.contains(&is_outdated));
         let (outer, inner): (Vec<_>, Vec<_>) =
             found.clone().into_iter().partition(|(_, content)| content.contains(&is_outdated));
         self.contents.extend(if inner.is_empty() { outer } else { inner });

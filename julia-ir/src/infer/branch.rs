@@ -1,7 +1,6 @@
 //! Branches, the joins after them, and what a condition says about the unions that it tests.
 
-use julia_lowering::ElementType;
-use julia_lowering::program::{Action, Label, Operand, Slot};
+use julia_program::{Action, ElementType, Label, Operand, Slot};
 
 use super::Frame;
 use super::frame::{Arrival, Checkpoint};
@@ -15,6 +14,9 @@ use crate::value::{Abstract, Kind, Origin, Value, leaves_of};
 
 /// Works on one combination of union members.
 pub(super) type Case<'f, 'a> = &'f mut dyn FnMut(&mut Frame<'a>, &[Value]) -> Value;
+
+/// Infers what happens to one member of a union.
+type OnMember<'a, F> = &'a mut dyn FnMut(&mut F, Value) -> Value;
 
 impl<'a> Frame<'a> {
     /// Runs `arm(true)` or `arm(false)` as `condition`, a `Bool`, decides.
@@ -65,7 +67,7 @@ impl<'a> Frame<'a> {
     }
 
     /// Joins the paths that reach the end of a statement, and gives its value and result slots.
-    fn merge(
+    pub(super) fn merge(
         &mut self,
         before: Variables,
         arrivals: &[Arrival],
@@ -204,17 +206,51 @@ impl<'a> Frame<'a> {
             let what = format!("a call with {cases} combinations of argument types");
             return self.unsupported(what, "give each variable one type, as in `total = 0.0`");
         }
-        self.split_outermost(value, &mut |frame, member| {
-            let is_nothing = member.known == Value::nothing().known;
+        self.split_leniently(value, Self::split_outermost, &mut |frame, member| {
             let mut narrowed = values.to_vec();
             narrowed[index] = member;
-            let attempt = frame.checkpoint();
-            let result = frame.split_all(&narrowed, is_wanted, case);
-            match is_nothing && frame.has_failed_since(&attempt) {
-                true => frame.defer_to_run_time(&attempt).unwrap_or(result),
-                false => result,
-            }
+            frame.split_all(&narrowed, is_wanted, case)
         })
+    }
+
+    /// Splits a union, and lets a member that `case` does not suit throw instead, if it is `nothing`
+    /// or could have come out of a container of several types. Valid Julia has such members.
+    fn split_leniently(
+        &mut self,
+        value: &Value,
+        split: fn(&mut Self, &Value, OnMember<Self>) -> Value,
+        case: OnMember<Self>,
+    ) -> Value {
+        let (mut has_served, mut deferred) = (false, Vec::new());
+        let result = split(self, value, &mut |frame, member| {
+            let is_nothing = member.known == Value::nothing().known;
+            let (is_mixed, attempt) =
+                (frame.cx.assumptions.mixes(&member.known), frame.checkpoint());
+            let result = case(frame, member);
+            let problems = frame.problems_since(&attempt).to_vec();
+            has_served |= problems.is_empty();
+            let thrown = (!problems.is_empty() && (is_nothing || is_mixed))
+                .then(|| frame.defer_to_run_time(&attempt));
+            let Some(thrown) = thrown.flatten() else { return result };
+            deferred.extend(problems.into_iter().filter(|_| !is_nothing));
+            thrown
+        });
+        if has_served || deferred.is_empty() {
+            return result;
+        }
+        self.problems.extend(deferred);
+        Value::failed()
+    }
+
+    pub(super) fn split_object(
+        &mut self,
+        value: &Value,
+        case: &mut dyn FnMut(&mut Self, Value) -> Value,
+    ) -> Value {
+        match value.kind() {
+            Kind::Union(_) => self.split_leniently(value, Self::split, case),
+            _ => case(self, value.clone()),
+        }
     }
 
     /// Splits the first union in `value`, which may be inside tuples.
@@ -245,6 +281,16 @@ impl<'a> Frame<'a> {
         )
     }
 
+    /// One routine may serve numbers and arrays, and tell them apart by their sizes.
+    fn defer_missing_method(&mut self, attempt: &Checkpoint) -> Option<Value> {
+        let problems = self.problems_since(attempt);
+        let is_missing = problems.iter().all(|problem| problem.exception() == "MethodError");
+        let message =
+            problems.first().filter(|_| is_missing)?.message.split_once(": ")?.1.to_owned();
+        self.rewind(attempt);
+        Some(self.throw("MethodError", &Value::text(&message)))
+    }
+
     pub(super) fn eval_if(&mut self, condition: &Expr, arms: [&Expr; 2], is_used: bool) -> Value {
         let span = self.span;
         let test = self.eval_condition(condition);
@@ -252,10 +298,13 @@ impl<'a> Frame<'a> {
             return test;
         }
         self.span = span;
+        let is_guarded = self.is_user && test.as_bool().is_none() && tests_sizes(condition);
         let value = self.branch(&test, &mut |frame, truth| {
             frame.assume(condition, truth);
             let arm = arms[usize::from(!truth)];
-            if is_used { frame.eval(arm) } else { frame.execute(arm) }
+            let attempt = is_guarded.then(|| frame.checkpoint());
+            let value = frame.eval_or_execute(arm, is_used);
+            attempt.and_then(|attempt| frame.defer_missing_method(&attempt)).unwrap_or(value)
         });
         if test.is_failed() && !value.is_never() { test } else { value }
     }
@@ -323,6 +372,18 @@ impl<'a> Frame<'a> {
             }
         }
     }
+}
+
+/// Whether a condition has a `length` or a `size`, and a literal that sets a number apart.
+fn tests_sizes(condition: &Expr) -> bool {
+    let (mut has_size, mut has_one) = (false, false);
+    condition.walk(&mut |part| match &part.kind {
+        ExprKind::Global(name) => has_size |= matches!(&*name.text(), "length" | "size"),
+        ExprKind::Number(number) => has_one |= matches!(number.as_int(), Some(1 | 2)),
+        ExprKind::Tuple(items) => has_one |= items.is_empty(),
+        _ => {}
+    });
+    has_size && has_one
 }
 
 /// Lists the locals that `expr` reads. False if it may do more than call and branch.

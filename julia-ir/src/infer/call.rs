@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::assumptions::Finding;
 use super::dispatch::Choice;
 use super::expr::{Keywords, named_tuple};
 use super::{Frame, Method};
@@ -10,8 +11,11 @@ use crate::limits;
 use crate::name::Name;
 use crate::problem::Problem;
 use crate::types::{Type, TypeKind};
-use crate::value::{Value, knowns_of, leaves_of};
+use crate::value::{Abstract, Kind, Value, knowns_of, leaves_of};
 use crate::world::ModuleId;
+
+/// A recursion whose argument is a string of more parts than this is taken to be building it.
+const LONGEST_TEXT: usize = 3;
 
 impl Frame<'_> {
     pub fn call(&mut self, callee: &Value, arguments: &[Value]) -> Value {
@@ -111,10 +115,21 @@ impl Frame<'_> {
         inputs.push(callee.clone());
         inputs.extend_from_slice(arguments);
         inputs.push(if keywords.is_empty() { Value::nothing() } else { named_tuple(keywords) });
-        if self.cx.should_widen(method, &inputs) {
+        let is_widened = self.cx.should_widen(method, &inputs);
+        if is_widened {
+            let is_long = |part: &Abstract| matches!(part.kind(), Kind::Text(parts) if parts.len() > LONGEST_TEXT);
+            if self.is_user && inputs.iter().any(|input| is_long(&input.known)) {
+                self.cx.assumptions.need(Finding::GrowingText);
+            }
+            // Its arguments may be growing for want of something that the next pass will have.
+            if self.cx.assumptions.has_found_growth() {
+                return Value::failed();
+            }
             inputs = inputs.iter().map(|input| input.widen_to(&input.known.widen())).collect();
         }
+        self.cx.widenings += usize::from(is_widened);
         let specialisation = self.cx.specialise(method, bindings, knowns_of(&inputs));
+        self.cx.widenings -= usize::from(is_widened);
         self.wants_constants |= specialisation.wants_constants;
         budget::spend(budget::PART * specialisation.assigned_fields.len());
         self.assigned_fields.extend(specialisation.assigned_fields.iter().cloned());

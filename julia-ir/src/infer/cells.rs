@@ -3,12 +3,12 @@
 //! A cell holds one layout for its whole life: at first that of its initial value, with constants
 //! and sizes forgotten. Storing something else widens that layout for the next pass.
 
-use julia_lowering::program::{Operand, Primitive};
+use julia_program::{Operand, Primitive};
 
 use super::Frame;
 use crate::limits;
 use crate::types::Type;
-use crate::value::{Abstract, CellKey, Kind, Place, Value};
+use crate::value::{Abstract, CellKey, Kind, Place, Value, first_dead};
 
 impl Frame<'_> {
     pub fn new_cell(&mut self, place: Place, initial: &Value) -> Value {
@@ -52,6 +52,8 @@ impl Frame<'_> {
             return self.give_up("a field or captured variable that keeps taking new types".into());
         }
         if needed != *content {
+            self.box_recursive_fields(&needed);
+            self.watch_text(&needed);
             self.cx.assumptions.need_content(key, &needed);
             return Value::nothing();
         }
@@ -63,16 +65,18 @@ impl Frame<'_> {
 
     /// Builds a struct from fields that already have their types, as a caller's argument does.
     pub fn assemble(&mut self, julia_type: &Type, fields: &[Value]) -> Value {
-        let field = |(index, field): (usize, &Value)| match self
-            .cx
-            .assumptions
-            .assigned_fields
-            .contains(&(julia_type.clone(), index))
-        {
-            true => self.new_cell(Place::Field(julia_type.clone(), index), field),
-            false => field.clone(),
+        let field = |(index, field): (usize, &Value)| {
+            let field = self.as_field(julia_type, index, field);
+            match self.cx.assumptions.assigned_fields.contains(&(julia_type.clone(), index)) {
+                true => self.new_cell(Place::Field(julia_type.clone(), index), &field),
+                false => field,
+            }
         };
-        Value::structure(julia_type, &fields.iter().enumerate().map(field).collect::<Vec<_>>())
+        let fields: Vec<_> = fields.iter().enumerate().map(field).collect();
+        let assembled =
+            first_dead(&fields).unwrap_or_else(|| Value::structure(julia_type, &fields));
+        self.watch_growth(&assembled.known);
+        assembled
     }
 
     /// Has the next pass keep a field of this mutable struct in a cell, whose storage then tells

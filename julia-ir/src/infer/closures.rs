@@ -84,11 +84,12 @@ impl Frame<'_> {
                 known.contains(&|part| part.julia_type().definition().is_some_and(is_ours))
             };
             let is_stored = |argument: &Value| {
-                argument
-                    .known
-                    .contains(&|part| matches!(part.kind(), Kind::Cell { .. }) && holds(part))
+                argument.known.contains(&|part| {
+                    matches!(part.kind(), Kind::Cell { .. } | Kind::Array { .. }) && holds(part)
+                })
             };
-            if holds(&result.known) || arguments.iter().any(is_stored) {
+            let is_boxed = self.cx.assumptions.boxes().iter().any(|(_, content)| holds(content));
+            if holds(&result.known) || is_boxed || arguments.iter().any(is_stored) {
                 let name = self.local(local).name;
                 self.span = closure.span;
                 self.unsupported(

@@ -8,10 +8,10 @@
 use crate::budget;
 use std::rc::Rc;
 
-use julia_lowering::program::{
-    Action, Block, End, Function, FunctionId, Label, Operand, Primitive, Slot, Statement,
+use julia_program::{
+    Action, BinaryOp, Block, ElementType, Elementwise, End, Function, FunctionId, Label, Operand,
+    Primitive, Slot, Statement, UnaryOp,
 };
-use julia_lowering::{BinaryOp, ElementType, Elementwise, UnaryOp};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -22,6 +22,8 @@ pub enum Port {
     Mutation,
     /// Leads to the writes to cells.
     Assignment,
+    /// `Mutation` leads here if values may pass through references, which are not followed.
+    Hidden,
 }
 
 /// What a path does to a derivative. A path is as bad as its worst edge.
@@ -85,6 +87,10 @@ impl Dependence {
         reached
     }
 
+    pub fn has_hidden_paths(&self) -> bool {
+        self.reached_from(Port::Mutation).iter().any(|found| found.0 == Port::Hidden)
+    }
+
     /// Whether a write of this kind may reach the operand's storage.
     pub fn is_written(&self, cause: Port, operand: Operand) -> bool {
         let reached = self.reached_from(cause);
@@ -134,6 +140,8 @@ impl Dependence {
             | IsNew
             | Remember
             | CopyTies
+            | Catch(_)
+            | Thrown
             | Recall { .. } => return,
             Ignore => {
                 if let Operand::Slot(source) = operands[0] {
@@ -144,6 +152,14 @@ impl Dependence {
             Reshape { .. } | Load | NewCell => return self.alias(operands[0], results[0]),
             Write { .. } | Overwrite | Scatter { .. } => {
                 return self.write(Port::Mutation, operands[0], &operands[1..2]);
+            }
+            Resize { .. } => return self.write(Port::Mutation, operands[0], &[]),
+            Box { .. } | Unbox { .. } => {
+                return self.link(Port::Mutation, Port::Hidden, Passage::Smooth);
+            }
+            Read { inner: 1.. } => {
+                self.link(Port::Writes(results[0]), Port::Hidden, Passage::Smooth);
+                (&operands[..1], Passage::Smooth)
             }
             Store => {
                 // What is written through a later load of the cell is written to this value.
@@ -202,7 +218,9 @@ impl Builder<'_> {
                 }
                 Action::Call(callee, arguments) => self.call(graph, *callee, arguments, results),
                 Action::Global(_) => {}
-                Action::If { label, .. } | Action::Scope { label, .. } => {
+                Action::If { label, .. }
+                | Action::Scope { label, .. }
+                | Action::Try { label, .. } => {
                     targets.insert(*label, results.clone());
                 }
                 Action::Map(map) => drop(targets.insert(map.label, results.clone())),
@@ -271,7 +289,7 @@ impl Builder<'_> {
             let leaves = |port| match port {
                 Port::Value(slot) => slot.0 >= first_result,
                 Port::Writes(slot) => parameters.contains(&slot.0),
-                _ => false,
+                _ => port == Port::Hidden,
             };
             let ends = graph.reached_from(start).into_iter().filter(|end| leaves(end.0));
             edges.extend(ends.map(|(end, passage)| (start, end, passage)));

@@ -1,10 +1,9 @@
 //! Writes statements of the typed program, folding what is already known.
 
-use julia_lowering::program::{
-    Action, Block, End, Function, FunctionId, Label, Operand, Piece, Primitive, SiteId, SizeId,
-    Slot, Statement, Throw,
+use julia_program::{
+    Action, BinaryOp, Block, Comparison, Elementwise, End, Function, FunctionId, Label, Operand,
+    Piece, Primitive, SiteId, SizeId, Slot, Statement, Throw,
 };
-use julia_lowering::{BinaryOp, Comparison, Elementwise};
 
 use super::Frame;
 use super::fold::{simplify, size_arithmetic};
@@ -145,8 +144,13 @@ impl Frame<'_> {
     ) -> Vec<Operand> {
         let callee = &self.cx.output.functions[id.index()];
         let statements = &callee.body.statements;
-        let is_flat = |statement: &Statement| {
-            matches!(statement.action, Action::Primitive(..) | Action::Call(..) | Action::Global(_))
+        let is_flat = |statement: &Statement| match &statement.action {
+            // Host code hands the functions that hold these to the device.
+            Action::Primitive(
+                Primitive::LocalTape | Primitive::Convolution | Primitive::Fourier,
+                _,
+            ) => false,
+            action => action.blocks().next().is_none(),
         };
         if may_inline
             && statements.len() <= MAX_INLINED_STATEMENTS

@@ -1,6 +1,7 @@
 //! Evaluates expressions of the core language.
 
 use super::Frame;
+use super::exceptions::Exit;
 use crate::budget;
 use crate::limits;
 use crate::name::Name;
@@ -8,7 +9,7 @@ use crate::problem::Problem;
 use crate::syntax::tree::{Argument, Call, Expr, ExprKind, Keyword, LocalId};
 use crate::value::{Kind, Origin, Place, Value};
 use crate::world::ModuleId;
-use julia_lowering::program::Label;
+use julia_program::Label;
 
 /// Keyword arguments, in order. A later one replaces an earlier one of its name.
 pub type Keywords = Vec<(Name, Value)>;
@@ -108,14 +109,26 @@ impl Frame<'_> {
             ExprKind::Return(result) => {
                 let value = self.eval(result);
                 self.span = expr.span;
-                if !value.is_never() {
-                    let arrival = self.jump(Label::RETURN, value);
-                    self.returns.push(arrival);
-                }
-                Value::never()
+                if value.is_never() { value } else { self.return_value(value) }
             }
+            ExprKind::Catch { body, token, handler } => {
+                self.eval_catch(body, *token, handler, is_used)
+            }
+            ExprKind::Finally(body, cleanup) => self.eval_finally(body, cleanup, is_used),
             ExprKind::Unsupported { what, instead } => self.unsupported(what, instead),
         }
+    }
+
+    pub(super) fn return_value(&mut self, value: Value) -> Value {
+        if !self.pass_through_cleanup(Exit::Return, &value) {
+            let arrival = self.jump(Label::RETURN, value);
+            self.returns.push(arrival);
+        }
+        Value::never()
+    }
+
+    pub(super) fn eval_or_execute(&mut self, expr: &Expr, is_used: bool) -> Value {
+        if is_used { self.eval(expr) } else { self.execute(expr) }
     }
 
     fn eval_block(&mut self, statements: &[Expr], is_used: bool) -> Value {

@@ -2,7 +2,7 @@
 
 use crate::polynomial::Polynomial;
 use crate::value::{Kind, Value};
-use julia_lowering::{BinaryOp, Comparison, ElementType, Elementwise, Scalar, UnaryOp};
+use julia_program::{BinaryOp, Comparison, ElementType, Elementwise, Scalar, UnaryOp};
 
 /// What follows from the sizes, or from the identities of `Bool` and `Int64`.
 pub(super) fn simplify(op: Elementwise, inputs: &[Value]) -> Option<Value> {

@@ -1,11 +1,11 @@
 //! The state of one function while it is being inferred.
 
-use julia_lowering::program::{Block, End, Label, Operand, Slot, Statement};
-use julia_lowering::{BinaryOp, Scalar};
+use julia_program::{BinaryOp, Block, End, Label, Operand, Scalar, Slot, Statement};
 use rustc_hash::FxHashMap;
 
 use super::Inference;
 use super::assumptions::Fields;
+use super::exceptions::Cleanup;
 use super::variables::Variables;
 use crate::budget;
 use crate::name::Name;
@@ -38,6 +38,7 @@ pub struct Frame<'a> {
     pub(super) jumps: Vec<Vec<Operand>>,
     pub(super) returns: Vec<Arrival>,
     pub(super) loops: Vec<LoopTargets>,
+    pub(super) cleanups: Vec<Cleanup>,
     /// The throws that have been emitted, with how many run-time branches enclose each.
     pub(super) throws: Vec<(usize, Problem)>,
     pub(super) branch_depth: usize,
@@ -72,6 +73,9 @@ pub(super) struct Checkpoint {
     statements: usize,
     problems: usize,
     returns: usize,
+    /// The exits through the innermost cleanup, and from the innermost loop.
+    exits: usize,
+    jumps_in_loop: [usize; 2],
     throws: usize,
 }
 
@@ -100,6 +104,7 @@ impl<'a> Frame<'a> {
             jumps: Vec::new(),
             returns: Vec::new(),
             loops: Vec::new(),
+            cleanups: Vec::new(),
             throws: Vec::new(),
             branch_depth: 0,
             block_depth: 0,
@@ -171,6 +176,11 @@ impl<'a> Frame<'a> {
             statements: self.statements.len(),
             problems: self.problems.len(),
             returns: self.returns.len(),
+            exits: self.cleanups.last().map_or(0, |cleanup| cleanup.arrivals.len()),
+            jumps_in_loop: self
+                .loops
+                .last()
+                .map_or([0; 2], |it| [it.continues.len(), it.breaks.len()]),
             throws: self.throws.len(),
         }
     }
@@ -184,12 +194,23 @@ impl<'a> Frame<'a> {
         self.statements.truncate(checkpoint.statements);
         self.problems.truncate(checkpoint.problems);
         self.returns.truncate(checkpoint.returns);
+        if let Some(cleanup) = self.cleanups.last_mut() {
+            cleanup.arrivals.truncate(checkpoint.exits);
+        }
+        if let Some(targets) = self.loops.last_mut() {
+            targets.continues.truncate(checkpoint.jumps_in_loop[0]);
+            targets.breaks.truncate(checkpoint.jumps_in_loop[1]);
+        }
         self.throws.truncate(checkpoint.throws);
         self.end = None;
     }
 
     pub(super) fn has_failed_since(&self, checkpoint: &Checkpoint) -> bool {
         self.problems.len() > checkpoint.problems
+    }
+
+    pub(super) fn problems_since(&self, checkpoint: &Checkpoint) -> &[Problem] {
+        &self.problems[checkpoint.problems..]
     }
 
     /// What `evaluate` would give, with nothing emitted or reported.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use julia_lowering::program::{Action, FunctionId};
+use julia_program::{Action, FunctionId};
 
 use super::intrinsics::Differentiation;
 use super::{Frame, Inference};

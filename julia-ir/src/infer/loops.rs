@@ -1,9 +1,11 @@
 //! `while` and `for`, as loops of the typed program or, where types need it, trip by trip.
 
-use julia_lowering::program::{Action, Label, Loop as DeviceLoop, Operand};
-use julia_lowering::{BinaryOp, Comparison, ElementType, Elementwise};
+use julia_program::{
+    Action, BinaryOp, Comparison, ElementType, Elementwise, Label, Loop as DeviceLoop, Operand,
+};
 
 use super::Frame;
+use super::exceptions::Exit;
 use super::frame::{Arrival, LoopTargets};
 use super::variables::Variables;
 use crate::limits;
@@ -14,11 +16,11 @@ use crate::value::{Abstract, Kind, Value, leaves_of};
 /// How a loop advances. Each kind but `While` carries a hidden state from trip to trip.
 enum Driver<'e> {
     While(&'e Expr),
-    /// The state counts from 1 to `count`.
+    /// The state counts from 1 to `count`, or without one to the length at each trip.
     Counted {
         element: LocalId,
         iterable: Value,
-        count: Value,
+        count: Option<Value>,
     },
     /// The state is the last answer of `iterate`.
     Iterated {
@@ -76,6 +78,12 @@ impl Frame<'_> {
         }
         let checkpoint = self.checkpoint();
         let wanted_before = std::mem::take(&mut self.wants_constants);
+        let is_resized = |part: &Abstract| match part.kind() {
+            Kind::Array { element, sizes } => self.is_resized(element, sizes.len()),
+            _ => false,
+        };
+        let count =
+            Some(count).filter(|_| trips.is_some() || !iterable.known.contains(&is_resized));
         let driver = Driver::Counted { element, iterable: iterable.clone(), count };
         let mut result = self.device_loop(source, &driver, Value::int(1));
         if let Some(trips @ ..=limits::UNROLLED_TRIPS) = trips
@@ -130,6 +138,10 @@ impl Frame<'_> {
     }
 
     pub(super) fn leave_trip(&mut self, is_break: bool) -> Value {
+        let exit = if is_break { Exit::Break } else { Exit::Continue };
+        if self.pass_through_cleanup(exit, &Value::nothing()) {
+            return Value::never();
+        }
         let Some(targets) = self.loops.last() else {
             return self.error("syntax: `break` and `continue` need a loop around them");
         };
@@ -151,8 +163,10 @@ impl Frame<'_> {
         let mut types: Vec<_> = initial.iter().map(|value| value.known.widen_scalars()).collect();
         let checkpoint = self.checkpoint();
         let mut growing = 0;
-        for _ in 0..limits::WIDENINGS {
+        for round in 0..limits::WIDENINGS {
+            self.cx.widenings += usize::from(round > 2);
             let trial = self.try_loop(source, driver, &types, &carried);
+            self.cx.widenings -= usize::from(round > 2);
             self.span = span;
             let arrivals = || trial.repeats.iter().chain(&trial.leaves);
             let join = |(index, current): (usize, &Abstract)| {
@@ -168,7 +182,11 @@ impl Frame<'_> {
                 Some(index) => growing = index,
             }
             types = wider;
+            types.iter().filter(|_| round > 2).for_each(|known| self.watch_text(known));
             self.rewind(&checkpoint);
+            if self.cx.assumptions.has_found_growth() {
+                return Value::failed();
+            }
         }
         let name = source.assigned.get(growing).map(|&local| self.local(local).name.to_string());
         let message = format!(
@@ -241,11 +259,16 @@ impl Frame<'_> {
     fn test(&mut self, driver: &Driver, state: &Value) -> Value {
         match driver {
             Driver::While(condition) => self.eval_condition(condition),
-            Driver::Counted { count, .. } if count.is_dead() => count.clone(),
-            Driver::Counted { count, .. } => self.elementwise(
-                Elementwise::Compare(Comparison::LessOrEqual),
-                &[state.clone(), count.clone()],
-            ),
+            Driver::Counted { count, iterable, .. } => {
+                let current = || self.call_base("length", std::slice::from_ref(iterable));
+                let count = count.clone().unwrap_or_else(current);
+                let at_most = Elementwise::Compare(Comparison::LessOrEqual);
+                if count.is_dead() {
+                    count
+                } else {
+                    self.elementwise(at_most, &[state.clone(), count])
+                }
+            }
             Driver::Iterated { .. } if state.is_failed() => state.clone(),
             Driver::Iterated { .. } => self
                 .split(state, &mut |_, member| Value::bool(member.known != Value::nothing().known)),

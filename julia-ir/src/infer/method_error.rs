@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use julia_lowering::Scalar;
+use julia_program::Scalar;
 
 use super::expr::Keywords;
 use super::{Frame, Method};

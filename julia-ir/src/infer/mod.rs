@@ -6,7 +6,8 @@
 //! other follows both and joins them. A loop is run again until what it carries stops widening,
 //! and a recursive call until its result does.
 //!
-//! Whether a field is ever assigned, and what a cell may hold, are assumed rather than known.
+//! Whether a field is ever assigned or a vector resized, and what a cell or a box may hold, are
+//! assumed rather than known.
 //! A pass that disproves [`assumptions`] is thrown away, and made again with weaker ones.
 //!
 //! Inference ends because every kind of growth has a bound in `limits`, and all work is charged to
@@ -16,6 +17,7 @@ mod advice;
 mod arguments;
 mod assumptions;
 mod attempt;
+mod boxes;
 mod branch;
 mod call;
 mod cells;
@@ -24,6 +26,7 @@ mod declarations;
 mod dependence;
 mod dispatch;
 mod emit;
+mod exceptions;
 mod expr;
 mod fold;
 mod frame;
@@ -47,7 +50,7 @@ mod window;
 use std::rc::Rc;
 
 pub use frame::Frame;
-use julia_lowering::program::{Function, FunctionId};
+use julia_program::{Function, FunctionId};
 pub use method::{Body, Method};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use signature::Signature;
@@ -75,6 +78,8 @@ pub struct Inference {
     stack: Vec<specialise::Activation>,
     /// Expressions in progress.
     depth: usize,
+    /// Loops and recursive calls in progress whose types have kept growing.
+    widenings: usize,
     /// The place of the constant that is being evaluated, if methods follow it.
     horizon: Option<Age>,
     /// Of the latest method that the work in progress has looked at. If that is within the horizon,
@@ -110,6 +115,9 @@ pub struct Output {
     pub problems: Vec<Problem>,
 }
 
+/// The types of a call, whether it has keywords, and its horizon.
+type DispatchKey = (Type, bool, Option<Age>);
+
 #[derive(Default)]
 struct Caches {
     specialisations: FxHashMap<specialise::Key, Rc<Specialisation>>,
@@ -118,7 +126,7 @@ struct Caches {
     /// The unfinished specialisations that a recursive call has relied on.
     guesses_used: FxHashSet<FunctionId>,
     signatures: FxHashMap<u32, Option<Rc<Signature>>>,
-    dispatches: FxHashMap<(Type, bool, Option<Age>), (Rc<dispatch::Choice>, Age)>,
+    dispatches: FxHashMap<DispatchKey, (Rc<dispatch::Choice>, Age)>,
     globals: FxHashMap<(ModuleId, Name), globals::Global>,
     constants: FxHashMap<*const tree::Function, Option<globals::Global>>,
 }
@@ -135,6 +143,7 @@ impl Inference {
             limit_passed: None,
             stack: Vec::new(),
             depth: 0,
+            widenings: 0,
             horizon: None,
             latest_met: Age::default(),
             differentiation: intrinsics::Differentiation::Off,

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use julia_lowering::program::{Block, End, Function as DeviceFunction, FunctionId};
+use julia_program::{Block, End, Function as DeviceFunction, FunctionId};
 
 use super::assumptions::Fields;
 use super::intrinsics::Differentiation;
@@ -124,7 +124,9 @@ impl Inference {
                 latest_met: self.world.age,
             };
             self.caches.specialisations.insert(key.clone(), Rc::new(placeholder));
+            self.widenings += usize::from(round > 1);
             let mut attempt = self.infer_method(method, bindings, &key.1, function, &guess);
+            self.widenings -= usize::from(round > 1);
             let is_recursive = self.caches.guesses_used.remove(&function);
             if is_recursive
                 && attempt.thrown.is_none()
@@ -136,7 +138,7 @@ impl Inference {
                     "StackOverflowError: this method always calls itself again",
                 ));
             }
-            if !is_recursive || attempt.result == guess {
+            if !is_recursive || attempt.result == guess || self.assumptions.has_found_growth() {
                 return attempt;
             }
             if round == limits::WIDENINGS {
@@ -198,6 +200,9 @@ impl Inference {
             (_, None) => Value::failed(),
         };
         let (function, result) = frame.finish(last, parameter_count, guess);
+        if frame.cx.widenings > 0 && result != *guess && *guess.kind() != Kind::Never {
+            frame.watch_text(&result);
+        }
         let mut thrown = (*result.kind() == Kind::Never).then(|| frame.certain_throw()).flatten();
         let Frame { mut problems, wants_constants, assigned_fields, is_user, .. } = frame;
         if is_user {

@@ -121,17 +121,18 @@ impl Frame<'_> {
             ));
         };
         let declared = built.field_types();
-        if declared.len() != arguments.len() {
-            let what = format!(
-                "`new` with {} values for the {} fields of {built}",
-                arguments.len(),
-                declared.len()
-            );
-            return self.unsupported(what, "give every field a value");
+        if declared.len() < arguments.len() {
+            let count = declared.len();
+            return self.error(format!(
+                "ErrorException: `new` is given more values than the {count} fields of {built}"
+            ));
         }
         let mut fields = Vec::new();
-        for (declared, argument) in declared.into_iter().zip(arguments) {
-            let field = self.convert(declared, argument);
+        for (index, declared) in declared.into_iter().enumerate() {
+            let field = match arguments.get(index) {
+                Some(argument) => self.convert(declared, argument),
+                None => self.unassigned_field(built, index, declared),
+            };
             if field.is_dead() {
                 return field;
             }
@@ -175,6 +176,11 @@ impl Frame<'_> {
         let problem = match (key.as_symbol(), key.as_int()) {
             (Some(name), _) => match names.iter().position(|&known| known == name) {
                 Some(index) if index < count => return Some(index),
+                Some(_) => Problem::unsupported(
+                    self.span,
+                    format!("the fields of a {julia_type} that has been caught"),
+                    "test its type with `isa`, or `rethrow()` it",
+                ),
                 _ => {
                     let owner = julia_type
                         .definition()
@@ -211,9 +217,15 @@ impl Frame<'_> {
 
     pub(super) fn get_field(&mut self, object: &Value, key: &Value) -> Value {
         match self.field_index(object, key).and_then(|index| object.field(index)) {
-            Some(field) => self.load(&field),
+            Some(field) => self.read_field(&field),
             None => Value::failed(),
         }
+    }
+
+    /// What a field holds, through any cell and any box.
+    pub(super) fn read_field(&mut self, field: &Value) -> Value {
+        let content = self.load(field);
+        self.unbox(&content)
     }
 
     pub(super) fn set_field(&mut self, object: &Value, key: &Value, value: &Value) -> Value {
@@ -234,7 +246,8 @@ impl Frame<'_> {
         let has_cell = self.cx.assumptions.need_cell(owner, index);
         let converted = self.convert(owner.field_types()[index].clone(), value);
         if let Some(cell) = object.field(index).filter(|_| has_cell && !converted.is_dead()) {
-            self.split(&cell, &mut |frame, cell| frame.store(&cell, &converted));
+            let stored = self.as_field(owner, index, &converted);
+            self.split(&cell, &mut |frame, cell| frame.store(&cell, &stored));
         }
         converted
     }

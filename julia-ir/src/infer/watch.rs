@@ -1,12 +1,11 @@
 //! The copies that stand in for the arguments of a differentiated function.
 
-use julia_lowering::ElementType;
-use julia_lowering::program::{Operand, Primitive};
+use julia_program::{ElementType, Operand, Primitive};
 
 use super::Frame;
 use super::dependence::{Dependence, Port};
 use crate::types::{Category, Type, builtins};
-use crate::value::{Abstract, Kind, Value, first_dead};
+use crate::value::{Abstract, Kind, Place, Value, first_dead};
 
 #[derive(Default)]
 pub struct Watches {
@@ -15,6 +14,8 @@ pub struct Watches {
     /// Each array and each cell, and its copy.
     arrays: Vec<(Operand, Operand)>,
     cells: Vec<(Operand, Operand)>,
+    /// The copies whose lengths may change.
+    resized: Vec<Operand>,
 }
 
 impl Watches {
@@ -47,6 +48,11 @@ impl Watches {
                 }
                 let pairs = value.leaves.iter().copied().zip(copy.leaves.iter().copied());
                 self.arrays.extend(pairs.filter(|pair| pair.0 != pair.1));
+                if frame.is_resized(element, sizes.len()) {
+                    let flat = copy.leaves.iter().zip(element.leaf_types());
+                    self.resized
+                        .extend(flat.filter(|leaf| leaf.1.rank.is_none()).map(|leaf| *leaf.0));
+                }
                 let copy = Value::new(value.known.clone(), copy.leaves);
                 if tape.leaves.is_empty() {
                     return (copy, tape);
@@ -54,6 +60,12 @@ impl Watches {
                 let known = Kind::Array { element: tape.known, sizes: sizes.clone() };
                 let snapshots: Vec<_> = self.snapshots[first..].iter().map(|it| it.1).collect();
                 (copy, Value::new(Abstract::new(known), snapshots))
+            }
+            Kind::Boxed { place, declared } if may_hold_numbers(frame, place, integers) => {
+                let what =
+                    format!("the gradient with respect to a {declared} that is held by reference");
+                let instead = "pass its numbers as arrays, and build it inside the function";
+                (value.clone(), frame.unsupported(what, instead))
             }
             Kind::Union(_) if value.known.contains(&|it| is_watched(it, integers)) => {
                 let what = format!("the gradient with respect to a {}", value.julia_type());
@@ -99,6 +111,10 @@ impl Watches {
     pub fn write_back(&self, frame: &mut Frame, dependence: &Dependence) {
         for &(array, copy) in &self.arrays {
             if dependence.is_written(Port::Mutation, copy) {
+                if self.resized.contains(&copy) {
+                    let length = frame.primitive(Primitive::Size(0), vec![copy], 1)[0];
+                    frame.primitive(Primitive::Resize { at_front: false }, vec![array, length], 0);
+                }
                 frame.primitive(Primitive::Overwrite, vec![array, copy], 0);
             }
         }
@@ -109,6 +125,11 @@ impl Watches {
             }
         }
     }
+}
+
+fn may_hold_numbers(frame: &Frame, place: &Place, integers: bool) -> bool {
+    let content = frame.cx.assumptions.box_of(place);
+    content.is_some_and(|it| it.1.contains(&|part| part.is_boxed() || is_watched(part, integers)))
 }
 
 fn is_watched(known: &Abstract, integers: bool) -> bool {

@@ -1,7 +1,6 @@
 //! Ranges whose ends cancel: `i:i+2` has three elements whatever `i` is.
 
-use julia_lowering::program::{Operand, SizeId, Slot};
-use julia_lowering::{BinaryOp, ElementType};
+use julia_program::{BinaryOp, ElementType, Operand, SizeId, Slot};
 
 use super::Frame;
 use crate::polynomial::Polynomial;

@@ -300,7 +300,16 @@ fn global_assignment(node: &Node) -> Option<Span> {
         {
             Some(node.span)
         }
-        (Head::Let | Head::For | Head::While | Head::Lambda | Head::Stage, _) => None,
+        (
+            Head::Catch
+            | Head::Finally
+            | Head::Let
+            | Head::For
+            | Head::While
+            | Head::Lambda
+            | Head::Stage,
+            _,
+        ) => None,
         (_, parts) => parts.iter().find_map(global_assignment),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use julia_lowering::Scalar;
+use julia_program::Scalar;
 
 use super::tree::{Import, TypeKind};
 use crate::budget;
@@ -118,6 +118,10 @@ pub enum Head {
     Outer,
     /// `bindings..., body`
     Let,
+    /// `body, name or nothing, handler`
+    Catch,
+    /// `body, cleanup`
+    Finally,
     /// `value`
     Return,
     Break,

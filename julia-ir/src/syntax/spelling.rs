@@ -1,7 +1,6 @@
 //! An expression as `@show` labels it: spaced and bracketed as Julia would, not as it was typed.
 
-use julia_lowering::program::Operand;
-use julia_lowering::{Format, Style};
+use julia_program::{Format, Operand, Style};
 
 use super::Source;
 use super::node::{Head, Node};

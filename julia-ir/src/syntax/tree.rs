@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use julia_lowering::Scalar;
+use julia_program::Scalar;
 
 use crate::name::Name;
 use crate::span::Span;
@@ -207,6 +207,15 @@ pub enum ExprKind {
         else_branch: Box<Expr>,
     },
     Loop(Box<Loop>),
+    /// The variables that `body` assigns are boxed, so the handler sees every assignment.
+    Catch {
+        body: Box<Expr>,
+        /// Gets what `Core.caught` and `Core.rethrow` take.
+        token: LocalId,
+        handler: Box<Expr>,
+    },
+    /// Likewise. The cleanup runs however the body is left.
+    Finally(Box<Expr>, Box<Expr>),
     Break,
     Continue,
     Return(Box<Expr>),

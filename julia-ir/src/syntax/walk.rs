@@ -38,6 +38,7 @@ impl Expr {
             }
             Block(statements) => statements.iter().collect(),
             If { condition, then_branch, else_branch } => vec![condition, then_branch, else_branch],
+            Catch { body, handler: other, .. } | Finally(body, other) => vec![body, other],
             Loop(looped) => {
                 let (LoopHead::While(head) | LoopHead::For { iterable: head, .. }) = &looped.head;
                 vec![head, &looped.body]

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use julia_lowering::ElementType;
+use julia_program::ElementType;
 
 use super::{Category, Definition, Type, Variable};
 use crate::name::Name;

@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell};
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use julia_lowering::ElementType;
+use julia_program::ElementType;
 
 use super::Type;
 use crate::budget;

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use julia_lowering::ElementType;
+use julia_program::ElementType;
 
 use super::{Category, Type, TypeKind, Variable, builtins};
 use crate::budget;

@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 pub use builtin::builtins;
 pub use definition::{Category, Definition, Field, Variable};
-use julia_lowering::{ElementType, Scalar};
+use julia_program::{ElementType, Scalar};
 pub use rivalry::outranks;
 pub use specificity::is_more_specific;
 pub use subtype::{Match, match_signature, split_vararg};

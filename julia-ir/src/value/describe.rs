@@ -46,6 +46,7 @@ impl Abstract {
                 let show = |part: &TextPart| match part {
                     TextPart::Literal(text) | TextPart::Unprintable(text) => text.to_string(),
                     TextPart::Number(value) | TextPart::Shown(value) => value.show(),
+                    TextPart::Bytes { .. } => "?".into(),
                 };
                 parts.iter().map(show).collect()
             }

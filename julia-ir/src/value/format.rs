@@ -1,7 +1,6 @@
 //! How values are laid out as text. The host fills in the numbers.
 
-use julia_lowering::program::Operand;
-use julia_lowering::{ElementType, Format, Style, Tensor, write_formatted};
+use julia_program::{ElementType, Format, Operand, Style, Tensor, escaped, write_formatted};
 
 use super::{Abstract, Kind, TextPart};
 use crate::budget;
@@ -14,6 +13,7 @@ pub fn of_text(parts: &[TextPart]) -> Result<Vec<Format>, String> {
             (TextPart::Literal(text), Some(Format::Text(earlier))) => *earlier += text,
             (TextPart::Literal(text), _) => formats.push(Format::Text(text.to_string())),
             (TextPart::Number(_), _) => formats.push(Format::Number(Style::Printed)),
+            (&TextPart::Bytes { is_escaped }, _) => formats.push(Format::Bytes { is_escaped }),
             (TextPart::Shown(value), _) => {
                 formats.extend(of_value(value).ok_or_else(|| value.show())?);
             }
@@ -87,23 +87,11 @@ pub fn of_constants(formats: &[Format], operands: &[Operand]) -> Option<String> 
 pub fn quoted(parts: &[TextPart]) -> Vec<TextPart> {
     let escape = |part: &TextPart| match part {
         TextPart::Literal(text) => TextPart::Literal(escaped(text).into()),
+        TextPart::Bytes { .. } => TextPart::Bytes { is_escaped: true },
         _ => part.clone(),
     };
     let quote = || std::iter::once(TextPart::Literal("\"".into()));
     quote().chain(parts.iter().map(escape)).chain(quote()).collect()
-}
-
-fn escaped(text: &str) -> String {
-    budget::spend(text.len());
-    let escape = |character: char| match character {
-        '"' | '\\' | '$' => format!("\\{character}"),
-        '\x07'..='\r' => format!("\\{}", &"abtnvfr"[character as usize - 7..][..1]),
-        '\0' => "\\0".into(),
-        '\x1b' => "\\e".into(),
-        _ if character.is_ascii_control() => format!("\\x{:02x}", character as u32),
-        _ => character.into(),
-    };
-    text.chars().map(escape).collect()
 }
 
 /// A symbol as a literal.

@@ -4,8 +4,7 @@
 //! part. Values of different families form a union, whose tag at run time is the family's number.
 //! That number is the same in every union, so widening a value only rearranges its leaves.
 
-use julia_lowering::Scalar;
-use julia_lowering::program::Operand;
+use julia_program::{Operand, Scalar};
 
 use super::{Abstract, Kind, TextPart, Value};
 use crate::budget;

@@ -11,8 +11,7 @@ mod placed;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use julia_lowering::program::ValueType;
-use julia_lowering::{ElementType, Scalar};
+use julia_program::{ElementType, Scalar, ValueType};
 
 pub use self::describe::describe_size_tuple;
 pub use self::placed::{Origin, Value, first_dead, knowns_of, leaves_of};
@@ -60,6 +59,12 @@ pub enum Kind {
         key: CellKey,
         content: Abstract,
     },
+    /// An element or a field that is held by reference. Its one leaf is a box, and what boxes of
+    /// this place hold is an assumption. So a value can contain others of its own type.
+    Boxed {
+        place: Place,
+        declared: Type,
+    },
     /// A tag, then the leaves of every member.
     Union(Vec<Abstract>),
 }
@@ -70,6 +75,10 @@ pub enum TextPart {
     Number(Abstract),
     /// A number or an array as `show` writes it, with all its leaves.
     Shown(Abstract),
+    /// Text that only the run knows. Its one leaf is a vector of bytes that nothing writes to.
+    Bytes {
+        is_escaped: bool,
+    },
     /// Stands for a value in an error's message, but is not what Julia would print.
     Unprintable(Rc<str>),
 }
@@ -78,6 +87,7 @@ impl TextPart {
     pub fn leaf_count(&self) -> usize {
         match self {
             Self::Number(value) | Self::Shown(value) => value.leaf_count(),
+            Self::Bytes { .. } => 1,
             Self::Literal(_) | Self::Unprintable(_) => 0,
         }
     }
@@ -94,6 +104,9 @@ pub struct CellKey {
 pub enum Place {
     Field(Type, usize),
     Variable(Span),
+    /// Of any array with this element type.
+    Element(Type),
+    Exception,
     RandomState,
 }
 
@@ -108,7 +121,7 @@ struct Facts {
 thread_local!(static TABLE: RefCell<Table<Kind, Facts>> = RefCell::default());
 
 impl Kind {
-    fn parts(&self) -> &[Abstract] {
+    pub fn parts(&self) -> &[Abstract] {
         match self {
             Self::Struct(_, parts) | Self::Union(parts) => parts,
             Self::Array { element: part, .. } | Self::Cell { content: part, .. } => {
@@ -122,7 +135,7 @@ impl Kind {
     pub fn length(&self) -> usize {
         let length = |part: &TextPart| match part {
             TextPart::Literal(text) | TextPart::Unprintable(text) => 1 + text.len() / 8,
-            TextPart::Number(_) | TextPart::Shown(_) => 1,
+            _ => 1,
         };
         match self {
             Self::Text(parts) => budget::PART * parts.iter().map(length).sum::<usize>(),
@@ -151,6 +164,7 @@ impl Kind {
                 (Type::array(element.julia_type().clone(), sizes.len()), inner.max(1))
             }
             Self::Cell { content, .. } => (content.julia_type().clone(), inner),
+            Self::Boxed { declared, .. } => (declared.clone(), 1),
             Self::Union(members) => {
                 (Type::union(members.iter().map(|m| m.julia_type().clone())), inner + 1)
             }
@@ -232,6 +246,14 @@ impl Abstract {
         test(self) || self.kind().parts().iter().any(|part| part.contains(test))
     }
 
+    pub fn has_cells(&self) -> bool {
+        self.contains(&|part| matches!(part.kind(), Kind::Cell { .. }))
+    }
+
+    pub fn is_boxed(&self) -> bool {
+        matches!(self.kind(), Kind::Boxed { .. })
+    }
+
     pub fn element_type(&self) -> Option<ElementType> {
         match self.kind() {
             Kind::Constant(scalar) => Some(scalar.element),
@@ -268,6 +290,7 @@ impl Abstract {
         match self.kind() {
             Kind::Size(_) => vec![scalar(ElementType::I64)],
             Kind::Scalar(element) => vec![scalar(*element)],
+            Kind::Boxed { .. } => vec![scalar(ElementType::U64)],
             Kind::Union(_) => std::iter::once(scalar(ElementType::I64)).chain(inner()).collect(),
             Kind::Array { element, sizes } => {
                 let extend = |leaf: ValueType| ValueType {

@@ -5,8 +5,7 @@ use crate::budget;
 use crate::name::Name;
 use crate::span::Span;
 use crate::types::{Type, builtins};
-use julia_lowering::program::Operand;
-use julia_lowering::{ElementType, Scalar};
+use julia_program::{ElementType, Operand, Scalar};
 use std::rc::Rc;
 
 /// Where a value's sizes were decided, for messages.

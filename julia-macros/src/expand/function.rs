@@ -204,6 +204,13 @@ impl Generator<'_> {
                 Self::__entry().inferred_types()
             }
 
+            /// What runs on the host and what in XLA for these arguments, and why. Runs nothing.
+            pub fn placement(
+                #parameters
+            ) -> ::core::result::Result<::std::string::String, #root::Error> {
+                Self::__entry().placement(#arguments)
+            }
+
             /// What XLA makes of the function for arguments of these sizes. Runs nothing.
             pub fn hlo(#parameters) -> ::core::result::Result<#root::Hlo, #root::Error> {
                 Self::__entry().hlo(#arguments)

@@ -1,8 +1,7 @@
 //! The Rust type of each form, and its leaves.
 
 use julia_ir::Form;
-use julia_lowering::ElementType;
-use julia_lowering::program::{Parameter, Role};
+use julia_program::{ElementType, Parameter, Role};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 

@@ -19,7 +19,7 @@ impl Stager<'_> {
         gather_live(graph, &Schedule::new(graph, outputs), Region::ENTRY, &mut live);
         let computed = live.iter().find_map(|&node| Some((node, refusal(graph, node, options)?)));
         let returned = outputs.iter().find(|&&it| is_wide(graph, it) && !options.has_float64());
-        let returned = returned.map(|&node| (node, Failure::NO_FLOAT64));
+        let returned = returned.map(|&node| (node, crate::NO_FLOAT64));
         if let Some((node, message)) = computed.or(returned) {
             self.graph.location = graph.location_of(node);
             return Err(self.failure("ArgumentError", message));
@@ -62,7 +62,7 @@ fn refusal(graph: &Graph, node: Node, options: &Options) -> Option<&'static str>
         // An emulated `Float64` is a pair of `Float32`s, the larger of which is the nearest.
         (_, Op::Elementwise(Elementwise::Convert(ElementType::F32))) => None,
         _ if options.has_float64() => None,
-        _ => touched.any(|&it| is_wide(graph, it)).then_some(Failure::NO_FLOAT64),
+        _ => touched.any(|&it| is_wide(graph, it)).then_some(crate::NO_FLOAT64),
     }
 }
 

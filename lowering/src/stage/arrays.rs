@@ -23,10 +23,21 @@ impl Stager<'_> {
         for &part in &parts {
             let (a, b) = (self.graph.dims(model), self.graph.dims(part));
             if a[..axis] != b[..axis] || a[axis + 1..] != b[axis + 1..] {
-                return Err(Stop::Throws(self.mismatch("cannot concatenate these sizes", a, b)));
+                // The prelude has compared all but the sizes of elements.
+                self.require_even(a, b)?;
             }
         }
         Ok(self.graph.concatenate(&parts, axis))
+    }
+
+    /// Merges the axis of the blocks into their own `axis`.
+    pub(super) fn join(&mut self, blocks: &Value, axis: usize) -> Staged<Node> {
+        let blocks = self.tensor(blocks)?;
+        let mut dims = self.graph.dims(blocks).to_vec();
+        let order: Vec<_> = (1..axis).chain([0]).chain(axis..dims.len()).collect();
+        dims[axis] *= dims[0];
+        let neighbours = self.graph.arrange(blocks, &order);
+        Ok(self.graph.reshape(neighbours, &dims[1..]))
     }
 
     pub(super) fn reduce(&mut self, op: BinaryOp, operands: &[Value]) -> Staged<Node> {

@@ -4,7 +4,7 @@ use super::errors::Staged;
 use super::heap::Reference;
 use super::{Stager, Value};
 use crate::graph::Node;
-use crate::program::{Action, Parameter, Primitive, Program, Role, ValueType};
+use crate::program::{Parameter, Primitive, Role, ValueType};
 use crate::{Argument, ElementType, Failure, Input, Output, Status, TensorType, Tie};
 
 type Inputs = Vec<(Input, TensorType)>;
@@ -23,16 +23,6 @@ impl Outputs {
         self.nodes.push(node);
         self.nodes.len() - 1
     }
-}
-
-fn uses(program: &Program, sought: &Primitive) -> bool {
-    let mut is_used = false;
-    for function in &program.functions {
-        function.body.walk(&mut |statement| {
-            is_used |= matches!(&statement.action, Action::Primitive(found, _) if found == sought);
-        });
-    }
-    is_used
 }
 
 impl Stager<'_> {
@@ -63,10 +53,10 @@ impl Stager<'_> {
             let dims = &parameters[size.parameter][0].reference()?.dims;
             self.sizes.push(dims.iter().rev().nth(size.dimension).copied().unwrap_or(1));
         }
-        if uses(program, &Primitive::RandomState) {
+        if program.uses(|it| *it == Primitive::RandomState) {
             self.random_state = Some(self.word_cell(Input::RandomState, inputs));
         }
-        if uses(program, &Primitive::Entropy) {
+        if program.uses(|it| *it == Primitive::Entropy) {
             self.entropy = Some(self.word_cell(Input::Entropy, inputs));
         }
         self.host.input = inputs.len();

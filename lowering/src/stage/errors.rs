@@ -7,10 +7,10 @@
 use std::rc::Rc;
 
 use super::{Flow, Stager, Value};
-use crate::failure::Report;
 use crate::graph::{Node, count};
 use crate::program::{Piece, Site, Throw};
-use crate::{ElementType, Elementwise, Failure};
+use crate::status::Report;
+use crate::{ElementType, Elementwise, Failure, FailureKind};
 
 /// The code, the values of a message, then [`ORDER`]. Words that are not used cost nothing.
 pub const STATUS_WORDS: usize = 8;
@@ -45,7 +45,7 @@ pub fn size_text(dims: &[usize]) -> String {
 impl Stager<'_> {
     /// An exception at the current line.
     pub(super) fn failure(&self, exception: &str, message: impl Into<String>) -> Failure {
-        Failure { exception: exception.into(), message: message.into(), trace: self.trace() }
+        Failure::thrown(exception, message, self.trace())
     }
 
     /// The current line, and the calls that led to it.
@@ -64,6 +64,17 @@ impl Stager<'_> {
         Stop::Fatal(self.failure(exception, message))
     }
 
+    /// For what host code can run in the module's place.
+    pub(super) fn needs_host(&self, exception: &str, message: impl Into<String>) -> Stop {
+        Stop::Fatal(self.failure(exception, message).of_kind(FailureKind::NeedsHost))
+    }
+
+    pub(super) fn require_even(&self, a: &[usize], b: &[usize]) -> Staged<()> {
+        let what = "the arrays in an array have different sizes";
+        let uneven = || Stop::Fatal(self.mismatch(what, a, b).of_kind(FailureKind::NeedsHost));
+        if a == b { Ok(()) } else { Err(uneven()) }
+    }
+
     /// For what expansion should never produce.
     pub(super) fn ill_formed(&self, what: &str) -> Stop {
         let Failure { exception, message, .. } = Failure::internal(what);
@@ -80,8 +91,10 @@ impl Stager<'_> {
         match values {
             [Value::Conflict(failure), _] | [_, Value::Conflict(failure)] => failure.clone(),
             [Value::Reference(first), Value::Reference(second)] => {
-                let what = format!("{} {construct}, but it has two", Failure::SIZE_CONFLICT);
-                Rc::new(self.mismatch(&what, &first.dims, &second.dims))
+                let what =
+                    format!("an array's size must not depend on {construct}, but it has two");
+                let failure = self.mismatch(&what, &first.dims, &second.dims);
+                Rc::new(failure.of_kind(FailureKind::SizeConflict))
             }
             _ => Rc::new(Failure::internal(&format!("a value's type depends on {construct}"))),
         }

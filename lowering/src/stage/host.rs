@@ -102,10 +102,8 @@ impl Stager<'_> {
             Some(HostCall::Outfeed(_)) => "an outfeed",
             None => "a loop under `Limits`",
         };
-        Err(Failure {
-            exception: "ArgumentError".into(),
-            message: format!("{what} works on one CPU device only, not {place}"),
-            trace: sites.into_iter().next().map(|site| site.trace).unwrap_or_default(),
-        })
+        let message = format!("{what} works on one CPU device only, not {place}");
+        let trace = sites.into_iter().next().map(|site| site.trace).unwrap_or_default();
+        Err(Failure::thrown("ArgumentError", message, trace))
     }
 }

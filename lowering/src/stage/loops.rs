@@ -61,6 +61,9 @@ impl<'p> Stager<'p> {
             if flag != Some(&self.constant(Scalar::bool(true))) {
                 break;
             }
+            if is_users {
+                self.note_unrolled(1, trip + 1)?;
+            }
             self.path = path.then(1 + trip as u64);
             flow = self.resume(flow, source.test, self.graph.mark(), |stager, mut values| {
                 values.pop();
@@ -74,6 +77,7 @@ impl<'p> Stager<'p> {
                 return Ok(stager.jump(source.leave, initial));
             }
             let counter = stager.counter(source);
+            stager.has_users_loop |= is_users;
             let (test, leave) = (source.test, source.leave);
             let ration = if is_users && counter.is_none() { stager.ration() } else { None };
             let trip = &|stager: &mut Self, values| {
@@ -122,7 +126,7 @@ impl<'p> Stager<'p> {
     }
 
     pub(super) fn open(&mut self, binder: Option<Binder>) -> Staged<Binder> {
-        binder.ok_or_else(|| self.limit("StackOverflowError", "loops are nested too deeply"))
+        binder.ok_or_else(|| self.needs_host("StackOverflowError", "loops are nested too deeply"))
     }
 
     /// Jumps to `leave` with the carried values, or wherever the body jumps.
@@ -160,7 +164,8 @@ impl<'p> Stager<'p> {
             self.plans.insert(self.path, plan);
             return self.join_phases(flow?, spec.leave, self.graph.mark());
         }
-        Err(self.limit("ErrorException", "the data that this loop builds grows with each trip"))
+        Err(self
+            .needs_host("ErrorException", "the data that this loop builds grows with each trip"))
     }
 
     /// The slots are the carried values, the status, then each exit's flag and values.

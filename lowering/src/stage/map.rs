@@ -174,8 +174,9 @@ impl<'p> Stager<'p> {
                  elements, not {}",
                 count(dims)
             );
-            return Err(self.limit("ErrorException", message));
+            return Err(self.needs_host("ErrorException", message));
         }
+        self.note_unrolled(count(dims), count(dims))?;
         let (path, mut columns) = (self.path, vec![Vec::new(); map.elements.len()]);
         for position in 0..count(dims) {
             self.path = path.then(position as u64);

@@ -39,11 +39,11 @@ use rustc_hash::FxHashMap;
 
 pub use pipeline::lower;
 
-use crate::failure::Report;
 use crate::graph::{Graph, Location, Node};
 use crate::program::{
     Action, Block, End, FunctionId, Label, Loop, Operand, Program, SiteId, Slot, Statement,
 };
+use crate::status::Report;
 use crate::{Failure, Options, Scalar};
 use carry::Plan;
 use errors::{STATUS_WORDS, Staged, Stop};
@@ -58,6 +58,10 @@ use replicas::Replicas;
 const MOST_NESTING: usize = 10_000;
 const MOST_STATEMENTS: usize = 20_000_000;
 const MOST_NODES: usize = 2_000_000;
+
+/// Past these, unrolling takes XLA seconds, and host code is compiled once for all sizes.
+const LONGEST_ROW: usize = 24;
+const MOST_COPIES: usize = 200;
 
 #[derive(Clone, Debug, PartialEq)]
 enum Value {
@@ -126,6 +130,11 @@ struct Stager<'p> {
     host: Host,
     replicas: Replicas,
     pullbacks: Pullbacks<'p>,
+    /// How many calls of each function are being staged.
+    open_calls: Vec<usize>,
+    /// The trips and recursive calls that have been unrolled.
+    copies: usize,
+    has_users_loop: bool,
     nesting: usize,
     statements_staged: usize,
 }
@@ -157,18 +166,26 @@ impl<'p> Stager<'p> {
             host: Host::default(),
             replicas: Replicas::default(),
             pullbacks: Pullbacks::default(),
+            open_calls: vec![0; program.functions.len()],
+            copies: 0,
+            has_users_loop: false,
             nesting: 0,
             statements_staged: 0,
         }
     }
 
     fn call(&mut self, function: FunctionId, mut slots: Vec<Value>) -> Staged<Vec<Value>> {
-        let function = &self.program.functions[function.index()];
+        let (id, function) = (function.index(), &self.program.functions[function.index()]);
+        if self.open_calls[id] > 0 {
+            self.note_unrolled(1, self.open_calls[id])?;
+        }
+        self.open_calls[id] += 1;
         slots.resize(function.slot_count as usize, Value::Undefined);
         let frame = Frame { slots, caller: self.graph.location, loop_exits: Vec::new() };
         let caller = std::mem::replace(&mut self.frame, frame);
         let flow = self.block(&function.body);
         self.frame = caller;
+        self.open_calls[id] -= 1;
         Ok(flow?.pop().ok_or(Stop::Diverged)?.values)
     }
 
@@ -180,7 +197,7 @@ impl<'p> Stager<'p> {
         if self.nesting == MOST_NESTING {
             let message = "the recursion is too deep, or whether it ends depends on run-time \
                            values; write it as a loop";
-            return Err(self.limit("StackOverflowError", message));
+            return Err(self.needs_host("StackOverflowError", message));
         }
         let (location, path) = (self.graph.location, self.path);
         self.nesting += 1;
@@ -253,8 +270,18 @@ impl<'p> Stager<'p> {
             Action::Loop(repeated) => {
                 Step::Flows(repeated.leave, self.while_loop(repeated, statement.site.is_some())?)
             }
+            Action::Try { .. } => return Err(self.ill_formed("a module cannot catch")),
             Action::Map(map) => Step::Gives(self.map(map)?),
         })
+    }
+
+    /// Counts `added` more copies of some code, of which there are now `in_a_row`.
+    fn note_unrolled(&mut self, added: usize, in_a_row: usize) -> Staged<()> {
+        self.copies += added;
+        if self.options.prefers_host && (in_a_row > LONGEST_ROW || self.copies > MOST_COPIES) {
+            return Err(self.needs_host("ErrorException", "sizes change at each of many steps"));
+        }
+        Ok(())
     }
 
     fn spend(&mut self) -> Staged<()> {
@@ -264,7 +291,7 @@ impl<'p> Stager<'p> {
         }
         let message = "the program is too large once its recursion, and the loops that its sizes \
                        depend on, are unrolled";
-        Err(self.limit("OutOfMemoryError", message))
+        Err(self.needs_host("OutOfMemoryError", message))
     }
 
     fn move_to(&mut self, site: Option<SiteId>) {

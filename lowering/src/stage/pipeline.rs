@@ -8,7 +8,8 @@ use crate::graph::{parallel, verify};
 use crate::program::Program;
 use crate::tune::{steady_parameters, tune};
 use crate::{
-    Argument, Distribution, Failure, Input, Module, Options, Output, Parallelism, ieee, stablehlo,
+    Argument, Distribution, Failure, FailureKind, Input, Module, Options, Output, Parallelism,
+    ieee, stablehlo,
 };
 
 /// Builds the module for one combination of arguments, one for each of the program's parameters.
@@ -25,8 +26,7 @@ pub fn lower(
         let mut stager = Stager::new(program, options, &unrolled);
         let module = build(&mut stager, arguments);
         // A size that changes from trip to trip is no conflict in a loop that is unrolled.
-        let conflicts =
-            module.as_ref().is_err_and(|it| it.message.starts_with(Failure::SIZE_CONFLICT));
+        let conflicts = module.as_ref().is_err_and(|it| it.kind == FailureKind::SizeConflict);
         let mut resizing = stager.resizing;
         resizing.retain(|source| !unrolled.contains(source));
         if !conflicts || resizing.is_empty() {
@@ -88,7 +88,13 @@ fn build(stager: &mut Stager, arguments: &[Argument]) -> Result<Module, Failure>
     forget_rules(&mut stager.graph, &mut outputs.nodes);
     // Each replica would decide for itself whether to batch a loop's trips.
     if stager.replicas.count == 1 || !stager.graph.communicates_in_loop(&outputs.nodes) {
-        outputs.nodes = parallel::restructure(&mut stager.graph, &outputs.nodes, stager.options);
+        let work;
+        (outputs.nodes, work) =
+            parallel::restructure(&mut stager.graph, &outputs.nodes, stager.options);
+        if stager.options.prefers_host && stager.has_users_loop && work.suits_host(&module) {
+            let failure = stager.failure("ErrorException", "most of its work is in scalar loops");
+            return Err(failure.of_kind(FailureKind::NeedsHost));
+        }
     }
     module.distribution = parallelism.map(|it| Distribution::new(it, arguments, &module));
     if let Some(Distribution { parallelism: Parallelism::Replicas(_), inputs, .. }) =

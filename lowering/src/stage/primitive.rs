@@ -11,8 +11,6 @@ use crate::graph::{Node, count};
 use crate::program::Primitive;
 use crate::{BinaryOp, Elementwise, Scalar};
 
-const UNEQUAL_ELEMENTS: &str = "the arrays in an array must have equal sizes";
-
 impl Stager<'_> {
     pub(super) fn primitive(
         &mut self,
@@ -41,8 +39,7 @@ impl Stager<'_> {
             }
             Primitive::Overwrite => {
                 let (destination, source) = (operands[0].reference()?, self.tensor(&operands[1])?);
-                let what = "cannot copy between arrays of different sizes";
-                self.require_equal(what, &destination.dims, self.graph.dims(source))?;
+                self.require_even(&destination.dims, self.graph.dims(source))?;
                 self.store(destination.cell, Value::Tensor(source));
                 return Ok(Vec::new());
             }
@@ -51,6 +48,14 @@ impl Stager<'_> {
                 return self.scatter(&operands[0], values, &indices, combine).map(|()| Vec::new());
             }
             Primitive::Host(ref call) => return self.call_host(call, operands),
+            Primitive::LocalTape => return Ok(Vec::new()),
+            Primitive::Resize { .. }
+            | Primitive::Box { .. }
+            | Primitive::Unbox { .. }
+            | Primitive::Text(_)
+            | Primitive::Catch(_)
+            | Primitive::Rethrow
+            | Primitive::Thrown => return Err(self.ill_formed("a module has a step of the host")),
             Primitive::Fourier => return self.fourier(operands),
             Primitive::Watch
             | Primitive::Placeholder
@@ -112,6 +117,7 @@ impl Stager<'_> {
             Primitive::Concatenate { inner, dimension } => {
                 self.concatenate(operands, inner + dimension)?
             }
+            Primitive::Join { rank, dimension } => self.join(&operands[0], rank - dimension)?,
             Primitive::Reduce(op) => self.reduce(op, operands)?,
             Primitive::MatrixProduct => self.matrix_product(operands)?,
             Primitive::Convolution => self.convolution(operands)?,
@@ -153,7 +159,7 @@ impl Stager<'_> {
                 "a size here depends on a value that is known only at run time; a loop whose \
                  counter decides a size may make at most {MOST_TRIPS} trips"
             );
-            self.limit("ErrorException", message)
+            self.needs_host("ErrorException", message)
         })
     }
 
@@ -187,11 +193,7 @@ impl Stager<'_> {
 
     pub(super) fn pack(&mut self, elements: &[Node]) -> Staged<Node> {
         for &element in elements {
-            self.require_equal(
-                UNEQUAL_ELEMENTS,
-                self.graph.dims(elements[0]),
-                self.graph.dims(element),
-            )?;
+            self.require_even(self.graph.dims(elements[0]), self.graph.dims(element))?;
         }
         Ok(self.graph.stack(elements, 0))
     }
@@ -254,7 +256,7 @@ impl Stager<'_> {
         if dims[..outer].contains(&0) {
             return Ok(());
         }
-        self.require_equal(UNEQUAL_ELEMENTS, expected, given)?;
+        self.require_even(expected, given)?;
         for &index in indices {
             self.require_equal(
                 "indices and values must have equal sizes",

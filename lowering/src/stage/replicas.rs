@@ -5,11 +5,11 @@
 //! that holds a sum calls the roll on every trip, and an error on one replica thus ends it on all.
 //! `graph::lockstep` sees to it that the absent answer too.
 
-use super::errors::Staged;
+use super::errors::{Staged, Stop};
 use super::{Stager, Value};
 use crate::graph::Node;
 use crate::program::Primitive;
-use crate::{BinaryOp, Failure};
+use crate::{BinaryOp, FailureKind};
 
 pub struct Replicas {
     pub count: usize,
@@ -74,8 +74,9 @@ impl Stager<'_> {
         if all_are_here != is_here {
             let (before, some_are_not) = (self.status[0], self.graph.not(all_are_here));
             let fails = self.graph.and(is_here, some_are_not);
-            let message = format!("{}: {problem}", Failure::DIVERGENCE);
-            self.settle(Err(self.error("ErrorException", message)))?;
+            let message = format!("the replicas have diverged: {problem}");
+            let failure = self.failure("ErrorException", message).of_kind(FailureKind::Divergence);
+            self.settle(Err(Stop::Throws(failure)))?;
             self.status[0] = self.graph.select(fails, self.status[0], before);
         }
         self.replicas.latest_roll_call = Some([self.guard, self.status[0]]);

@@ -44,7 +44,11 @@ impl Stager<'_> {
     /// Whether any two of these share their storage.
     pub(super) fn any_same(&mut self, references: &[Value]) -> Staged<Node> {
         let cell = |value: &Value| Ok(value.reference()?.cell);
-        let cells = references.iter().map(cell).collect::<Staged<Vec<_>>>()?;
+        let cells = references
+            .iter()
+            .filter(|it| **it != Value::Undefined)
+            .map(cell)
+            .collect::<Staged<Vec<_>>>()?;
         let mut found = self.graph.bool(false);
         for (position, &cell) in cells.iter().enumerate() {
             for &other in &cells[..position] {

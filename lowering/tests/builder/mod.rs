@@ -1,7 +1,7 @@
 //! Writes one-function programs, as expansion would.
 
-use julia_lowering::program::*;
-use julia_lowering::{BinaryOp, Comparison, ElementType, Elementwise, Scalar};
+use julia_program::*;
+use julia_program::{BinaryOp, Comparison, ElementType, Elementwise, Scalar};
 
 pub fn int(value: i64) -> Operand {
     Operand::Constant(Scalar::int(value))
@@ -42,6 +42,7 @@ pub fn program(
         sizes: Vec::new(),
         handles: Vec::new(),
         globals: Vec::new(),
+        host_needs: Vec::new(),
         sites: vec![Site { file: "model.jl".into(), line: 7, function: "test!".into() }],
     }
 }

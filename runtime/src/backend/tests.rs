@@ -3,8 +3,8 @@
 use std::thread;
 use std::time::Duration;
 
-use julia_lowering::ElementType::{F32, F64, I32, I64};
 use julia_lowering::{Module, TensorType};
+use julia_program::ElementType::{F32, F64, I32, I64};
 use ndarray::{Array2, Ix2, array};
 
 use super::*;

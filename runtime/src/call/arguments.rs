@@ -5,8 +5,8 @@
 
 use std::sync::Arc;
 
-use julia_lowering::program::{Parameter, Program, Role, ValueType};
-use julia_lowering::{Argument, ElementType, Scalar};
+use julia_lowering::Argument;
+use julia_program::{ElementType, Parameter, Program, Role, Scalar, ValueType};
 
 use super::host::{HostArray, HostArrayMut};
 use super::value::{Content, Value, julia_size};
@@ -28,7 +28,7 @@ impl<T: ?Sized> Reborrow for T {}
 #[derive(Default)]
 pub struct Arguments<'a> {
     pub(super) leaves: Vec<Leaf<'a>>,
-    ties: Ties,
+    pub(super) ties: Ties,
 }
 
 pub(super) enum Leaf<'a> {

@@ -3,7 +3,8 @@
 //! Whether `flag ? a : b` has one size or two shows only once the sizes of the arguments are known.
 //! So `flag` joins the key of the cache only after graph building has failed without it.
 
-use julia_lowering::{Argument, ElementType, Scalar};
+use julia_lowering::Argument;
+use julia_program::{ElementType, Scalar};
 
 /// `key` with these parameters known. `values` has the value of each `Bool` or integer argument.
 pub(super) fn reveal(

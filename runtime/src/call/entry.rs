@@ -5,11 +5,11 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use julia_lowering::program::Program;
 use julia_lowering::{Argument, Module, Options, Pass, Passes};
+use julia_native::Engine;
+use julia_program::Program;
 
-use super::function::{self, Function};
-use super::specialization::Specialization;
+use super::function::{self, Function, Placement};
 use super::{Arguments, Results, Value, compiling};
 use crate::backend::{Backend, warming_up};
 use crate::export::Settings;
@@ -81,9 +81,42 @@ impl Entry {
         self.run(arguments).map(Results::into_values)
     }
 
+    /// Like `call_dynamic`, but an error unless the function is one module.
+    pub fn call_on_device(&self, values: &mut [Value]) -> Result<Vec<Value>, Error> {
+        let mut arguments = Arguments::default();
+        arguments.values_mut(values);
+        match self.decoded()?.place(&arguments)? {
+            Placement::Device(slot) => slot.outcome()?.run(arguments).map(Results::into_values),
+            Placement::Host(obstacle) => Err(obstacle),
+        }
+    }
+
+    /// Like `call_dynamic`, but as host code, even if one module could hold the function.
+    pub fn call_on_host(&self, values: &mut [Value], engine: Engine) -> Result<Vec<Value>, Error> {
+        let mut arguments = Arguments::default();
+        arguments.values_mut(values);
+        arguments.describe(&self.decoded()?.program)?;
+        self.decoded()?.run_on_host(arguments, engine).map(Results::into_values)
+    }
+
     pub fn compile(&self, arguments: Arguments) -> Result<(), Error> {
         let function = self.decoded()?;
-        Limits::waived(|| warming_up(|| function.with_specialization(arguments, |_, _| Ok(()))))
+        Limits::waived(|| {
+            warming_up(|| match function.place(&arguments)? {
+                Placement::Device(_) => Ok(()),
+                Placement::Host(_) => function.host_executable(Engine::Compiled).map(drop),
+            })
+        })
+    }
+
+    pub fn placement(&self, arguments: Arguments) -> Result<String, Error> {
+        let function = self.decoded()?;
+        Limits::waived(|| {
+            warming_up(|| match function.place(&arguments)? {
+                Placement::Device(_) => Ok("one XLA module".to_owned()),
+                Placement::Host(obstacle) => function.describe_host_code(&obstacle),
+            })
+        })
     }
 
     pub fn hlo(&self, arguments: Arguments) -> Result<Hlo, Error> {
@@ -118,7 +151,7 @@ impl Entry {
 
     fn run(&self, arguments: Arguments) -> Result<Results, Error> {
         Limits::current().map_or(Ok(()), |limits| limits.check())?;
-        self.decoded()?.with_specialization(arguments, Specialization::run)
+        self.decoded()?.run(arguments)
     }
 
     fn options(&self) -> Result<Options, Error> {

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use julia_lowering::program::Program;
-use julia_lowering::{Argument, Failure, Module, Options, Passes};
+use julia_lowering::{Argument, Module, Options, Pass, Passes, Target};
+use julia_native::Engine;
+use julia_program::{Failure, Primitive, Program};
 
 use super::cache::{Cache, Slot};
+use super::host_code::HostCode;
 use super::signature::Signature;
 use super::specialization::Specialization;
-use super::{Arguments, compiling, deciding};
+use super::{Arguments, Results, compiling, deciding};
 use crate::backend::Backend;
 use crate::threads::{catch_panic, on_large_stack};
 use crate::{Error, Limits};
@@ -18,11 +20,23 @@ use crate::{Error, Limits};
 pub(super) struct Function {
     pub program: Program,
     inferred_types: &'static str,
-    disabled: Passes,
-    compilations: AtomicUsize,
+    pub disabled: Passes,
+    /// Whether host code would be far slower than even a large module.
+    favours_device: bool,
+    /// Whether it prints or streams.
+    pub streams: bool,
+    pub compilations: AtomicUsize,
+    pub host_code: HostCode,
     cache: Arc<Cache>,
     /// For calls under [`Limits`], whose loops poll.
     limited_cache: Arc<Cache>,
+}
+
+pub(super) enum Placement {
+    /// Its outcome is no error.
+    Device(Arc<Slot>),
+    /// With the reason.
+    Host(Error),
 }
 
 impl Function {
@@ -31,31 +45,69 @@ impl Function {
         inferred_types: &'static str,
         disabled: Passes,
     ) -> Arc<Self> {
-        let (compilations, cache, limited_cache) = Default::default();
-        Arc::new(Self { program, inferred_types, disabled, compilations, cache, limited_cache })
+        let (compilations, host_code, cache, limited_cache) = Default::default();
+        let favours_device = program.uses(|it| {
+            matches!(it, Primitive::Backward { .. } | Primitive::Convolution | Primitive::Fourier)
+        });
+        let streams = program.uses(|it| matches!(it, Primitive::Host(_)));
+        Arc::new(Self {
+            program,
+            inferred_types,
+            disabled,
+            favours_device,
+            streams,
+            compilations,
+            host_code,
+            cache,
+            limited_cache,
+        })
     }
 
     pub(super) fn compilations(&self) -> usize {
         self.compilations.load(Ordering::Relaxed)
     }
 
-    pub(super) fn with_specialization<'a, T>(
-        self: &Arc<Self>,
-        arguments: Arguments<'a>,
-        work: impl FnOnce(&Specialization, Arguments<'a>) -> Result<T, Error>,
-    ) -> Result<T, Error> {
+    pub(super) fn run(self: &Arc<Self>, arguments: Arguments) -> Result<Results, Error> {
         let _span = tracing::debug_span!("call", function = self.program.name).entered();
-        let (mut key, limited) = (arguments.describe(&self.program)?, Limits::are_in_force());
-        loop {
-            let slot = self.filled_slot(&key, limited)?;
-            match slot.outcome() {
-                Ok(specialization) => return work(specialization, arguments),
-                Err(error) => {
-                    key =
-                        self.finer_key(&key, &arguments, &options(self.disabled, limited)?, error)?;
-                }
-            }
+        match self.place(&arguments)? {
+            Placement::Device(slot) => slot.outcome()?.run(arguments),
+            Placement::Host(_) => self.run_on_host(arguments, Engine::Compiled),
         }
+    }
+
+    /// Compiles the module for these arguments, unless they need host code.
+    pub(super) fn place(self: &Arc<Self>, arguments: &Arguments) -> Result<Placement, Error> {
+        let (mut key, limited) = (arguments.describe(&self.program)?, Limits::are_in_force());
+        let obstacle = match self.host_need() {
+            Some(need) => need,
+            None => loop {
+                let slot = self.filled_slot(&key, limited)?;
+                let Err(error) = slot.outcome() else { return Ok(Placement::Device(slot)) };
+                match self.finer_key(&key, arguments, &self.options(&key, limited)?, error) {
+                    Ok(finer) => key = finer,
+                    Err(error) if error.needs_host() => break error,
+                    Err(error) => return Err(error),
+                }
+            },
+        };
+        if is_on_a_mesh(&key) { Err(obstacle) } else { Ok(Placement::Host(obstacle)) }
+    }
+
+    /// What keeps the program from being one module, whatever its sizes.
+    fn host_need(&self) -> Option<Error> {
+        let need = self.program.host_needs.first()?;
+        let message =
+            format!("`{}` is not one XLA module, since {}", self.program.name, need.reason);
+        let trace = need.site.map(|site| self.program.sites[site.index()].clone());
+        Some(Error::from_failure(Failure::thrown("ArgumentError", message, Vec::from_iter(trace))))
+    }
+
+    /// For a call, which may turn to host code.
+    fn options(&self, key: &[Argument], limited: bool) -> Result<Options, Error> {
+        let options = options(self.disabled, limited)?;
+        let may_choose = options.target == Target::Cpu && options.runs(Pass::HostLoops);
+        let prefers_host = may_choose && !self.favours_device && !is_on_a_mesh(key);
+        Ok(Options { prefers_host, ..options })
     }
 
     /// Builds a module, gives it with its key, and keeps nothing.
@@ -65,6 +117,7 @@ impl Function {
         options: &Options,
     ) -> Result<(Vec<Argument>, Module), Error> {
         let mut key = arguments.describe(&self.program)?;
+        self.host_need().map_or(Ok(()), Err)?;
         loop {
             match compiling::for_inspection(|| lower(&self.program, &key, options))? {
                 Ok(module) => return Ok((key, module)),
@@ -88,7 +141,7 @@ impl Function {
         self.cache(limited).fill(slot, move || {
             let call = Signature(&this.program, &key);
             let _span = tracing::info_span!("specialize", %call).entered();
-            match lower(&this.program, &key, &options(this.disabled, limited)?)? {
+            match lower(&this.program, &key, &this.options(&key, limited)?)? {
                 Ok(module) => this.specialize(&key, module).map(Ok),
                 Err(error) => Ok(Err(error)),
             }
@@ -129,7 +182,7 @@ impl Function {
         options: &Options,
         error: Error,
     ) -> Result<Vec<Argument>, Error> {
-        if !is_conflict(&error) {
+        if !error.is_size_conflict() {
             return Err(error);
         }
         let (slot, values) = (self.cache(options.limited).slot(key), arguments.exact_scalars());
@@ -139,7 +192,7 @@ impl Function {
             compiling::for_call(move || {
                 let conflicts = |key: &[Argument]| {
                     lower(&this.program, key, &options)
-                        .is_ok_and(|built| built.is_err_and(|it| is_conflict(&it)))
+                        .is_ok_and(|built| built.is_err_and(|it| it.is_size_conflict()))
                 };
                 let _ =
                     slot.deciding.set(deciding::parameters(&key, &values, conflicts).ok_or(error)?);
@@ -151,14 +204,14 @@ impl Function {
     }
 }
 
+fn is_on_a_mesh(key: &[Argument]) -> bool {
+    key.iter().any(|argument| argument.placement().is_some())
+}
+
 /// Those of the device, which this may have to start.
 pub(super) fn options(disabled: Passes, limited: bool) -> Result<Options, Error> {
     let options = Backend::global()?.lowering().clone();
     Ok(Options { disabled: options.disabled.union(disabled), limited, ..options })
-}
-
-fn is_conflict(error: &Error) -> bool {
-    error.message().starts_with(Failure::SIZE_CONFLICT)
 }
 
 /// The outer error says that graph building could not start.

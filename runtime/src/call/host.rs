@@ -1,15 +1,18 @@
 //! Borrowed ndarray arrays, with their element types and ranks erased.
 
-use julia_lowering::ElementType;
+use julia_program::ElementType;
 use ndarray::{Array, ArrayRef, Dimension};
 
 use crate::backend::{Backend, Buffer};
+use crate::element::to_bytes;
 use crate::{Element, Error};
 
 pub(super) trait HostArray {
     fn element(&self) -> ElementType;
     fn size(&self) -> &[usize];
     fn upload(&self, backend: &Backend) -> Result<Buffer, Error>;
+    /// In column-major order.
+    fn to_bytes(&self) -> Result<Vec<u8>, Error>;
 }
 
 /// Writing back takes two steps, so that a call changes either all of its arguments or none.
@@ -29,6 +32,10 @@ impl<T: Element, D: Dimension> HostArray for &ArrayRef<T, D> {
 
     fn upload(&self, backend: &Backend) -> Result<Buffer, Error> {
         backend.upload(self.view())
+    }
+
+    fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+        to_bytes(self.t().iter())
     }
 }
 
@@ -54,6 +61,10 @@ impl<T: Element, D: Dimension> HostArray for Target<'_, T, D> {
 
     fn upload(&self, backend: &Backend) -> Result<Buffer, Error> {
         backend.upload(self.array.view())
+    }
+
+    fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+        to_bytes(self.array.t().iter())
     }
 }
 

@@ -17,7 +17,7 @@ pub struct Results {
     values: vec::IntoIter<Value>,
     count: usize,
     /// Those of every handle among them.
-    ties: Ties,
+    pub(super) ties: Ties,
 }
 
 impl Results {

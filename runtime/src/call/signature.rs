@@ -3,7 +3,7 @@
 use std::fmt;
 
 use julia_lowering::Argument;
-use julia_lowering::program::Program;
+use julia_program::Program;
 
 use crate::{Error, ErrorKind};
 

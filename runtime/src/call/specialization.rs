@@ -3,8 +3,8 @@
 use std::mem;
 use std::sync::Arc;
 
-use julia_lowering::program::Program;
 use julia_lowering::{Argument, Input, Module, Output, TensorType};
+use julia_program::Program;
 
 use super::arguments::{Arguments, Leaf};
 use super::preparation::Preparation;
@@ -48,6 +48,10 @@ impl Specialization {
             preparations.map(|it| Preparation::compile(backend, it)).collect::<Result<_, _>>()?;
         let is_array = program.results.iter().map(|result| result.rank.is_some()).collect();
         Ok(Self { backend, executable, preparations, module, is_array })
+    }
+
+    pub(super) fn mutated_parameters(&self) -> impl Iterator<Item = usize> {
+        self.module.mutated.iter().map(|mutated| mutated.0)
     }
 
     pub(super) fn run(&self, arguments: Arguments) -> Result<Results, Error> {

@@ -1,7 +1,7 @@
 //! Runs programs with no generated code around them.
 
-use julia_lowering::ElementType::{C128, I32};
-use julia_lowering::program::{
+use julia_program::ElementType::{C128, I32};
+use julia_program::{
     Block, End, Function, FunctionId, Label, Operand, Parameter, Program, Role, Slot, ValueType,
 };
 
@@ -27,6 +27,7 @@ fn swap() -> Program {
         handles: Vec::new(),
         globals: Vec::new(),
         sites: Vec::new(),
+        host_needs: Vec::new(),
     }
 }
 

@@ -6,7 +6,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use julia_lowering::ElementType;
+use julia_program::ElementType;
 use ndarray::{ArrayD, ShapeBuilder};
 
 use crate::backend::{Backend, Buffer};

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use julia_lowering::ElementType;
+use julia_program::ElementType;
 use ndarray::{Dimension, IntoDimension, arr0};
 
 use super::arguments::{Arguments, Leaf};
@@ -55,6 +55,14 @@ impl<T: Element, D: Dimension> HostArray for &Zeros<T, D> {
 
     fn size(&self) -> &[usize] {
         self.shape.slice()
+    }
+
+    fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+        let count =
+            self.size().iter().fold(size_of::<T>(), |bytes, &size| bytes.saturating_mul(size));
+        let mut bytes = crate::memory::reserve(count)?;
+        bytes.resize(count, 0);
+        Ok(bytes)
     }
 
     fn upload(&self, backend: &Backend) -> Result<Buffer, Error> {

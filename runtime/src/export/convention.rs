@@ -1,7 +1,7 @@
 //! Describes as JSON how to call a module. `docs/serving.md` specifies the fields.
 
-use julia_lowering::program::{Parameter, Program, ValueType};
-use julia_lowering::{Argument, Input, Module, Output, Report, Scalar, TensorType};
+use julia_lowering::{Argument, Input, Module, Output, Report, TensorType};
+use julia_program::{Parameter, Program, Scalar, ValueType};
 use serde_json::{Map, Value as Json, json};
 
 use super::Settings;

@@ -5,8 +5,8 @@ mod convention;
 use std::fs;
 use std::path::Path;
 
-use julia_lowering::program::Program;
 use julia_lowering::{Argument, Module};
+use julia_program::Program;
 
 use crate::backend::Backend;
 use crate::draft::Draft;

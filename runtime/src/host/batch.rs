@@ -3,11 +3,11 @@
 use std::fmt::Display;
 use std::vec;
 
-use julia_lowering::ElementType;
+use julia_program::ElementType;
 use ndarray::{Array, ArrayBase, Data, Dimension, IxDyn, ShapeBuilder};
 
-use crate::element::from_bytes;
-use crate::{DeviceArray, Element, memory};
+use crate::element::{from_bytes, to_bytes};
+use crate::{DeviceArray, Element};
 
 /// What an [infeed](crate::Streams::infeed) can give: an [`Element`], an ndarray array or view, a
 /// [`DeviceArray`], or a tuple of up to eight of these. An `Err` in place of any ends the call.
@@ -43,9 +43,7 @@ impl Part {
         size: Option<&[usize]>,
         elements: impl ExactSizeIterator<Item = &'a T>,
     ) -> Result<Self, String> {
-        let room = memory::reserve(elements.len().saturating_mul(size_of::<T>()));
-        let mut bytes = room.map_err(|error| error.to_string())?;
-        elements.for_each(|it| bytes.extend(&it.to_bit_pattern().to_le_bytes()[..size_of::<T>()]));
+        let bytes = to_bytes(elements).map_err(|error| error.to_string())?;
         Ok(Self { element: T::TYPE, size: size.map(<[usize]>::to_vec), bytes })
     }
 

@@ -73,7 +73,7 @@ impl Limits {
         Self::default()
     }
 
-    /// Ends a call with [`ErrorKind::BudgetExceeded`] if its loops on the device, those of the
+    /// Ends a call with [`ErrorKind::BudgetExceeded`] if its loops, those of the
     /// libraries included, make more than this many trips in all.
     pub fn budget(self, trips: u64) -> Self {
         Self { budget: Some(trips), ..self }
@@ -151,7 +151,7 @@ impl Limits {
     }
 
     /// The trips that a run may still make, given how many it takes to be left.
-    pub(super) fn poll(&self, trips: i64) -> Result<i64, Error> {
+    pub(crate) fn poll(&self, trips: i64) -> Result<i64, Error> {
         let budget = self.budget.and_then(|budget| budget.try_into().ok()).unwrap_or(i64::MAX);
         if trips < 0 {
             let message = format!("the call's loops made more than {budget} trips");

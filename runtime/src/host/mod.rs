@@ -9,3 +9,4 @@ pub use batch::{FromBatch, IntoBatch};
 pub use limits::{Cancellation, Limits};
 pub(crate) use run::{Run, handle};
 pub use streams::Streams;
+pub(crate) use streams::answer_host_code;

@@ -4,8 +4,9 @@ use std::convert::Infallible;
 use std::fmt::{self, Display};
 use std::io::Write;
 
-use julia_lowering::program::ValueType;
-use julia_lowering::{Failure, Format, HostCall, HostSite, Tensor, TensorType, write_formatted};
+use julia_lowering::{HostSite, TensorType};
+use julia_native::Datum;
+use julia_program::{Failure, Format, HostCall, Tensor, ValueType, write_formatted};
 
 use super::batch::{FromBatch, IntoBatch, Part};
 use crate::Error;
@@ -190,8 +191,7 @@ impl Answer for Streams<'_> {
             },
         };
         answer.map_err(|(exception, message)| {
-            let trace = site.trace.clone();
-            Error::from_failure(Failure { exception: exception.into(), message, trace })
+            Error::from_failure(Failure::thrown(exception, message, site.trace.clone()))
         })
     }
 }
@@ -201,6 +201,26 @@ pub(super) fn answer(site: &HostSite, sent: Tensors) -> Result<Tensors, Error> {
         true => CURRENT.with(|streams| streams.answer(site, sent)),
         false => Streams::new().answer(site, sent),
     }
+}
+
+/// For an infeed, `values` have the sizes to expect, and `None` comes back once it has ended.
+pub(crate) fn answer_host_code(
+    call: HostCall,
+    mut values: Vec<Datum>,
+) -> Result<Option<Vec<Datum>>, Error> {
+    let tensor_type = |datum: &Datum| TensorType {
+        element: datum.element,
+        dims: datum.size.iter().flatten().rev().copied().collect(),
+    };
+    let site =
+        HostSite { call, types: values.iter().map(tensor_type).collect(), trace: Vec::new() };
+    let sent = values.iter_mut().map(|datum| std::mem::take(&mut datum.bytes));
+    let mut received = answer(&site, sent.filter(|bytes| !bytes.is_empty()).collect())?;
+    if received.is_empty() {
+        return Ok(None);
+    }
+    let filled = values.into_iter().zip(with_empty(&site.types, received.split_off(1)));
+    Ok(Some(filled.map(|(datum, bytes)| Datum { bytes, ..datum }).collect()))
 }
 
 /// The bytes for each type, of which the empty ones were not sent.

@@ -4,7 +4,8 @@ use std::ffi::c_int;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{ptr, slice};
 
-use julia_lowering::{ElementType, TensorType};
+use julia_lowering::TensorType;
+use julia_program::ElementType;
 use ndarray::{ArrayView, Dimension};
 
 use super::Client;

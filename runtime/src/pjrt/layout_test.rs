@@ -4,7 +4,7 @@ use std::mem::offset_of;
 use std::path::Path;
 use std::process::Command;
 
-use julia_lowering::ElementType;
+use julia_program::ElementType;
 
 use super::sys;
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::ops::Range;
 
-use julia_lowering::ElementType;
+use julia_program::ElementType;
 use memmap2::{Mmap, MmapOptions};
 
 use crate::Element;

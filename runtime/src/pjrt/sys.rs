@@ -6,7 +6,7 @@
 use std::ffi::{c_int, c_void};
 use std::mem::offset_of;
 
-use julia_lowering::ElementType;
+use julia_program::ElementType;
 
 /// A pointer to something that only the plugin looks into.
 pub type Handle = *mut c_void;

@@ -1,6 +1,7 @@
 //! A compiled program apart from any device, and what the plugin can tell of it.
 
-use julia_lowering::{ElementType, TensorType};
+use julia_lowering::TensorType;
+use julia_program::ElementType;
 
 use super::api::{Api, borrow};
 use super::exit::InFlight;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use half::{bf16, f16};
-use julia_lowering::ElementType;
+use julia_program::ElementType;
 
 use crate::element::from_bytes;
 use crate::pjrt::mapping;

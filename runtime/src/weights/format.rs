@@ -11,7 +11,8 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::path::Path;
 
-use julia_lowering::{ElementType, TensorType};
+use julia_lowering::TensorType;
+use julia_program::ElementType;
 use ndarray::IxDyn;
 use safetensors::Dtype;
 use safetensors::tensor::{Metadata, TensorInfo};

@@ -5,7 +5,7 @@ use std::fmt;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use julia_lowering::{ElementType, Scalar};
+use julia_program::{ElementType, Scalar};
 use ndarray::Dimension;
 
 use super::format::{self, Stored};

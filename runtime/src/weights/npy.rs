@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use julia_lowering::ElementType::{self, *};
+use julia_program::ElementType::{self, *};
 use ndarray::{Array, ArrayD, Dimension, ShapeBuilder};
 
 use super::{elements, open, unreadable};

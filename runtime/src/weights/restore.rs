@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use julia_lowering::{ElementType, Scalar};
+use julia_program::{ElementType, Scalar};
 use ndarray::ArrayD;
 
 use super::load::Transfer;

@@ -13,7 +13,7 @@ use std::path::Path;
 
 use generated::Generator;
 use julia_ir::Mode;
-use julia_lowering::ElementType;
+use julia_program::ElementType;
 use julia_xla::__private::{Entry, Value};
 use libtest_mimic::{Arguments, Trial};
 

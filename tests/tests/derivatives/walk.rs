@@ -22,7 +22,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use julia_lowering::ElementType;
+use julia_program::ElementType;
 use julia_xla::__private::{Entry, Value};
 use libtest_mimic::Trial;
 

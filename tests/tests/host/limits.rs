@@ -1,7 +1,7 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
-use julia_lowering::ElementType::{F64, I64};
+use julia_program::ElementType::{F64, I64};
 use julia_xla::__private::Value;
 use julia_xla::ndarray::{Array2, array};
 use julia_xla::{Cancellation, DeviceArray, Error, ErrorKind, Limits, Pass, Streams, julia};
@@ -58,7 +58,7 @@ fn kind<T>(outcome: Result<T, Error>) -> Result<T, ErrorKind> {
 #[test]
 fn a_budget_counts_the_trips_of_all_loops() {
     // That pass makes several of the source's trips in one.
-    let entry = nested::__entry().without(Pass::LoopVectorization);
+    let entry = nested::__entry().without(Pass::LoopVectorization).without(Pass::HostLoops);
     let call = || {
         let mut arguments = [Value::scalar(I64, 3), Value::scalar(F64, 8_f64.to_bits().into())];
         entry.call_dynamic(&mut arguments)?[0].to_bits()

@@ -110,7 +110,6 @@ fn what_cannot_be_done_right_is_a_compile_error() {
         ("const N = (println(1); 2)\nf(x::Int) = N", "in the definition of a constant"),
         ("f(x::Float64) = gradient(y -> Zygote.hook(d -> @show(d), y), x)", "custom pullback"),
         ("f(x::Float64) = gradient(y -> y * infeed(Float64), x)", "`infeed` inside a gradient"),
-        ("f(x::Int) = zeros(infeed(Int))", "size"),
         ("f(x::Int) = infeed(Vector{Int})", "a batch like Vector{Int64}"),
         ("f(x::Int) = outfeed(x // 2)", "streaming a Rational{Int64}"),
     ];

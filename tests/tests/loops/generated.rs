@@ -2,7 +2,7 @@
 //!
 //! `LOOP_SEEDS=FIRST..END` chooses the seeds.
 
-use julia_lowering::ElementType;
+use julia_program::ElementType;
 use julia_xla::__private::Value;
 use julia_xla::Pass;
 

@@ -7,21 +7,20 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use julia_ir::Mode;
-use julia_lowering::ElementType;
-use julia_lowering::program::Program;
+use julia_program::{ElementType, Program};
 use julia_xla::__private::{Arguments, Entry, Value};
-use julia_xla::{ErrorKind, Hlo};
+use julia_xla::{ErrorKind, Hlo, Pass};
 
 const LENGTH: usize = 1_000_000;
 
-/// The functions of a file in `julia/`.
+/// The functions of a file in `julia/`, as modules.
 fn entries(file: &str) -> Vec<(String, Entry)> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/julia").join(file);
     entries_at(&path)
 }
 
 fn entries_at(path: &Path) -> Vec<(String, Entry)> {
-    let entry = |program: Program| Entry::new(program.encode().leak(), "");
+    let entry = |program: Program| Entry::new(program.encode().leak(), "").without(Pass::HostLoops);
     compiled(path).into_iter().map(|(name, program)| (name, entry(program))).collect()
 }
 

@@ -1,6 +1,7 @@
 //! Each pass on loops fires where it should, and changes no result.
 
-use julia_lowering::{Argument, ElementType, Options, Target, lower};
+use julia_lowering::{Argument, Options, Target, lower};
+use julia_program::ElementType;
 use julia_xla::__private::{Entry, Value};
 use julia_xla::Pass;
 

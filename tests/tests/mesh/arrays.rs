@@ -2,7 +2,7 @@
 
 use julia_xla::ErrorKind::{ArgumentError, DimensionMismatch};
 use julia_xla::ndarray::{Axis, arr0, array, s};
-use julia_xla::{Complex, DeviceArray, Mesh};
+use julia_xla::{Complex, DeviceArray, Mesh, julia};
 
 use crate::{assert_fails, mesh, numbered, on, shard_shapes};
 
@@ -55,4 +55,14 @@ fn what_cannot_be_laid_out_is_an_error() {
     assert_fails(upload(mesh.along(Axis(2))), ArgumentError, "[4, 6] has no Axis(2)");
     assert_fails(upload(mesh.along_each([None, None])), ArgumentError, "one entry for each");
     assert_fails(upload(mesh.among_replicas(Axis(1))), DimensionMismatch, "equal slices");
+}
+
+#[test]
+fn host_code_takes_no_sharded_array() {
+    julia! { distinct(v::Vector{Float32}) = length(unique(v)) }
+
+    let v = numbered(4);
+    let outcome = distinct(&on(&mesh(2).along(Axis(0)), &v));
+    assert_fails(outcome, ArgumentError, "`distinct` is not one XLA module");
+    assert_eq!(distinct(&v).unwrap(), 4);
 }

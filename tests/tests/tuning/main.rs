@@ -7,8 +7,8 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use julia_ir::{Compiled, Mode};
-use julia_lowering::program::Program;
-use julia_lowering::{Argument, ElementType, Module, Options, Scalar};
+use julia_lowering::{Argument, Module, Options};
+use julia_program::{ElementType, Program, Scalar};
 use julia_xla::__private::{Entry, Value};
 use julia_xla::Pass;
 
@@ -25,7 +25,7 @@ fn program(name: &str) -> &'static Program {
 }
 
 fn entry(name: &str) -> Entry {
-    Entry::new(program(name).encode().leak(), "")
+    Entry::new(program(name).encode().leak(), "").without(Pass::HostLoops)
 }
 
 fn filled(filler: &str, size: [usize; 4]) -> Value {

@@ -2,15 +2,16 @@
 //!
 //! An array of structs is one array for each leaf of the struct, so these act leaf by leaf.
 
-use julia_lowering::program::{Action, Map, Operand, Primitive};
-use julia_lowering::{ElementType, Scalar};
+use julia_program::{Action, ElementType, Map, Operand, Primitive, Scalar};
 
 use super::Intrinsic::{self, Concrete, Generic};
 use crate::infer::Frame;
+use crate::infer::assumptions::Finding;
+use crate::infer::boxes::boxed_element;
 use crate::polynomial::Polynomial;
 use crate::problem::Problem;
-use crate::types::builtins;
-use crate::value::{Abstract, Extent, Kind, Value, first_dead};
+use crate::types::{Type, builtins};
+use crate::value::{Abstract, Extent, Kind, Place, Value, first_dead};
 
 pub fn named(name: &str) -> Option<Intrinsic> {
     Some(match name {
@@ -25,6 +26,18 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "overwrite!" => Concrete(overwrite),
         "scatter!" => Concrete(scatter),
         "concatenate" => Concrete(concatenate),
+        "join" => Concrete(join),
+        "resize!" => Concrete(resize),
+        "is_boxed" => Concrete(|_, a| Some(Value::bool(Array::of(a.first()?)?.element.is_boxed()))),
+        "is_resized" => Concrete(|frame, a| {
+            Some(Value::bool(frame.is_resized(Array::of(a.first()?)?.element, 1)))
+        }),
+        "keeps_type" => Concrete(|frame, a| {
+            let declared = a.first()?.as_type()?;
+            let is_plain_union =
+                declared.members().len() > 1 && Abstract::of_type(declared).is_some();
+            Some(Value::bool(is_plain_union || keeps_declared_type(frame, declared)))
+        }),
         _ => return None,
     })
 }
@@ -50,15 +63,15 @@ impl<'v> Array<'v> {
             .enumerate()
             .map(|(index, (&leaf, inner))| (index, leaf, inner))
     }
-
-    /// Whether the same leaves hold the elements of both.
-    fn is_laid_out_like(&self, element: &Abstract) -> bool {
-        self.element.widen() == element.widen()
-    }
 }
 
-pub(super) fn array_value(element: &Abstract, sizes: Vec<Extent>, leaves: Vec<Operand>) -> Value {
-    Value::new(Abstract::new(Kind::Array { element: element.clone(), sizes }), leaves)
+pub(super) fn array_value(
+    frame: &Frame,
+    element: &Abstract,
+    sizes: Vec<Extent>,
+    leaves: Vec<Operand>,
+) -> Value {
+    Value::new(frame.array_of(element, sizes), leaves)
 }
 
 /// The operands of `Int64`s.
@@ -73,35 +86,65 @@ fn sizes_of(tuple: &Value) -> Option<(Vec<Extent>, Vec<Operand>)> {
     Some((sizes.iter().map(|size| size.known.as_extent()).collect(), integers(&sizes)?))
 }
 
-fn stored_leaves(value: &Value, element: &Abstract) -> Vec<Operand> {
+fn stored_leaves(frame: &mut Frame, value: &Value, element: &Abstract) -> Vec<Operand> {
     match element.leaf_count() {
         0 => vec![Operand::Constant(Scalar::bool(false))],
+        _ if element.is_boxed() => vec![frame.make_box(element, value).operand()],
         _ => value.widen_to(element).leaves.to_vec(),
     }
 }
 
-fn mixed_elements(frame: &mut Frame, element: &Abstract) -> Value {
-    let what = format!("an array whose {} elements hold different types", element.julia_type());
-    frame.unsupported(what, "give the struct's fields concrete types, or use a tuple")
+/// Whether an array that stores `element` can take `given` too. If not, the next pass's will, or else
+/// this has reported why.
+fn can_hold(frame: &mut Frame, element: &Abstract, given: &Abstract) -> bool {
+    let (covering, julia_type) = (element.join(given), element.julia_type());
+    if covering == *element {
+        return true;
+    }
+    let only_sizes_differ = covering.widen() == element.widen();
+    let finding = match only_sizes_differ {
+        true => Finding::Uneven(julia_type.clone()),
+        false => Finding::Boxed(Place::Element(julia_type.clone())),
+    };
+    // An array from outside the pass keeps its layout.
+    if frame.cx.assumptions.need(finding) && !only_sizes_differ {
+        let what = format!("an array whose {julia_type} elements hold different types");
+        frame.unsupported(what, "give the struct's fields concrete types, or use a tuple");
+    }
+    only_sizes_differ
 }
 
-/// Reports what an array cannot hold.
-fn check_storable(frame: &mut Frame, element: &Abstract) -> bool {
-    if element.contains(&|part| matches!(part.kind(), Kind::Cell { .. })) {
-        frame.unsupported(
-            format!("an array of {}, whose fields are assigned", element.julia_type()),
-            "make the struct immutable and replace whole elements, or keep one array per field",
-        );
-        return false;
+/// Whether an array that is declared with this abstract element type has to be ready for any value
+/// of it. Otherwise it takes the type of its first elements, and a device can hold it.
+fn keeps_declared_type(frame: &Frame, declared: &Type) -> bool {
+    let assumptions = &frame.cx.assumptions;
+    !declared.is_concrete()
+        && Abstract::of_type(declared).is_none()
+        && (assumptions.has_resized_vectors()
+            || assumptions.holds(|| Finding::Boxed(Place::Element(declared.clone()))))
+}
+
+fn box_elements(frame: &mut Frame, declared: &Type) -> Abstract {
+    frame.cx.assumptions.need(Finding::Boxed(Place::Element(declared.clone())));
+    boxed_element(declared)
+}
+
+/// How an array of this type stores any element.
+fn declared_element(frame: &mut Frame, declared: &Type) -> Abstract {
+    match Abstract::of_type(declared) {
+        Some(element) => frame.stored_element(element),
+        None => box_elements(frame, declared),
     }
-    if element.contains(&|part| matches!(part.kind(), Kind::Text(_)) && part.leaf_count() > 0) {
-        frame.unsupported(
-            "an array of strings made at run time",
-            "return the numbers, and format them in Rust",
-        );
-        return false;
+}
+
+/// How an array stores elements like this one, with no type declared.
+fn inferred_element(frame: &mut Frame, element: Abstract) -> Abstract {
+    let is_made_text =
+        |part: &Abstract| matches!(part.kind(), Kind::Text(_)) && part.leaf_count() > 0;
+    match element.contains(&is_made_text) {
+        true => box_elements(frame, element.julia_type()),
+        false => frame.stored_element(element),
     }
-    true
 }
 
 /// `size(array)`.
@@ -121,18 +164,16 @@ fn size(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     Some(Value::tuple(&array.sizes.iter().enumerate().map(size).collect::<Vec<_>>()))
 }
 
-/// `allocate(T, sizes)`, or `nothing` if the type alone does not lay an element out.
+/// `allocate(T, sizes)`.
 fn allocate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let [element, sizes] = arguments else { return None };
-    let Some(element) = Abstract::of_type(element.as_type()?) else {
-        return Some(Value::nothing());
-    };
+    let element = declared_element(frame, element.as_type()?);
     let (extents, sizes) = sizes_of(sizes)?;
     let types = element.stored_types().into_iter();
     let leaves = types
         .map(|leaf| frame.primitive(Primitive::Allocate(leaf.element), sizes.clone(), 1)[0])
         .collect();
-    Some(array_value(&element, extents, leaves))
+    Some(array_value(frame, &element, extents, leaves))
 }
 
 /// `copy(array)`.
@@ -148,14 +189,16 @@ fn reshape(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let leaf = |(_, leaf, inner)| {
         frame.primitive(Primitive::Reshape { inner }, [&[leaf], &sizes[..]].concat(), 1)[0]
     };
-    Some(array_value(array.element, extents, array.columns().map(leaf).collect()))
+    let leaves = array.columns().map(leaf).collect();
+    Some(array_value(frame, array.element, extents, leaves))
 }
 
 /// `pack(T, tuple)`: a vector of the elements, converted to `T`. With `nothing`, they are promoted.
 fn pack(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let [target, elements] = arguments else { return None };
-    let mut elements: Vec<_> =
-        elements.parts().iter().map(|element| frame.promote_union(element)).collect();
+    let is_kept = target.as_type().is_some_and(|declared| keeps_declared_type(frame, declared));
+    let promoted = |element: Value| if is_kept { element } else { frame.promote_union(&element) };
+    let mut elements: Vec<_> = elements.parts().into_iter().map(promoted).collect();
     let mut types: Vec<Value> = Vec::new();
     for element in &elements {
         if types.iter().all(|known| known.as_type() != Some(element.julia_type())) {
@@ -178,15 +221,13 @@ fn pack(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     }
     let numbers =
         element.members().iter().filter(|m| m.julia_type().is_subtype(&builtins().number));
-    if !target.is_concrete() && numbers.count() > usize::from(element.members().len() > 1) {
-        let what = format!("an array with the abstract element type {target}");
-        return Some(frame.unsupported(what, "use one element type, or a tuple"));
-    }
-    if !check_storable(frame, &element) {
-        return Some(Value::failed());
-    }
-    let rows: Vec<_> = elements.iter().map(|value| stored_leaves(value, &element)).collect();
-    let column = |(index, leaf): (usize, julia_lowering::program::ValueType)| {
+    let has_numbers = numbers.count() > usize::from(element.members().len() > 1);
+    let element = match !target.is_concrete() && has_numbers || keeps_declared_type(frame, target) {
+        true => box_elements(frame, target),
+        false => inferred_element(frame, element),
+    };
+    let rows: Vec<_> = elements.iter().map(|value| stored_leaves(frame, value, &element)).collect();
+    let column = |(index, leaf): (usize, julia_program::ValueType)| {
         // A union's inactive member still has to give the column its type.
         let filler = Operand::Constant(Scalar { element: leaf.element, bits: 0 });
         let pick = |row: &Vec<Operand>| {
@@ -199,12 +240,15 @@ fn pack(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
         frame.primitive(Primitive::Pack, rows.iter().map(pick).collect(), 1)[0]
     };
     let leaves = element.stored_types().into_iter().enumerate().map(column).collect();
-    Some(array_value(&element, vec![Some(Polynomial::constant(rows.len() as i64))], leaves))
+    Some(array_value(frame, &element, vec![Some(Polynomial::constant(rows.len() as i64))], leaves))
 }
 
-/// `tabulate(f, sizes)`: the array of `f(i, j, ...)`.
+/// `tabulate(f, sizes)`: the array of `f(i, j, ...)`. A third argument declares its element type.
+/// With `nothing` there, numbers are promoted even if they come from an array that mixes them.
 fn tabulate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
-    let [function, sizes] = arguments else { return None };
+    let [function, sizes, declared @ ..] = arguments else { return None };
+    let (keeps_mixtures, declared) =
+        (declared.is_empty(), declared.first().and_then(Value::as_type));
     let (extents, sizes) = sizes_of(sizes)?;
     let (indices, label) = (frame.fresh_slots(sizes.len()), frame.fresh_label());
     let values: Vec<_> =
@@ -212,10 +256,17 @@ fn tabulate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let first_throw = frame.throws.len();
     let (body, element) = frame.block(|frame| {
         let value = frame.call(function, &values);
-        let value = frame.promote_union(&value);
-        let element = value.known.widen_scalars();
-        if !value.is_never() {
-            frame.jump_with(label, stored_leaves(&value, &element));
+        let mixture = keeps_mixtures.then(|| mixed_array_of(frame, &value.known)).flatten();
+        let declared = declared.or(mixture.as_ref()).map(|it| declared_element(frame, it));
+        let value = if declared.is_some() { value } else { frame.promote_union(&value) };
+        if value.is_dead() {
+            return declared.filter(|_| value.is_never()).unwrap_or(value.known);
+        }
+        let element =
+            declared.unwrap_or_else(|| inferred_element(frame, value.known.widen_scalars()));
+        if element.is_boxed() || can_hold(frame, &element, &value.known.widen_scalars()) {
+            let leaves = stored_leaves(frame, &value, &element);
+            frame.jump_with(label, leaves);
         }
         element
     });
@@ -228,13 +279,22 @@ fn tabulate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
             return Some(frame.fail(thrown.unwrap_or_else(unknown)));
         }
         Kind::Failed => return Some(Value::failed()),
-        _ if !check_storable(frame, &element) => return Some(Value::failed()),
         _ => {}
     }
-    let (result, slots) = frame.fresh_value(&array_value(&element, extents, Vec::new()).known);
+    let (result, slots) = frame.fresh_value(&frame.array_of(&element, extents));
     let map = Map { sizes, indices, body, label, elements: element.stored_types(), unroll: false };
     frame.push(slots, Action::Map(Box::new(map)));
     Some(result)
+}
+
+/// The element type of the arrays that hold just this mixture of types, in boxes. A rearrangement of
+/// such an array keeps that type.
+fn mixed_array_of(frame: &Frame, known: &Abstract) -> Option<Type> {
+    let mut boxes = frame.cx.assumptions.boxes().iter().filter(|_| known.has_open_type());
+    boxes.find_map(|(place, content)| match place {
+        Place::Element(declared) if content == known => Some(declared.clone()),
+        _ => None,
+    })
 }
 
 /// `read(array, indices...)`.
@@ -244,19 +304,18 @@ fn read(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let leaf = |(_, leaf, inner)| {
         frame.primitive(Primitive::Read { inner }, [&[leaf], &indices[..]].concat(), 1)[0]
     };
-    (indices.len() == array.sizes.len())
-        .then(|| Value::new(array.element.clone(), columns.map(leaf).collect::<Vec<_>>()))
+    let stored = Value::new(array.element.clone(), columns.map(leaf).collect::<Vec<_>>());
+    (indices.len() == array.sizes.len()).then(|| frame.unbox(&stored))
 }
 
 /// `write!(array, element, indices...)`.
 fn write(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let [array, value, indices @ ..] = arguments else { return None };
     let (array, indices) = (Array::of(array)?, integers(indices)?);
-    let covering = array.element.join(&value.known.widen_scalars());
-    if !array.is_laid_out_like(&covering) {
-        return Some(mixed_elements(frame, array.element));
+    if !array.element.is_boxed() && !can_hold(frame, array.element, &value.known.widen_scalars()) {
+        return Some(Value::nothing());
     }
-    let stored = stored_leaves(value, &covering);
+    let stored = stored_leaves(frame, value, array.element);
     for (index, leaf, inner) in
         array.columns().filter(|&(index, ..)| stored[index] != Operand::Undefined)
     {
@@ -269,11 +328,33 @@ fn write(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     Some(Value::nothing())
 }
 
+/// Like `can_hold`, for elements that are copied leaf by leaf.
+fn can_copy(frame: &mut Frame, element: &Abstract, given: &Abstract) -> bool {
+    match element.widen() == given.widen() {
+        true => can_hold(frame, element, given),
+        false => can_hold(frame, element, &Abstract::new(Kind::Unset)),
+    }
+}
+
+/// `resize!(vector, length, constant at_front)`.
+fn resize(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
+    let [vector, length, at_front] = arguments else { return None };
+    let (vector, at_front) = (Array::of(vector)?, at_front.as_bool()?);
+    let is_known = frame.cx.assumptions.need(Finding::Resized(vector.element.julia_type().clone()));
+    if is_known && vector.sizes != [None] {
+        return Some(frame.unsupported("resizing this vector", "resize a `copy` of it"));
+    }
+    for &leaf in vector.leaves {
+        frame.primitive(Primitive::Resize { at_front }, vec![leaf, length.operand()], 0);
+    }
+    Some(Value::nothing())
+}
+
 /// `overwrite!(destination, source)`.
 fn overwrite(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let (destination, source) = (Array::of(arguments.first()?)?, Array::of(arguments.get(1)?)?);
-    if !destination.is_laid_out_like(source.element) {
-        return Some(mixed_elements(frame, destination.element));
+    if !can_copy(frame, destination.element, source.element) {
+        return Some(Value::nothing());
     }
     for (index, leaf, _) in destination.columns() {
         frame.primitive(Primitive::Overwrite, vec![leaf, source.leaves[index]], 0);
@@ -286,8 +367,8 @@ fn scatter(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let [combine, array, values, indices @ ..] = arguments else { return None };
     let (combine, array, values) =
         (frame.cx.binary_op_of(combine), Array::of(array)?, Array::of(values)?);
-    if !array.is_laid_out_like(values.element) {
-        return Some(mixed_elements(frame, array.element));
+    if !can_copy(frame, array.element, values.element) {
+        return Some(Value::nothing());
     }
     for (index, leaf, inner) in array.columns() {
         let inputs =
@@ -302,8 +383,13 @@ fn concatenate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let dimension = usize::try_from(arguments.first()?.as_int()? - 1).ok()?;
     let arrays: Vec<_> = arguments[1..].iter().map(Array::of).collect::<Option<_>>()?;
     let first = arrays.first()?;
-    if !arrays.iter().all(|array| first.is_laid_out_like(array.element)) {
-        return Some(mixed_elements(frame, first.element));
+    let mut element = first.element.clone();
+    for array in &arrays {
+        if array.element.widen() != element.widen() {
+            can_copy(frame, first.element, array.element);
+            return Some(Value::failed());
+        }
+        element = element.join(array.element);
     }
     let size = |axis: usize| {
         let mut extents = arrays.iter().map(|array| array.sizes.get(axis).cloned().flatten());
@@ -317,7 +403,24 @@ fn concatenate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
         frame.primitive(Primitive::Concatenate { inner, dimension }, inputs, 1)[0]
     };
     let leaves = first.columns().map(leaf).collect();
-    Some(array_value(first.element, (0..first.sizes.len()).map(size).collect(), leaves))
+    Some(array_value(frame, &element, (0..first.sizes.len()).map(size).collect(), leaves))
+}
+
+/// `join(constant dimension, vector of tuples of one array)`: all those arrays, concatenated. The
+/// tuples keep them from being boxed. It gives `nothing` unless they have one type.
+fn join(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
+    let dimension = usize::try_from(arguments.first()?.as_int()? - 1).ok()?;
+    let blocks = Array::of(arguments.get(1)?)?;
+    let Some(Kind::Array { element, sizes }) =
+        blocks.element.kind().parts().first().map(Abstract::kind)
+    else {
+        return Some(Value::nothing());
+    };
+    let (rank, mut sizes) = (sizes.len(), sizes.clone());
+    let factors = sizes.get(dimension)?.as_ref().zip(blocks.sizes[0].as_ref());
+    sizes[dimension] = factors.and_then(|(size, count)| size.multiply(count));
+    let leaves = frame.each_leaf(Primitive::Join { rank, dimension }, &arguments[1]);
+    Some(array_value(frame, element, sizes, leaves))
 }
 
 impl Frame<'_> {

@@ -1,6 +1,6 @@
 //! What a call would do besides giving a value.
 
-use julia_lowering::program::{Action, Primitive, Statement};
+use julia_program::{Action, Primitive, Statement};
 use rustc_hash::FxHashSet;
 
 use super::Intrinsic::{self, Generic};
@@ -14,9 +14,12 @@ pub fn named(name: &str) -> Option<Intrinsic> {
 
 /// `has_effects(f, arguments...)`: whether the call may write or print. It is not made.
 fn has_effects(frame: &mut Frame, call: &[Value]) -> Option<Value> {
-    use Primitive::{Host, Overwrite, Scatter, Store, Write};
+    use Primitive::{Host, Overwrite, Resize, Scatter, Store, Write};
     let is_effect = |primitive: &Primitive| {
-        matches!(primitive, Write { .. } | Overwrite | Scatter { .. } | Store | Host(_))
+        matches!(
+            primitive,
+            Write { .. } | Overwrite | Scatter { .. } | Resize { .. } | Store | Host(_)
+        )
     };
     let (function, arguments) = call.split_first()?;
     Some(frame.probe(|frame| {

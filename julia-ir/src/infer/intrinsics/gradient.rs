@@ -1,6 +1,6 @@
 //! Intrinsics for differentiation. Graph building does the calculus; these settle the types.
 
-use julia_lowering::program::{Operand, Primitive};
+use julia_program::{Operand, Primitive};
 
 use super::Intrinsic::{self, Concrete, Generic};
 use crate::infer::Frame;
@@ -62,6 +62,10 @@ pub fn named(name: &str) -> Option<Intrinsic> {
             Generic(|frame, _| Some(Value::int(frame.cx.differentiation.order().into())))
         }
         "use_rules" => Generic(use_rules),
+        "local_tape" => Generic(|frame, _| {
+            frame.primitive(Primitive::LocalTape, Vec::new(), 0);
+            Some(Value::nothing())
+        }),
         "record" => Generic(record),
         "backward" => Concrete(backward),
         "detach" => Generic(|frame, a| Some(detach(frame, a.first()?, &Primitive::Detach))),
@@ -126,7 +130,7 @@ fn record(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     }
     let dependence = dependence_since(frame, start);
     watches.write_back(frame, &dependence);
-    let mut active = Vec::new();
+    let (mut active, has_hidden_paths) = (Vec::new(), dependence.has_hidden_paths());
     for &(watched, snapshot) in &watches.snapshots {
         let Operand::Slot(watched) = watched else { continue };
         let reached = dependence.reached_from(Port::Value(watched));
@@ -140,7 +144,7 @@ fn record(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
             let instead = "compute it arithmetically, or wrap it in `ignore_derivatives`";
             return Some(frame.unsupported(what, instead));
         }
-        active.extend(gets_out(Passage::Smooth).then_some(snapshot));
+        active.extend((has_hidden_paths || gets_out(Passage::Smooth)).then_some(snapshot));
     }
     watches.keep_ties(frame, &dependence, &active, call);
     let tapes: Vec<_> = tape.parts().iter().map(|part| pruned(part, &active)).collect();
@@ -171,7 +175,8 @@ fn backward(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let seeds = [outputs, cotangents].into_iter().flat_map(Value::parts).map(|it| it.operand());
     let operands = seeds.chain(leaves_of(&arguments[2..])).collect();
     let primitive = Primitive::Backward { outputs: outputs.field_count() };
-    Some(Value::new(tape.known.clone(), frame.primitive(primitive, operands, tape.leaves.len())))
+    let leaves = frame.primitive(primitive, operands, tape.leaves.len());
+    Some(frame.without_stale_lengths(&Value::new(tape.known.clone(), leaves)))
 }
 
 /// `detach(x)`: inside a gradient, a copy that has no derivative. `ignore(x)` is the same, except
@@ -194,6 +199,9 @@ fn detach(frame: &mut Frame, value: &Value, of_storage: &Primitive) -> Value {
         }
         Kind::Union(_) => {
             frame.split(value, &mut |frame, member| detach(frame, &member, of_storage))
+        }
+        Kind::Boxed { .. } => {
+            Value::new(value.known.clone(), frame.each_leaf(Primitive::Ignore, value))
         }
         Kind::Cell { .. } if *of_storage == Primitive::Ignore => {
             Value::new(value.known.clone(), frame.each_leaf(Primitive::Ignore, value))

@@ -1,7 +1,6 @@
 //! Intrinsics that reach the host: printing, infeed and outfeed.
 
-use julia_lowering::program::{Primitive, ValueType};
-use julia_lowering::{ElementType, HostCall};
+use julia_program::{ElementType, HostCall, Primitive, ValueType};
 
 use super::Differentiation;
 use super::Intrinsic::{self, Concrete};

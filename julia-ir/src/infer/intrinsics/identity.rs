@@ -3,12 +3,16 @@
 use crate::infer::Frame;
 use crate::types::Category;
 use crate::value::{Kind, Value};
-use julia_lowering::program::{Operand, Primitive};
-use julia_lowering::{BinaryOp, ElementType, Elementwise};
+use julia_program::{BinaryOp, ElementType, Elementwise, Operand, Primitive};
 
 pub(super) fn identical(frame: &mut Frame, left: &Value, right: &Value) -> Value {
     if let (Some(left), Some(right)) = (left.as_type(), right.as_type()) {
         return Value::bool(left.is_equivalent(right));
+    }
+    if left.known.is_boxed() || right.known.is_boxed() {
+        // Through a function, since what they hold may hold such boxes again.
+        let (left, right) = (frame.unbox(left), frame.unbox(right));
+        return frame.call_base("are_identical", &[left, right]);
     }
     if left.known.members().len() > 1 || right.known.members().len() > 1 {
         return frame.call_base("===", &[left.clone(), right.clone()]);
@@ -73,9 +77,7 @@ pub(super) fn identical(frame: &mut Frame, left: &Value, right: &Value) -> Value
         (Kind::Text(_), _) if left.leaves.is_empty() && right.leaves.is_empty() => {
             Value::bool(left.known.show() == right.known.show())
         }
-        (Kind::Text(_), _) => {
-            frame.unsupported("comparing strings made at run time", "compare the numbers in them")
-        }
+        (Kind::Text(_), _) => frame.call_base("have_equal_bytes", &[left.clone(), right.clone()]),
         (Kind::Cell { .. }, _) => same_storage(frame, left, right),
         _ => Value::bool(left.known == right.known),
     }

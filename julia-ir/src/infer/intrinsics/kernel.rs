@@ -1,7 +1,6 @@
 //! Intrinsics for XLA's whole-array operations, on arrays of real numbers.
 
-use julia_lowering::ElementType;
-use julia_lowering::program::Primitive;
+use julia_program::{ElementType, Primitive};
 
 use super::Intrinsic::{self, Concrete};
 use super::array::{Array, array_value, integers};
@@ -35,7 +34,7 @@ fn emit(
     sizes: Vec<Extent>,
 ) -> Value {
     let leaves = frame.primitive(primitive, inputs.iter().map(Value::operand).collect(), 1);
-    array_value(element, sizes, leaves)
+    array_value(frame, element, sizes, leaves)
 }
 
 /// `reduce(Core.add, array, a Bool for each dimension...)`.

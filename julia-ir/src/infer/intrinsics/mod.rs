@@ -15,7 +15,7 @@ mod text;
 
 use std::rc::Rc;
 
-use julia_lowering::{BinaryOp, Comparison, Elementwise, UnaryOp};
+use julia_program::{BinaryOp, Comparison, Elementwise, UnaryOp};
 
 pub use self::gradient::{CustomRules, Differentiation};
 use super::{Frame, Inference};

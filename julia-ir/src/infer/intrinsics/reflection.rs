@@ -1,14 +1,13 @@
 //! Intrinsics for types, structs and tuples.
 
-use julia_lowering::program::Primitive;
-use julia_lowering::{ElementType, Elementwise};
+use julia_program::{ElementType, Elementwise, Primitive};
 
 use super::Intrinsic::{self, Concrete, Generic};
 use super::identity::identical;
 use crate::infer::Frame;
 use crate::infer::dispatch::Choice;
 use crate::limits;
-use crate::types::{Match, Type, match_signature};
+use crate::types::{Category, Match, Type, match_signature};
 use crate::value::{Abstract, Kind, Place, Value};
 
 pub fn named(name: &str) -> Option<Intrinsic> {
@@ -47,6 +46,12 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "applicable" => Concrete(applicable),
         "result_type" => Generic(result_type),
         "is_constant" => Generic(|_, a| Some(Value::bool(a.first()?.known.leaf_count() == 0))),
+        "is_mutable" => Concrete(|_, a| {
+            let definition = a.first()?.julia_type().definition();
+            Some(Value::bool(definition.is_some_and(|it| it.category == Category::MutableStruct)))
+        }),
+        "has_one_type" => Generic(|_, a| Some(Value::bool(!a.first()?.known.has_open_type()))),
+        "call_on_each_type" => Concrete(|frame, a| Some(frame.call(a.first()?, &a[1..]))),
         "is_size" => Generic(|_, a| Some(Value::bool(a.first()?.known.as_extent().is_some()))),
         "exact_quotient" => Concrete(exact_quotient),
         "convert" => Concrete(|frame, a| cast(frame, Elementwise::Convert, a)),
@@ -99,7 +104,7 @@ fn on_struct(
 ) -> Option<Value> {
     let (object, rest) = arguments.split_first()?;
     let mut fits = true;
-    let result = frame.split(object, &mut |frame, object| {
+    let result = frame.split_object(object, &mut |frame, object| {
         work(frame, &object, rest).unwrap_or_else(|| {
             fits = false;
             Value::failed()
@@ -110,7 +115,14 @@ fn on_struct(
 
 /// `fields(object)`: all of them, as a tuple.
 fn fields(frame: &mut Frame, object: &Value, _: &[Value]) -> Option<Value> {
-    Some(Value::tuple(&object.parts().iter().map(|field| frame.load(field)).collect::<Vec<_>>()))
+    let mut fields = Vec::new();
+    for field in object.parts() {
+        fields.push(frame.read_field(&field));
+        if fields[fields.len() - 1].is_never() {
+            return fields.pop();
+        }
+    }
+    Some(Value::tuple(&fields))
 }
 
 /// `field_at(tuple, index)`, for an index in bounds that need not be constant.

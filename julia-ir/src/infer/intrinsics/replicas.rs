@@ -1,7 +1,6 @@
 //! Intrinsics for functions that run as replicas.
 
-use julia_lowering::ElementType;
-use julia_lowering::program::Primitive;
+use julia_program::{ElementType, Primitive};
 
 use super::Intrinsic::{self, Concrete};
 use crate::infer::Frame;

@@ -2,8 +2,7 @@
 //!
 //! Graph building nearly always knows the answer, so a branch on it costs nothing at run time.
 
-use julia_lowering::program::{Operand, Primitive};
-use julia_lowering::{BinaryOp, ElementType, Elementwise};
+use julia_program::{BinaryOp, ElementType, Elementwise, Operand, Primitive};
 
 use super::Intrinsic::{self, Generic};
 use crate::infer::Frame;
@@ -13,7 +12,7 @@ pub fn named(name: &str) -> Option<Intrinsic> {
     Some(Generic(match name {
         "shares" => shares,
         "any_shared" => any_shared,
-        "any_struct_shared" => any_struct_shared,
+        "holds_references" => |_, a| Some(Value::bool(holds_references(&a.first()?.known))),
         "once" => once,
         _ => return None,
     }))
@@ -60,36 +59,29 @@ fn any_two_same(frame: &mut Frame, references: Vec<Operand>) -> Value {
     Value::scalar(ElementType::Bool, frame.primitive(Primitive::SameStorage, references, 1)[0])
 }
 
-/// One cell of each struct in `value` that has both arrays and assigned fields.
-fn structs_in(frame: &mut Frame, value: &Value) -> Vec<Operand> {
-    let is_cell = |part: &Abstract| matches!(part.kind(), Kind::Cell { .. });
-    let is_array = |part: &Abstract| matches!(part.kind(), Kind::Array { .. });
+/// `holds_references(array)`: whether its elements have anything that can be written to.
+fn holds_references(array: &Abstract) -> bool {
+    let is_reference =
+        |part: &Abstract| matches!(part.kind(), Kind::Array { .. } | Kind::Boxed { .. });
+    array.kind().parts().iter().any(|element| element.contains(&is_reference))
+}
+
+/// What tells an array, or a struct with assigned fields, from any other.
+fn identity_of(value: &Value) -> Option<Operand> {
+    let is_cell =
+        |part: &Value| matches!(part.kind(), Kind::Cell { .. }) && !part.leaves.is_empty();
     match value.kind() {
-        Kind::Cell { .. } => {
-            let content = frame.load(value);
-            structs_in(frame, &content)
-        }
-        Kind::Struct(..) if value.known.contains(&is_cell) && value.known.contains(&is_array) => {
-            let parts = value.parts();
-            let own = parts.iter().filter(|it| is_cell(&it.known)).find_map(|it| it.leaves.first());
-            let inner = parts.iter().flat_map(|part| structs_in(frame, part));
-            own.copied().into_iter().chain(inner).collect()
-        }
-        _ => Vec::new(),
+        Kind::Array { .. } => value.leaves.first().copied(),
+        Kind::Struct(..) => value.parts().into_iter().find(is_cell).map(|cell| cell.leaves[0]),
+        _ => None,
     }
 }
 
-/// `any_struct_shared(value)`: whether it holds such a struct twice.
-fn any_struct_shared(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
-    let cells = structs_in(frame, arguments.first()?);
-    Some(any_two_same(frame, cells))
-}
-
-/// `once(f, walk, array)`: `f(array)`, unless this walk has met the array, and then what it gave
-/// that time. Any new array can stand for a walk.
+/// `once(f, walk, array)`: `f(array)`, unless this walk has met that array or mutable struct, and then what it gave
+/// that time. A walk comes from `new_walk()`.
 fn once(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let [function, walk, array] = arguments else { return None };
-    let (Kind::Array { .. }, Some(&storage)) = (array.kind(), array.leaves.first()) else {
+    let Some(storage) = identity_of(array) else {
         return Some(frame.call(function, &arguments[2..]));
     };
     let key = vec![*walk.leaves.first()?, storage];

@@ -81,6 +81,7 @@ impl Lowering {
             owner.assigned_at = self.clock;
         }
         owner.is_shared |= owner.frame != frame;
+        owner.outlives_attempt |= self.attempts.last().is_some_and(|&first| first > owner.scope);
         for open in &mut self.loops {
             if open.frame == frame && open.scope > owner.scope {
                 open.assigned.insert(local);
@@ -143,7 +144,9 @@ impl Lowering {
 
     /// `None` if all closures can simply copy.
     pub(super) fn decide_sharing(&self) -> Option<Sharing> {
-        let mut sharing = Sharing::default();
+        let is_guarded = |variable: &VariableId| self.variables[variable.0].outlives_attempt;
+        let guarded = (0..self.variables.len()).map(VariableId).filter(is_guarded);
+        let mut sharing = Sharing { boxed: guarded.collect(), ..Sharing::default() };
         let goes_stale = |capture: &Capture| {
             self.variables[capture.variable.0].assigned_at
                 > capture.repeats_from.unwrap_or(capture.made_at)

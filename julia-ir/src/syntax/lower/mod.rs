@@ -7,6 +7,7 @@ mod assign;
 mod call;
 mod capture;
 mod control;
+mod exceptions;
 mod function;
 mod scope;
 mod signature;
@@ -38,6 +39,8 @@ pub(super) struct Lowering {
     closures: Vec<OpenClosure>,
     closure_count: usize,
     loops: Vec<OpenLoop>,
+    /// The index of the first scope inside each open `try`.
+    attempts: Vec<usize>,
     captures: Vec<Capture>,
     sharing: Sharing,
     /// Counts jumps, and assignments to the user's variables.
@@ -125,6 +128,10 @@ impl Lowering {
             (Head::While, [test, body]) => return self.while_loop(test, body, span),
             (Head::For, [bindings @ .., body]) => return self.for_loop(bindings, body, span),
             (Head::Let, [bindings @ .., body]) => return self.let_block(bindings, body, span),
+            (Head::Catch, [body, name, handler]) => self.catch(body, name, handler),
+            (Head::Finally, [body, cleanup]) => {
+                ExprKind::Finally(self.attempt(body), self.boxed(cleanup))
+            }
             (Head::Return, [value]) => return self.return_value(value, span),
             (Head::Break, _) => return self.break_loop(span),
             (Head::Continue, _) => return self.jump(ExprKind::Continue, span),
@@ -169,7 +176,7 @@ fn unsupported(what: &str, instead: &str, span: Span) -> Expr {
 }
 
 fn boolean(value: bool, span: Span) -> Expr {
-    Expr { kind: ExprKind::Number(julia_lowering::Scalar::bool(value)), span }
+    Expr { kind: ExprKind::Number(julia_program::Scalar::bool(value)), span }
 }
 
 fn plain(value: Expr) -> Argument {

@@ -25,6 +25,8 @@ pub(super) struct Variable {
     pub assigned_at: usize,
     /// It changes while a closure runs, or is about to.
     pub is_shared: bool,
+    /// It is assigned in a `try`, and declared outside that.
+    pub outlives_attempt: bool,
     pub is_type_variable: bool,
 }
 
@@ -163,6 +165,7 @@ impl Lowering {
             is_rebound: false,
             assigned_at: 0,
             is_shared: false,
+            outlives_attempt: false,
             is_type_variable: false,
         });
         let local = self.local(id);

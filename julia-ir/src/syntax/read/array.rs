@@ -1,7 +1,7 @@
 //! Reads array literals and generators, as the calls that they stand for.
 
 use fatou_parser::syntax::{SyntaxElement as Element, SyntaxKind as K};
-use julia_lowering::{ElementType, Scalar};
+use julia_program::{ElementType, Scalar};
 
 use super::{Read, Reader, children, significant};
 use crate::name::Name;

@@ -1,7 +1,7 @@
 //! Reads identifiers, symbols and numbers.
 
 use fatou_parser::syntax::{SyntaxElement as Element, SyntaxKind as K};
-use julia_lowering::{ElementType, Scalar};
+use julia_program::{ElementType, Scalar};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Read, Reader, significant};
@@ -54,7 +54,13 @@ impl Reader<'_> {
         let number = match kind {
             K::TRUE_KW | K::FALSE_KW => Some(Scalar::bool(kind == K::TRUE_KW)),
             K::CHAR => {
-                return Ok(Node::unsupported("a character", "use an integer or a symbol", span));
+                let text = self.text(element);
+                let unescaped = text.get(1..text.len() - 1).and_then(super::string::unescape);
+                let code = match Vec::from_iter(unescaped.iter().flat_map(|it| it.chars()))[..] {
+                    [only] if only != char::REPLACEMENT_CHARACTER => Node::int(only as usize, span),
+                    _ => return Err(SyntaxError::parse(span, "this is not one character")),
+                };
+                return Ok(Node::base_call("Char", vec![code], span));
             }
             K::INTEGER => text.parse().ok().map(Scalar::int),
             K::BIN_INT => unsigned(&text, 1),

@@ -79,9 +79,7 @@ impl Reader<'_> {
             (K::EXPORT_STMT, [_, names @ ..]) => Ok(self.export(names, span)),
             (K::PUBLIC_STMT, _) => Ok(Node::leaf(Head::Ignored, span)),
             (K::MACRO_CALL, [name, arguments @ ..]) => self.macro_call(name, arguments, span),
-            (K::TRY_EXPR, _) => {
-                refuse("`try`", "test for the failure with `if`, or handle the `Err` in Rust")
-            }
+            (K::TRY_EXPR, [_, body, clauses @ .., _]) => self.attempt(body, clauses, span),
             (K::QUOTE_EXPR, _) => refuse("quoted code", "use a function"),
             (K::MACRO_DEF, _) => refuse("a macro definition", "use a function"),
             (K::CMD_LITERAL, _) => refuse("a command", "run it from Rust"),
@@ -107,6 +105,30 @@ impl Reader<'_> {
             is_separated = is_separator;
         }
         Ok(Node::new(Head::Block, statements, self.span(block)))
+    }
+
+    /// `try a catch e; b finally c end`. Each block is a scope.
+    fn attempt(&self, body: &Element, clauses: &[Element], span: Span) -> Read {
+        let scope =
+            |block: &Element| Ok(Node::new(Head::Let, vec![self.block(block)?], self.span(block)));
+        clauses.iter().try_fold(scope(body)?, |body, clause| {
+            Ok(match (clause.kind(), &significant(clause)[..]) {
+                (K::CATCH_CLAUSE, [_, name @ .., handler]) if name.len() <= 1 => {
+                    let name = name.first().map(|name| self.expression(name)).transpose()?;
+                    let name = name.unwrap_or(Node::leaf(Head::Nothing, span));
+                    Node::new(Head::Catch, vec![body, name, scope(handler)?], span)
+                }
+                (K::FINALLY_CLAUSE, [_, cleanup]) => {
+                    Node::new(Head::Finally, vec![body, scope(cleanup)?], span)
+                }
+                (K::ELSE_CLAUSE, _) => Node::unsupported(
+                    "`else` in a `try`",
+                    "set a flag in `catch`, and test it",
+                    span,
+                ),
+                _ => return Err(self.unexpected(clause)),
+            })
+        })
     }
 
     /// `if a; b elseif c; d else e end`

@@ -91,7 +91,7 @@ fn dedent(chunks: &mut [String]) {
     }
 }
 
-fn unescape(text: &str) -> Option<String> {
+pub(super) fn unescape(text: &str) -> Option<String> {
     let mut bytes = Vec::with_capacity(text.len());
     let mut rest = text.chars().peekable();
     while let Some(mut character) = rest.next() {

@@ -3,7 +3,7 @@
 //! Globals start with `@`, names in `Base` with `B.`, and boxed locals with `&`. A local that shares
 //! its name with earlier ones of its function has a prime for each.
 
-use julia_lowering::{ElementType, Scalar};
+use julia_program::{ElementType, Scalar};
 
 use crate::syntax::tree::*;
 
@@ -214,6 +214,12 @@ impl Printer<'_> {
                 self.expr(else_branch)
             ),
             ExprKind::Loop(it) => self.repeat(it),
+            ExprKind::Catch { body, handler, .. } => {
+                format!("try {} catch {} end", self.expr(body), self.expr(handler))
+            }
+            ExprKind::Finally(body, cleanup) => {
+                format!("try {} finally {} end", self.expr(body), self.expr(cleanup))
+            }
             ExprKind::Break => "break".into(),
             ExprKind::Continue => "continue".into(),
             ExprKind::Return(value) => format!("return {}", self.expr(value)),

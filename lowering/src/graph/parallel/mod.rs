@@ -19,6 +19,7 @@ mod promote;
 mod rebuild;
 mod roles;
 mod trip;
+mod workload;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -28,6 +29,7 @@ use batch::{Batch, Sums};
 use counted::Counter;
 use plain::{Assumed, Plain};
 use rebuild::Loop;
+use workload::Workload;
 
 /// The trips in a short batch. LLVM unrolls a shorter operation, and then does not vectorise it.
 const STRIP: usize = 32;
@@ -35,30 +37,38 @@ const STRIP: usize = 32;
 /// Fewer trips do not pay for a test.
 const FEWEST_TESTED_TRIPS: usize = 16;
 
-/// Equal outputs, with faster loops.
-pub fn restructure(graph: &mut Graph, outputs: &[Node], options: &Options) -> Vec<Node> {
-    if !options.runs(Pass::LoopVectorization) {
-        return outputs.to_vec();
-    }
-    let outputs = graph.replace_loops(outputs, &mut promote::promote);
+/// Gives equal outputs with faster loops, and the work that they take.
+pub fn restructure(
+    graph: &mut Graph,
+    outputs: &[Node],
+    options: &Options,
+) -> (Vec<Node>, Workload) {
     let mut pass = Vectorization {
         sums: if options.target == Target::Cpu { Sums::InOrder } else { Sums::InAnyOrder },
         assumed: FxHashMap::default(),
         finished: FxHashSet::default(),
+        strips: FxHashSet::default(),
     };
-    let outputs = graph.replace_loops(&outputs, &mut |graph, source| pass.whole(graph, source));
-    if options.target != Target::Cpu {
-        return outputs;
+    let mut outputs = outputs.to_vec();
+    if options.runs(Pass::LoopVectorization) {
+        outputs = graph.replace_loops(&outputs, &mut promote::promote);
+        outputs = graph.replace_loops(&outputs, &mut |graph, source| pass.whole(graph, source));
+        if options.target == Target::Cpu {
+            outputs = graph.replace_loops(&outputs, &mut |graph, it| pass.in_strips(graph, it));
+        }
     }
-    graph.replace_loops(&outputs, &mut |graph, source| pass.in_strips(graph, source))
+    let workload = Workload::of(graph, &outputs, &pass);
+    (outputs, workload)
 }
 
 struct Vectorization {
     sums: Sums,
     /// By the results of what has replaced a loop.
     assumed: FxHashMap<Node, Assumed>,
-    /// The loops that only run when a test has failed.
+    /// The loops that only make the trips that batches have left.
     finished: FxHashSet<Binder>,
+    /// The loops over short batches.
+    strips: FxHashSet<Binder>,
 }
 
 impl Vectorization {
@@ -98,10 +108,14 @@ impl Vectorization {
     }
 
     fn in_strips(&mut self, graph: &mut Graph, source: &Loop) -> Option<Vec<Node>> {
+        if self.finished.contains(&source.original) {
+            self.finished.insert(source.binder);
+            return None;
+        }
         let counter = Counter::of(graph, source)?;
         let Interval { low, .. } = graph.interval(source.carried[counter.position]);
         let high = graph.interval(counter.bound).high - (STRIP as i128 - 1);
-        if self.finished.contains(&source.original) || high - low < STRIP as i128 {
+        if high - low < STRIP as i128 {
             return None;
         }
         let plain = Plain::of(graph, source, &counter, &FxHashMap::default())?;
@@ -122,6 +136,8 @@ impl Vectorization {
             values[CONTINUE] = graph.and(may_run, has_room);
         }
         let values = graph.repeat(binder, &initial, &next);
+        self.strips.insert(binder);
+        self.finished.insert(source.binder);
         Some(finish(graph, source, &counter, values))
     }
 }

@@ -3,9 +3,9 @@
 use std::sync::{Arc, LazyLock};
 
 use julia_lowering::{
-    Distribution, ElementType, Failure, Input, Module, Output, Parallelism, Placement, Status,
-    TensorType,
+    Distribution, Input, Module, Output, Parallelism, Placement, Status, TensorType,
 };
+use julia_program::{ElementType, FailureKind};
 
 use super::{Sharded, reported};
 use crate::backend::lanes::Portable;
@@ -174,7 +174,7 @@ fn replica_to_blame(status: &Status, parts: &[pjrt::Buffer]) -> Result<usize, Er
     let mut failed = Vec::new();
     for (replica, part) in parts.iter().enumerate() {
         if let Some(failure) = status.failure(&part.to_vec()?) {
-            failed.push((failure.message.starts_with(Failure::DIVERGENCE), replica));
+            failed.push((failure.kind == FailureKind::Divergence, replica));
         }
     }
     Ok(failed.into_iter().min().map_or(0, |(_, replica)| replica))

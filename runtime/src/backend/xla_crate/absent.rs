@@ -1,7 +1,8 @@
 //! Stands in for the `xla` crate's back end without the feature `xla`. These types have no values,
 //! so they cost nothing, and all other code is the same with and without the feature.
 
-use julia_lowering::{ElementType, TensorType};
+use julia_lowering::TensorType;
+use julia_program::ElementType;
 use ndarray::{ArrayView, Dimension};
 
 use crate::backend::Argument;

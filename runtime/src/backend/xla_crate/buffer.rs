@@ -3,7 +3,8 @@
 
 use std::marker::PhantomData;
 
-use julia_lowering::{ElementType, TensorType};
+use julia_lowering::TensorType;
+use julia_program::ElementType;
 use ndarray::{ArrayView, Dimension};
 use xla::PjRtBuffer;
 

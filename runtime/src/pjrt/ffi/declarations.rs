@@ -3,7 +3,7 @@
 
 use std::ffi::{c_char, c_int};
 
-use julia_lowering::ElementType;
+use julia_program::ElementType;
 
 use crate::pjrt::sys::{self, Handle};
 

@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 use std::process::Command;
 
-use julia_lowering::ElementType;
+use julia_program::ElementType;
 
 use super::declarations::*;
 use crate::pjrt::layout_test::{compile_with, name_in_c};

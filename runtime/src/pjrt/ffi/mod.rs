@@ -10,7 +10,7 @@ use std::ffi::{CStr, c_int};
 use std::panic::{self, AssertUnwindSafe};
 use std::ptr;
 
-use julia_lowering::ElementType;
+use julia_program::ElementType;
 
 use super::Client;
 use super::api::borrow;

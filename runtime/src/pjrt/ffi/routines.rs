@@ -4,8 +4,8 @@ use std::sync::{LazyLock, OnceLock};
 use std::{ptr, slice};
 
 use julia_kernels::{Arrays, Instructions, Pool};
-use julia_lowering::ElementType::{F32, F64, I64};
 use julia_lowering::{ROUTINE_TARGET, Routine};
+use julia_program::ElementType::{F32, F64, I64};
 
 use super::declarations::{Api, CallFrame, OldError, Schedule, ThreadCount};
 use super::{Extent, MALFORMED, Stop, Target, extents};

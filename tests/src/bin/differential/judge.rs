@@ -6,7 +6,8 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{env, fs, io, thread};
 
-use julia_xla_tests::check_recorded;
+use julia_xla::__private::Engine;
+use julia_xla_tests::{Side, check_recorded};
 
 pub const CHILD_COMMAND: &str = "compare";
 
@@ -103,7 +104,8 @@ pub fn serve(paths: &[&str]) {
         }
     });
     for path in paths {
-        let faults = check_recorded(Path::new(path)).err().unwrap_or_default();
+        let sides = [Side::Usual, Side::Host(Engine::Compiled), Side::Host(Engine::Interpreted)];
+        let faults = check_recorded(Path::new(path), &sides).err().unwrap_or_default();
         println!("{}", serde_json::Value::String(faults));
         progress.send(()).expect("the watcher outlives the cases");
     }

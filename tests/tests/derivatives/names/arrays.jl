@@ -126,12 +126,19 @@ const DISTINCT = ([1, 0, -1, 2], [0, -2, 3, 1])
 #- zeros ones trues falses similar empty BitArray BitMatrix BitVector rand rand! randn randn! randexp
 #- randexp! randperm randperm! randcycle randcycle! bitrand infeed outfeed eachbatch
 
-# On floats, the size of the result would depend on their values.
+# The size of the result jumps at a tie.
 #- unique union intersect setdiff ∩ ∪
 
-# Arrays cannot be resized.
-#- push! pushfirst! pop! popfirst! popat! append! prepend! insert! deleteat! splice! resize! empty!
-#- filter! keepat! unique! sizehint!
+# Vectors that change their length, and dictionaries.
+#? push! pushfirst! append! prepend! insert! sizehint! by v -> (w = sizehint!(v .^ 2, 9);
+#+ push!(w, v[1]); pushfirst!(w, v[2]); append!(w, v); prepend!(w, v); insert!(w, 2, v[3])) at VECTORS
+#? pop! popfirst! popat! deleteat! splice! resize! keepat! filter! empty! by v -> (w = [v; v; v] .^ 3;
+#+ (pop!(w), popfirst!(w), popat!(w, 2), splice!(w, 2), sum(empty!(copy(v))),
+#+ filter!(isfinite, keepat!(resize!(deleteat!(w, 1), 5), 2:4)))) at VECTORS
+#? Dict get! delete! merge! mergewith mergewith! by v -> (d = Dict(1 => v[1], 2 => v[2]);
+#+ get!(d, 3, v[3]); merge!(delete!(d, 2), Dict(4 => v[4])); mergewith!(*, d, mergewith(+, d, d));
+#+ (d[1], d[3], d[4])) at VECTORS
+#- AbstractDict AbstractSet Set getkey hash unique! union! intersect! setdiff! symdiff symdiff!
 
 #- AbstractMatrix AbstractVector AbstractVecOrMat AbstractRange AbstractUnitRange OrdinalRange
 #- DenseMatrix DenseVector StridedArray StridedMatrix StridedVecOrMat StridedVector VecOrMat SubArray

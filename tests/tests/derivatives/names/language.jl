@@ -22,3 +22,8 @@ cubic(v) = v[1]^2 * v[2] + v[2]^3
 #- print println show repr string summary error throw Exception ArgumentError AssertionError
 #- BoundsError DimensionMismatch DivideError DomainError ErrorException InexactError OverflowError
 #- TypeError
+#- InterruptException KeyError MethodError OutOfMemoryError StackOverflowError StringIndexError
+#- UndefRefError UndefVarError rethrow
+#- AbstractChar Char String chop codepoint codeunit codeunits contains endswith isascii isdigit
+#- isletter islowercase isspace isuppercase join lowercase ncodeunits nextind occursin startswith
+#- uppercase

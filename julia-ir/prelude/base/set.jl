@@ -1,0 +1,55 @@
+# Sets, which iterate in the order of insertion as dictionaries do.
+
+struct Set{T} <: AbstractSet{T}
+    dict::Dict{T,Nothing}
+    Set{T}() where {T} = new{T}(Dict{T,Nothing}())
+end
+
+Set() = Set{Any}()
+(::Type{Set{T}})(items) where {T} = union!(Set{T}(), items)
+Set(items) = Set{item_type(items)}(items)
+item_type(items) =
+    items isa Union{AbstractArray,AbstractSet} ? eltype(items) : Core.result_type(first, items)
+convert(::Type{Set{T}}, s::AbstractSet) where {T} = s isa Set{T} ? s : Set{T}(s)
+
+eltype(::Type{<:AbstractSet{T}}) where {T} = T
+length(s::Set) = length(s.dict)
+isempty(s::AbstractSet) = length(s) == 0
+iterate(s::Set, entry=1) = iterate(keys(s.dict), entry)
+in(x, s::Set) = haskey(s.dict, x)
+copy(s::AbstractSet) = Set(s)
+empty(s::AbstractSet, T::Type=eltype(s)) = Set{T}()
+sizehint!(s::Set, count; keywords...) = s
+
+push!(s::Set, x) = (s.dict[x] = nothing; s)
+delete!(s::Set, x) = (delete!(s.dict, x); s)
+empty!(s::Set) = (empty!(s.dict); s)
+pop!(s::Set) = pop!(s.dict).first
+pop!(s::Set, x) = (key = getkey(s.dict, x, x); pop!(s.dict, x); key)
+pop!(s::Set, x, default) = x in s ? pop!(s, x) : default
+
+filter!(f, s::Set) = (filter!(pair -> f(pair.first), s.dict); s)
+filter(f, s::AbstractSet) = filter!(f, copy(s))
+
+union!(s::Set, others...) = (foreach(other -> foreach(x -> push!(s, x), other), others); s)
+setdiff!(s::Set, others...) = (foreach(other -> foreach(x -> delete!(s, x), other), others); s)
+intersect!(s::Set, others...) = (foreach(other -> filter!(in(as_set(other)), s), others); s)
+
+function symdiff!(s::Set, others...)
+    foreach(other -> foreach(x -> x in s ? delete!(s, x) : push!(s, x), Set(other)), others)
+    return s
+end
+
+as_set(items) = items isa AbstractSet ? items : Set(items)
+widened_set(s, others) = Set{promote_type(map(item_type, (s, others...))...)}(s)
+union(s::AbstractSet, others...) = union!(widened_set(s, others), others...)
+intersect(s::AbstractSet, others...) = intersect!(widened_set(s, others), others...)
+symdiff(s::AbstractSet, others...) = symdiff!(widened_set(s, others), others...)
+setdiff(s::AbstractSet, others...) = setdiff!(copy(s), others...)
+unique(s::AbstractSet) = collect(s)
+has_equal(among::AbstractSet, x) = x in among
+
+==(a::AbstractSet, b::AbstractSet) = length(a) == length(b) && all(in(b), a)
+<=(a::AbstractSet, b::AbstractSet) = all(in(b), a)
+<(a::AbstractSet, b::AbstractSet) = length(a) < length(b) && a <= b
+hash(s::AbstractSet, seed::UInt) = fold((total, x) -> total ⊻ hash(x), seed, s)

@@ -1,0 +1,200 @@
+//! Chooses the functions of a host program that the device runs.
+//!
+//! These are gradients, convolutions and Fourier transforms, where XLA is worth a compilation for
+//! each combination of sizes. A gradient that no module can hold needs a tape on the host, and
+//! then there are no regions, since the tape has to see every operation.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::alias::{self, Place};
+use super::call_graph::CallGraph;
+use super::placement::host_only_reason;
+use super::types::{SlotType, TypeId, Types};
+use super::{Cut, analyse, cut_out, flow};
+use crate::*;
+
+#[derive(Default)]
+pub struct Plan {
+    pub regions: FxHashMap<FunctionId, Region>,
+    pub needs_tape: bool,
+    /// A pullback may be called after the function that made it has returned.
+    pub has_open_tape: bool,
+}
+
+/// A function as a program of its own.
+///
+/// It takes the function's arguments, with each cell's content in the place of the cell, and then an
+/// `n`×0 array for each of the caller's sizes. It gives the function's results and the last content
+/// of each cell, as one handle. For each of those it then gives the position of the argument
+/// whose storage it shares, or -1.
+pub struct Region {
+    pub program: Program,
+}
+
+pub fn plan_regions(program: &Program, types: &Types, wants_regions: bool) -> Plan {
+    let graph = CallGraph::new(program);
+    let has = |id: FunctionId, test: &dyn Fn(&Action) -> bool| {
+        let mut found = false;
+        program.functions[id.index()].body.walk(&mut |it| found |= test(&it.action));
+        found
+    };
+    let has_primitive = |id, test: fn(&Primitive) -> bool| {
+        has(id, &|action| matches!(action, Action::Primitive(it, _) if test(it)))
+    };
+    let owns_tape = |id| has_primitive(id, |it| *it == Primitive::LocalTape);
+    let is_taping = |id| {
+        has_primitive(id, |it| {
+            matches!(it, Primitive::Watch | Primitive::Backward { .. } | Primitive::CustomRule)
+        })
+    };
+    let has_open_tape = reached(&graph, &mut |id| owns_tape(id)).into_iter().any(is_taping);
+    let catches = graph.order.iter().any(|&id| has(id, &|it| matches!(it, Action::Try { .. })));
+    let mut regions = FxHashMap::default();
+    let on_host = reached(&graph, &mut |id| {
+        let is_heavy = owns_tape(id)
+            || has_primitive(id, |it| matches!(it, Primitive::Convolution | Primitive::Fourier));
+        let is_wanted = wants_regions && is_heavy && !graph.roots.contains(&id);
+        let region = is_wanted.then(|| region(program, types, id, catches)).flatten();
+        region.is_some_and(|region| regions.insert(id, region).is_none())
+    });
+    let needs_tape = on_host.into_iter().any(is_taping);
+    regions.retain(|_, _| !needs_tape);
+    Plan { regions, needs_tape, has_open_tape }
+}
+
+/// The functions that the roots reach without entering one that `is_closed`, which is asked once.
+fn reached(graph: &CallGraph, is_closed: &mut dyn FnMut(FunctionId) -> bool) -> Vec<FunctionId> {
+    let (mut pending, mut seen, mut found) =
+        (graph.roots.clone(), FxHashSet::default(), Vec::new());
+    while let Some(id) = pending.pop() {
+        if seen.insert(id) && !is_closed(id) {
+            found.push(id);
+            pending.extend(graph.callees[id.index()].iter().map(|edge| edge.function));
+        }
+    }
+    found
+}
+
+/// The type of a scalar or of an array of scalars.
+fn value_type(types: &Types, id: TypeId) -> Option<ValueType> {
+    let element = |id| match types.get(id) {
+        SlotType::Scalar(element) => Some(element),
+        SlotType::Undefined => Some(ElementType::I64),
+        SlotType::Array { .. } | SlotType::Cell(_) => None,
+    };
+    match types.get(id) {
+        SlotType::Array { rank, element: inner, .. } => {
+            Some(ValueType { element: element(inner)?, rank: Some(rank) })
+        }
+        _ => Some(ValueType { element: element(id)?, rank: None }),
+    }
+}
+
+/// Writes the function that adapts a region to its caller.
+#[derive(Default)]
+struct Adapter {
+    slot_count: u32,
+    statements: Vec<Statement>,
+}
+
+impl Adapter {
+    fn push(&mut self, action: Action, count: usize) -> Vec<Operand> {
+        let results: Vec<_> = (self.slot_count..).take(count).map(Slot).collect();
+        self.slot_count += count as u32;
+        self.statements.push(Statement { results: results.clone(), action, site: None });
+        results.into_iter().map(Operand::Slot).collect()
+    }
+
+    fn primitive(&mut self, primitive: Primitive, operands: Vec<Operand>) -> Operand {
+        self.push(Action::Primitive(primitive, operands), 1)[0]
+    }
+
+    fn function(&self, parameter_count: usize, results: &[Operand]) -> Function {
+        let end = End::Jump(Label::RETURN, results.to_vec());
+        let body = Block { statements: self.statements.clone(), end };
+        Function { parameter_count: parameter_count as u32, slot_count: self.slot_count, body }
+    }
+}
+
+/// `None` if one module cannot hold the function, or if a handler could see its writes.
+fn region(whole: &Program, types: &Types, id: FunctionId, catches: bool) -> Option<Region> {
+    let Cut { functions, globals, .. } = cut_out(&whole.functions, &whole.globals, id);
+    let mut is_host_only = false;
+    for function in &functions {
+        function.body.walk(&mut |it| is_host_only |= host_only_reason(&it.action).is_some());
+    }
+    if is_host_only {
+        return None;
+    }
+    let count = functions[0].parameter_count;
+    let parameter_count = count as usize + whole.sizes.len();
+    let mut adapter = Adapter { slot_count: parameter_count as u32, ..Adapter::default() };
+    let (mut parameters, mut arguments, mut cells) = (Vec::new(), Vec::new(), Vec::new());
+    for slot in (0..count).map(|slot| Operand::Slot(Slot(slot))) {
+        if let SlotType::Cell(content) = types.get(types.of(id, slot)) {
+            parameters.push(value_type(types, content)?);
+            arguments.push(adapter.primitive(Primitive::NewCell, vec![slot]));
+            cells.push((*arguments.last()?, *parameters.last()?));
+        } else {
+            parameters.push(value_type(types, types.of(id, slot))?);
+            arguments.push(slot);
+        }
+    }
+    parameters.resize(parameter_count, ValueType { element: ElementType::Bool, rank: Some(2) });
+    let results = types.results(id).map(|it| value_type(types, it));
+    let mut results = results.collect::<Option<Vec<_>>>()?;
+    let mut values = adapter.push(Action::Call(FunctionId(0), arguments), results.len());
+    for (cell, content) in cells {
+        values.push(adapter.primitive(Primitive::Load, vec![cell]));
+        results.push(content);
+    }
+    let size = |parameter| ArgumentSize { parameter, dimension: 0 };
+    let plain = |&value_type| Parameter { value_type, role: Role::Plain };
+    let mut program = Program {
+        name: whole.name.clone(),
+        entry: FunctionId(functions.len() as u32),
+        functions,
+        parameters: parameters.iter().map(plain).collect(),
+        handles: vec![ReturnedHandle { start: 0, end: results.len() }],
+        results,
+        sizes: (count as usize..parameter_count).map(size).collect(),
+        globals,
+        sites: whole.sites.clone(),
+        host_needs: Vec::new(),
+    };
+    program.functions.push(adapter.function(parameter_count, &values));
+    let (candidates, assigns) = aliased_parameters(&program);
+    for position in 0..values.len() {
+        let mut source = Operand::Constant(Scalar::int(-1));
+        let result = program.results[position];
+        for &parameter in candidates.get(position).into_iter().flatten() {
+            if result.rank.is_some() && parameters[parameter as usize].rank.is_some() {
+                let pair = vec![values[position], Operand::Slot(Slot(parameter))];
+                let is_same = adapter.primitive(Primitive::SameStorage, pair);
+                let choice =
+                    vec![is_same, Operand::Constant(Scalar::int(parameter.into())), source];
+                source = adapter.primitive(Primitive::Elementwise(Elementwise::Select), choice);
+            }
+        }
+        values.push(source);
+        program.results.push(ValueType { element: ElementType::I64, rank: None });
+    }
+    *program.functions.last_mut()? = adapter.function(parameter_count, &values);
+    let fits = analyse(&mut program).is_empty();
+    // A module that throws has written nothing, where Julia keeps the writes made so far.
+    let writes = assigns || program.parameters.iter().any(|it| it.role == Role::Mutated);
+    (fits && !(catches && writes)).then_some(Region { program })
+}
+
+/// The parameters that each result may be, and whether the first function assigns a caller's cell.
+fn aliased_parameters(program: &Program) -> (Vec<Vec<u32>>, bool) {
+    let graph = CallGraph::new(program);
+    let aliases = alias::analyse(&flow::build(program, &graph), &graph);
+    let parameter = |place: &Place| match *place {
+        Place::Input { parameter, .. } => Some(parameter),
+        Place::Made { .. } => None,
+    };
+    let results = aliases[program.entry.index()].summary.results.iter();
+    let assigns = aliases[0].summary.assigned.keys().any(|cell| parameter(cell).is_some());
+    (results.map(|places| places.iter().filter_map(parameter).collect()).collect(), assigns)
+}

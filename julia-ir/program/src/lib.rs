@@ -1,0 +1,28 @@
+//! The typed program, which the front end writes and the back ends run.
+//!
+//! This crate is an implementation detail of `julia-xla`, which is the one to depend on. Its
+//! interface may change in any release.
+//!
+//! A [`Program`] has a text form (`Display`), a byte form and a [verifier](analysis::verify).
+
+pub mod analysis;
+pub mod budget;
+mod display;
+mod element;
+mod encoding;
+mod evaluate;
+mod failure;
+mod format;
+mod number;
+mod primitive;
+mod program;
+mod scalar;
+pub mod text;
+mod walk;
+
+pub use element::ElementType;
+pub use failure::{Failure, FailureKind};
+pub use format::{Format, Printable, Style, Tensor, escaped, write_formatted};
+pub use primitive::{HostCall, Primitive};
+pub use program::*;
+pub use scalar::{BinaryOp, Comparison, Elementwise, Scalar, UnaryOp};

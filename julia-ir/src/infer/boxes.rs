@@ -1,0 +1,188 @@
+//! Values that are held by reference, and arrays whose sizes can change.
+//!
+//! Values are taken apart wherever they can be, since only then can a device hold them. An element
+//! or a field is boxed once a pass finds that it has to be: a mutable struct in an array, an element
+//! whose type does not give its layout, or a field through which a struct keeps growing.
+
+use julia_program::{Operand, Primitive, Scalar, ValueType};
+
+use super::Frame;
+use super::assumptions::Finding;
+use crate::limits;
+use crate::types::Type;
+use crate::value::{Abstract, Extent, Kind, Place, Value};
+
+/// A struct that is nested this deep in itself, and is still growing, is taken to be recursive.
+const RECURSIVE_DEPTH: usize = 3;
+
+/// The same for one of this weight, even if constants decide its shape.
+const RECURSIVE_WEIGHT: usize = 5000;
+
+/// A value that keeps growing past this many strings is taken to grow for ever.
+const MOST_TEXTS: usize = 4;
+
+/// How many structs of this type enclose one another in the value.
+fn depth_of(julia_type: &Type, known: &Abstract) -> usize {
+    let inner = known.kind().parts().iter().map(|part| depth_of(julia_type, part)).max();
+    let is_one = matches!(known.kind(), Kind::Struct(own, _) if own == julia_type);
+    inner.unwrap_or(0) + usize::from(is_one)
+}
+
+pub(super) fn boxed_element(declared: &Type) -> Abstract {
+    Abstract::new(Kind::Boxed {
+        place: Place::Element(declared.clone()),
+        declared: declared.clone(),
+    })
+}
+
+impl Frame<'_> {
+    /// Puts a value in a box, which `boxed` describes.
+    pub(super) fn make_box(&mut self, boxed: &Abstract, value: &Value) -> Value {
+        let Kind::Boxed { place, .. } = boxed.kind() else { return value.widen_to(boxed) };
+        if value.is_dead() || value.known == *boxed {
+            return value.clone();
+        }
+        let is_text = |member: &Abstract| matches!(member.kind(), Kind::Text(_));
+        let value = &match value.known.members().iter().any(is_text) && *place != Place::Exception {
+            true => self.split(value, &mut |frame, member| frame.as_made_text(&member)),
+            false => value.clone(),
+        };
+        let (known, given) = (self.cx.assumptions.box_of(place), value.known.widen());
+        let needed = known.as_ref().map_or(given.clone(), |known| known.1.join(&given));
+        match known.filter(|known| known.1 == needed) {
+            Some((layout, _)) => {
+                let parts = value.widen_to(&needed).leaves.to_vec();
+                Value::new(boxed.clone(), self.primitive(Primitive::Box { layout }, parts, 1))
+            }
+            None if needed.members().len() > limits::UNION_CASES
+                || needed.weight() > limits::VALUE_WEIGHT =>
+            {
+                self.give_up(format!(
+                    "a container of {} that keeps taking new types",
+                    boxed.julia_type()
+                ))
+            }
+            None => {
+                self.box_recursive_fields(&needed);
+                self.cx.assumptions.need_box(place, &needed);
+                self.fresh_value(boxed).0
+            }
+        }
+    }
+
+    /// What a box holds. Anything else is its own content.
+    pub fn unbox(&mut self, value: &Value) -> Value {
+        let Kind::Boxed { place, .. } = value.kind() else { return value.clone() };
+        let Some((layout, content)) = self.cx.assumptions.box_of(place) else {
+            return self.throw("UndefRefError", &Value::text("nothing is ever stored here"));
+        };
+        let parts = content.leaf_count();
+        Value::new(
+            content,
+            self.primitive(Primitive::Unbox { layout, parts }, value.leaves.to_vec(), parts),
+        )
+    }
+
+    /// The value as a field holds it, but for the cell.
+    pub(super) fn as_field(&mut self, owner: &Type, index: usize, value: &Value) -> Value {
+        let place = || Place::Field(owner.clone(), index);
+        if !self.cx.assumptions.holds(|| Finding::Boxed(place())) {
+            return value.clone();
+        }
+        let declared = owner.field_types()[index].clone();
+        self.make_box(&Abstract::new(Kind::Boxed { place: place(), declared }), value)
+    }
+
+    /// What `new` leaves in a field that it is not given: zeros, or no box.
+    pub(super) fn unassigned_field(&mut self, owner: &Type, index: usize, declared: Type) -> Value {
+        let is_union = |part: &Abstract| part.members().len() > 1;
+        let known = Abstract::of_type(&declared)
+            .filter(|it| !it.contains(&is_union))
+            .unwrap_or_else(|| {
+                let place = Place::Field(owner.clone(), index);
+                self.cx.assumptions.need(Finding::Boxed(place.clone()));
+                Abstract::new(Kind::Boxed { place, declared })
+            });
+        let zero = |leaf: ValueType| Operand::Constant(Scalar::zero(leaf.element));
+        let leaves: Vec<_> = known.leaf_types().into_iter().map(zero).collect();
+        Value::new(known, leaves)
+    }
+
+    /// Is told of each new struct.
+    pub(super) fn watch_growth(&mut self, known: &Abstract) {
+        if self.cx.widenings > 0 || known.weight() > RECURSIVE_WEIGHT {
+            self.box_own_fields(known);
+        }
+    }
+
+    /// Has the next pass box the fields through which any struct in a growing value holds itself.
+    pub(super) fn box_recursive_fields(&mut self, known: &Abstract) {
+        self.box_own_fields(known);
+        known.kind().parts().iter().for_each(|part| self.box_recursive_fields(part));
+    }
+
+    /// Is told of what a loop, a recursion or a cell has to hold, once that has grown several times.
+    pub(super) fn watch_text(&mut self, known: &Abstract) {
+        let is_text = |member: &&Abstract| matches!(member.kind(), Kind::Text(_));
+        if known.contains(&|part| part.members().iter().filter(is_text).count() > MOST_TEXTS) {
+            self.cx.assumptions.need(Finding::GrowingText);
+        }
+    }
+
+    fn box_own_fields(&mut self, known: &Abstract) {
+        let Kind::Struct(owner, fields) = known.kind() else { return };
+        if self.cx.is_user_type(owner) && depth_of(owner, known) >= RECURSIVE_DEPTH {
+            for index in (0..fields.len()).filter(|&index| depth_of(owner, &fields[index]) > 0) {
+                self.cx.assumptions.need(Finding::Boxed(Place::Field(owner.clone(), index)));
+            }
+        }
+    }
+
+    /// How an array stores elements like this one.
+    pub(super) fn stored_element(&mut self, element: Abstract) -> Abstract {
+        let (julia_type, assumptions) = (element.julia_type().clone(), &mut self.cx.assumptions);
+        let boxed = || Finding::Boxed(Place::Element(julia_type.clone()));
+        if element.is_boxed() {
+            return element;
+        }
+        if element.has_cells() {
+            assumptions.need(boxed());
+        } else if !assumptions.holds(boxed) {
+            let is_uneven = assumptions.holds(|| Finding::Uneven(julia_type.clone()));
+            return if is_uneven { element.widen() } else { element };
+        }
+        boxed_element(&julia_type)
+    }
+
+    pub(super) fn is_resized(&self, element: &Abstract, rank: usize) -> bool {
+        rank == 1 && self.cx.assumptions.holds(|| Finding::Resized(element.julia_type().clone()))
+    }
+
+    pub(super) fn array_of(&self, element: &Abstract, mut sizes: Vec<Extent>) -> Abstract {
+        if self.is_resized(element, sizes.len()) {
+            sizes[0] = None;
+        }
+        Abstract::new(Kind::Array { element: element.clone(), sizes })
+    }
+
+    /// For a value that no intrinsic of this pass has made.
+    pub fn without_stale_lengths(&self, value: &Value) -> Value {
+        fn forget(frame: &Frame, known: &Abstract) -> Abstract {
+            let each = |parts: &[Abstract]| parts.iter().map(|part| forget(frame, part)).collect();
+            match known.kind() {
+                Kind::Array { element, sizes } => {
+                    frame.array_of(&forget(frame, element), sizes.clone())
+                }
+                Kind::Struct(julia_type, fields) => {
+                    Abstract::new(Kind::Struct(julia_type.clone(), each(fields)))
+                }
+                Kind::Union(members) => Abstract::new(Kind::Union(each(members))),
+                _ => known.clone(),
+            }
+        }
+        match self.cx.assumptions.has_resized_vectors() {
+            true => Value { known: forget(self, &value.known), ..value.clone() },
+            false => value.clone(),
+        }
+    }
+}

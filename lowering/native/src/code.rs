@@ -1,0 +1,278 @@
+//! The form of a program that both engines run: functions of scalar steps, in static single
+//! assignment form. Positions in arrays are linear, and count from 0.
+
+use julia_program::{
+    ElementType, Elementwise, Format, HostCall, ReturnedHandle, Scalar, Site, SiteId, ValueType,
+};
+
+/// What a register, an element or a field holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Class {
+    Scalar(ElementType),
+    /// An array or a cell.
+    Reference,
+}
+
+impl Class {
+    pub const INT: Self = Self::Scalar(ElementType::I64);
+    /// A box, or a number that looks like one.
+    pub const WORD: Self = Self::Scalar(ElementType::U64);
+
+    pub fn bytes(self) -> usize {
+        self.element().bytes()
+    }
+
+    /// A reference is an address.
+    pub fn element(self) -> ElementType {
+        match self {
+            Self::Scalar(element) => element,
+            Self::Reference => ElementType::U64,
+        }
+    }
+
+    pub fn may_point(self) -> bool {
+        self.element() == ElementType::U64
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Register(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Label(pub usize);
+
+/// An index into [`Code::traces`].
+pub type Trace = Option<usize>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Input {
+    Register(Register),
+    Constant(Scalar),
+    /// Zero, or a reference to nothing that is safe to read.
+    Undefined(Class),
+}
+
+pub struct Code {
+    /// The first takes the entry's arguments and gives its results.
+    pub functions: Vec<Function>,
+    /// How many values there are for [`Op::Global`].
+    pub global_count: usize,
+    pub sites: Vec<Site>,
+    /// A line, and the calls that led to it within one of [`Self::functions`].
+    pub traces: Vec<(SiteId, Trace)>,
+    pub mutated_parameters: Vec<usize>,
+    pub results: Vec<ValueType>,
+    pub handles: Vec<ReturnedHandle>,
+    /// Whether the tape has to outlast the functions that own theirs.
+    pub has_open_tape: bool,
+}
+
+#[derive(Default)]
+pub struct Function {
+    /// The arguments arrive in the registers below this number.
+    pub parameter_count: usize,
+    pub registers: Vec<Class>,
+    pub results: Vec<Class>,
+    /// The registers that a jump to each label fills.
+    pub labels: Vec<Vec<Register>>,
+    /// A value is defined above its uses.
+    pub instructions: Vec<Instruction>,
+    /// What it records is of no use once it has returned.
+    pub owns_tape: bool,
+}
+
+pub enum Instruction {
+    Step(Step),
+    Label(Label),
+    Jump(Label, Vec<Input>),
+    /// To the first label if the `Bool` holds. Neither takes values.
+    Branch(Input, [Label; 2]),
+    Return(Vec<Input>),
+    Unreachable,
+}
+
+pub struct Step {
+    pub op: Op,
+    pub inputs: Vec<Input>,
+    pub results: Vec<Register>,
+    pub trace: Trace,
+    /// Where to go on if it fails. Without one, the function fails too.
+    pub handler: Option<Label>,
+}
+
+/// The globals that are cells of one `UInt64`.
+pub const RANDOM_STATE: usize = 0;
+pub const ENTROPY: usize = 1;
+pub const THROWN: usize = 2;
+pub const RESERVED_GLOBALS: usize = 3;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Op {
+    Elementwise(Elementwise),
+    /// `(array)`. A *fixed* array is never resized.
+    Length {
+        is_fixed: bool,
+    },
+    /// `(array)`, of rank 2 or more.
+    Size(usize),
+    /// `(array)`: a `UInt64` that only arrays with the same storage have.
+    Storage,
+    /// `(array or cell)`: a `UInt64` that no other has.
+    Address,
+    /// `(array, position)`. Unless it is known to be within bounds, it may give anything.
+    Read {
+        is_fixed: bool,
+        is_within: bool,
+    },
+    /// `(array, position, element)`. Out of bounds it does nothing.
+    Write {
+        is_fixed: bool,
+        is_within: bool,
+    },
+    /// `(fields...)`: a cell or a box.
+    NewRecord,
+    /// A box of these bits, outside the heap. The interpreter's code has none.
+    ConstantBox(Vec<u64>),
+    /// `(record)`.
+    Field(usize),
+    /// `(cell, value)`.
+    Store,
+    Global(usize),
+    /// `(value)`, before anything reads it.
+    SetGlobal(usize),
+    /// A reserved global as a cell.
+    GlobalCell(usize),
+    Call(usize),
+    /// Counts a trip of a loop.
+    Tick,
+    Service(Service),
+    Tape(TapeOp),
+}
+
+/// What both engines leave to the run.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Service {
+    /// `(sizes...)`: zeros, unless each element is about to be written.
+    Allocate {
+        element: Class,
+        is_filled_later: bool,
+    },
+    /// A vector of these bits.
+    Literal(Class, Vec<u64>),
+    /// `(array, sizes...)`.
+    Reshape,
+    /// `(vector, length)`.
+    Resize {
+        at_front: bool,
+    },
+    /// `(destination, position, source, position, count)`.
+    Move,
+    /// `(array, other)`: makes the first use the storage of the second.
+    Share,
+    /// `(integer keys, destination, elements between neighbours, length of a lane)`.
+    Sort(ElementType),
+    /// `(product, left, right, batch, rows, inner size, columns)`, of `Float32`s or `Float64`s.
+    Product(ElementType),
+    /// With the element type of each operand, for printing.
+    Host(HostCall, Vec<ElementType>),
+    /// Likewise. It gives a vector of bytes.
+    Text(Vec<Format>, Vec<ElementType>),
+    Throw {
+        exception: String,
+        formats: Vec<Format>,
+        elements: Vec<ElementType>,
+    },
+    Region {
+        index: usize,
+        parameters: Vec<ValueType>,
+        results: Vec<ValueType>,
+    },
+    Catch(Vec<String>),
+    Rethrow,
+}
+
+/// What only the interpreter does. A value is a scalar, or arrays nested `depth` deep.
+#[derive(Clone, Debug, PartialEq)]
+pub enum TapeOp {
+    /// `(value)`.
+    Watch(Shape),
+    Detach(Shape),
+    /// `(array, cell or box)`.
+    Ignore,
+    /// `(outputs..., their cotangents..., watched values...)`, with the shape of each.
+    Backward {
+        outputs: usize,
+        shapes: Vec<Shape>,
+    },
+    /// `(value, captured values...)`. The pullback takes the result, its cotangent and the captured
+    /// values, and gives arguments and then their cotangents, which have these shapes.
+    Rule {
+        shape: Shape,
+        pullback: usize,
+        shapes: Vec<Shape>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shape {
+    pub depth: usize,
+    pub element: ElementType,
+}
+
+impl Instruction {
+    pub fn inputs_mut(&mut self) -> &mut [Input] {
+        match self {
+            Self::Step(Step { inputs, .. }) | Self::Jump(_, inputs) | Self::Return(inputs) => {
+                inputs
+            }
+            Self::Branch(condition, _) => std::slice::from_mut(condition),
+            Self::Label(_) | Self::Unreachable => &mut [],
+        }
+    }
+
+    pub fn inputs(&self) -> &[Input] {
+        match self {
+            Self::Step(Step { inputs, .. }) | Self::Jump(_, inputs) | Self::Return(inputs) => {
+                inputs
+            }
+            Self::Branch(condition, _) => std::slice::from_ref(condition),
+            Self::Label(_) | Self::Unreachable => &[],
+        }
+    }
+}
+
+impl Op {
+    pub fn may_resize(&self) -> bool {
+        matches!(
+            self,
+            Self::Call(_)
+                | Self::Tape(_)
+                | Self::Service(Service::Resize { .. } | Service::Region { .. })
+        )
+    }
+
+    pub fn can_fail(&self) -> bool {
+        matches!(
+            self,
+            Self::NewRecord | Self::Call(_) | Self::Tick | Self::Service(_) | Self::Tape(_)
+        )
+    }
+}
+
+impl Function {
+    pub fn class_of(&self, input: Input) -> Class {
+        match input {
+            Input::Register(register) => self.registers[register.0],
+            Input::Constant(scalar) => Class::Scalar(scalar.element),
+            Input::Undefined(class) => class,
+        }
+    }
+}
+
+impl Code {
+    /// Innermost first.
+    pub fn sites_of(&self, trace: Trace) -> impl Iterator<Item = &Site> {
+        let links = std::iter::successors(trace, |&link| self.traces[link].1);
+        links.map(|link| &self.sites[self.traces[link].0.index()])
+    }
+}

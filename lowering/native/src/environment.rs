@@ -1,0 +1,92 @@
+//! What host code takes from its caller, and gives back.
+
+use julia_program::{ElementType, Failure, HostCall};
+
+/// A scalar or an array of them, outside the heap.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Datum {
+    pub element: ElementType,
+    /// Julia's `size`, or `None` for a scalar.
+    pub size: Option<Vec<usize>>,
+    /// In column-major order, with the two parts of a complex number side by side.
+    pub bytes: Vec<u8>,
+}
+
+/// The arguments of a program, whether on the host or on the device.
+pub struct Call {
+    pub arguments: Vec<Datum>,
+    /// Each argument that shares its storage with an earlier one, and the first such one.
+    pub ties: Vec<(usize, usize)>,
+}
+
+pub struct Outcome {
+    /// `None` for the payload of a union's inactive member.
+    pub results: Vec<Option<Datum>>,
+    /// As for arguments, among the results of each handle.
+    pub ties: Vec<(usize, usize)>,
+    /// The new contents of the arguments that may have been written to.
+    pub mutated: Vec<(usize, Datum)>,
+}
+
+#[derive(Debug)]
+pub enum Stop {
+    Thrown(Failure),
+    /// The environment has ended the run, and knows why. No handler sees this.
+    Aborted,
+}
+
+pub trait Environment {
+    /// Prints, or moves a batch. For an infeed, `values` have the sizes to expect, and `None` comes
+    /// back once it has ended.
+    fn stream(&mut self, call: HostCall, values: Vec<Datum>) -> Result<Option<Vec<Datum>>, Stop>;
+
+    fn run_region(&mut self, region: usize, call: Call) -> Result<Outcome, Stop>;
+
+    /// The state of the default random generator, which regions share.
+    fn random_state(&mut self) -> u64;
+    fn set_random_state(&mut self, state: u64);
+
+    /// A word that follows from no seed.
+    fn entropy(&mut self) -> u64;
+
+    /// Takes how many more trips the loops may make, which is negative if they have made too many,
+    /// and lowers that to the budget.
+    fn poll(&mut self, trips: i64) -> Result<i64, Stop>;
+
+    /// Whether the process can take this many more bytes.
+    fn has_room(&mut self, bytes: usize) -> bool;
+}
+
+impl Datum {
+    pub fn scalar(element: ElementType, bits: u128) -> Self {
+        Self { element, size: None, bytes: bits.to_le_bytes()[..element.bytes()].to_vec() }
+    }
+
+    /// Those of a scalar.
+    pub fn bits(&self) -> u128 {
+        self.bytes.iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte))
+    }
+
+    /// Itself if it is real, or else its real and imaginary parts.
+    pub(crate) fn into_parts(self) -> Vec<Self> {
+        if !self.element.is_complex() {
+            return vec![self];
+        }
+        let element = self.element.real();
+        let part = |first: usize| {
+            let numbers = self.bytes.chunks(element.bytes()).skip(first).step_by(2);
+            Self { element, size: self.size.clone(), bytes: numbers.flatten().copied().collect() }
+        };
+        vec![part(0), part(1)]
+    }
+
+    /// The inverse of `into_parts`.
+    pub(crate) fn from_parts(element: ElementType, mut parts: Vec<Self>) -> Self {
+        let first = parts.remove(0);
+        let Some(second) = parts.pop() else { return first };
+        let width = element.real().bytes();
+        let pairs = first.bytes.chunks(width).zip(second.bytes.chunks(width));
+        let bytes = pairs.flat_map(|(real, imaginary)| real.iter().chain(imaginary)).copied();
+        Self { element, bytes: bytes.collect(), size: first.size }
+    }
+}

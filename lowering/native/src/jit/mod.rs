@@ -1,0 +1,112 @@
+//! Compiles [`Code`] to machine code with Cranelift.
+//!
+//! Each function takes the [`Run`] first, and gives first whether it has failed. The first function
+//! is called from Rust, so it reads its arguments from a buffer and writes its results there.
+
+mod allocation;
+mod calls;
+mod function;
+mod memory;
+mod scalars;
+
+use std::sync::Mutex;
+
+use cranelift_codegen::ir::{AbiParam, Signature, Type, types};
+use cranelift_codegen::isa::CallConv;
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::{Module, default_libcall_names};
+use julia_program::ElementType;
+
+use crate::code::{Class, Code};
+use crate::run::{Attempt, Failed, Run};
+
+type Main = unsafe extern "C" fn(*mut Run, *mut u64) -> u8;
+
+pub struct MachineCode {
+    main: Main,
+    /// Only dropping uses it.
+    module: Mutex<Option<JITModule>>,
+}
+
+/// A 16-bit float is its bits.
+fn machine_type(class: Class) -> Type {
+    match class.element() {
+        ElementType::F32 => types::F32,
+        ElementType::F64 => types::F64,
+        element => Type::int(element.bits() as u16).unwrap_or(types::I64),
+    }
+}
+
+fn signature(
+    convention: CallConv,
+    parameters: impl Iterator<Item = Type>,
+    results: impl Iterator<Item = Type>,
+) -> Signature {
+    let (params, returns) =
+        (parameters.map(AbiParam::new).collect(), results.map(AbiParam::new).collect());
+    Signature { params, returns, call_conv: convention }
+}
+
+/// The machine code points into `code`, which must not change while that lives.
+pub fn compile(code: &Code) -> Result<MachineCode, String> {
+    let flags = [
+        ("opt_level", "speed"),
+        ("enable_verifier", "false"),
+        ("enable_multi_ret_implicit_sret", "true"),
+        ("preserve_frame_pointers", "true"),
+    ];
+    let builder = JITBuilder::with_flags(&flags, default_libcall_names());
+    let mut module = JITModule::new(builder.map_err(|error| error.to_string())?);
+    let native = module.isa().default_call_conv();
+    let mut signatures =
+        vec![signature(native, [types::I64; 2].into_iter(), [types::I8].into_iter())];
+    for function in &code.functions[1..] {
+        let parameters =
+            function.registers[..function.parameter_count].iter().copied().map(machine_type);
+        let results = function.results.iter().copied().map(machine_type);
+        // This convention passes the most values in registers.
+        signatures.push(signature(
+            CallConv::Tail,
+            [types::I64].into_iter().chain(parameters),
+            [types::I8].into_iter().chain(results),
+        ));
+    }
+    let ids = signatures
+        .iter()
+        .map(|it| module.declare_anonymous_function(it).map_err(|error| error.to_string()));
+    let ids = ids.collect::<Result<Vec<_>, _>>()?;
+    let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
+    for (index, signature) in signatures.into_iter().enumerate() {
+        context.func.signature = signature;
+        let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
+        function::emit(builder, &mut module, &ids, &code.functions[index], index == 0);
+        module.define_function(ids[index], &mut context).map_err(|error| format!("{error:?}"))?;
+        module.clear_context(&mut context);
+    }
+    module.finalize_definitions().map_err(|error| error.to_string())?;
+    // SAFETY: it has that signature.
+    let main =
+        unsafe { std::mem::transmute::<*const u8, Main>(module.get_finalized_function(ids[0])) };
+    Ok(MachineCode { main, module: Mutex::new(Some(module)) })
+}
+
+impl MachineCode {
+    /// The run is one of the code that this was compiled from.
+    pub fn run(&self, run: &mut Run, arguments: &[u64]) -> Attempt<Vec<u64>> {
+        let mut words = arguments.to_vec();
+        words.resize(words.len().max(run.code.functions[0].results.len()), 0);
+        // SAFETY: the buffer has the arguments, and room for the results.
+        let has_failed = unsafe { (self.main)(run, words.as_mut_ptr()) };
+        if has_failed == 0 { Ok(words) } else { Err(Failed) }
+    }
+}
+
+impl Drop for MachineCode {
+    fn drop(&mut self) {
+        if let Ok(Some(module)) = self.module.get_mut().map(Option::take) {
+            // SAFETY: a run borrows the code, so none is under way.
+            unsafe { module.free_memory() };
+        }
+    }
+}

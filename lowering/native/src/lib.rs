@@ -1,0 +1,70 @@
+//! Runs a typed program on the host, and hands its regions to the device.
+//!
+//! This crate is an implementation detail of `julia-xla`, which is the one to depend on. Its
+//! interface may change in any release.
+//!
+//! `translate` inlines calls and expands array operations into `code`, which has only scalar steps.
+//! `jit` compiles that with Cranelift, and `interpreter` runs it as it is, with a tape for
+//! gradients. Both keep their values on the `heap` of one `run`, and ask its `services` for the rest.
+
+mod code;
+mod environment;
+#[allow(unsafe_code)]
+mod interpreter;
+#[allow(unsafe_code)]
+mod jit;
+#[allow(unsafe_code)]
+mod memory;
+#[allow(unsafe_code)]
+mod run;
+mod translate;
+
+use julia_program::analysis::{Types, plan_regions};
+use julia_program::{Failure, Program};
+
+pub use environment::{Call, Datum, Environment, Outcome, Stop};
+
+use code::Code;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Engine {
+    /// Machine code, unless a gradient needs the interpreter's tape.
+    Compiled,
+    /// With no regions.
+    Interpreted,
+}
+
+/// A program that is ready to run, for arguments of any sizes.
+pub struct Executable {
+    /// It points into `code`.
+    machine_code: Option<jit::MachineCode>,
+    code: Code,
+}
+
+impl Executable {
+    /// Also gives the regions, in the order in which [`Environment::run_region`] numbers them. With
+    /// `polls`, loops and recursive calls ask the environment for leave to go on.
+    pub fn new(
+        program: &Program,
+        engine: Engine,
+        polls: bool,
+    ) -> Result<(Self, Vec<Program>), Failure> {
+        let types = Types::infer(program).map_err(|why| Failure::internal(&why))?;
+        let plan = plan_regions(program, &types, engine == Engine::Compiled);
+        let is_compiled = engine == Engine::Compiled && !plan.needs_tape;
+        let options = translate::Options { is_compiled, polls };
+        let (code, regions) = translate::translate(program, &types, plan, options);
+        let machine_code = is_compiled.then(|| jit::compile(&code)).transpose();
+        let machine_code = machine_code.map_err(|why| Failure::internal(&why))?;
+        Ok((Self { machine_code, code }, regions))
+    }
+
+    pub fn is_compiled(&self) -> bool {
+        self.machine_code.is_some()
+    }
+
+    /// The arguments must have the types of the program's parameters.
+    pub fn run(&self, call: Call, environment: &mut dyn Environment) -> Result<Outcome, Stop> {
+        run::execute(&self.code, self.machine_code.as_ref(), call, environment)
+    }
+}

@@ -1,0 +1,246 @@
+//! Arrays on the heap. Each is a header, whose elements follow it until it is resized.
+
+use std::ptr::with_exposed_provenance_mut;
+
+use super::Heap;
+
+/// Its sizes follow it, unless it is a vector.
+#[repr(C)]
+pub struct Header {
+    pub length: usize,
+    /// The address of the first element.
+    pub data: usize,
+    /// How many elements fit from there on.
+    pub capacity: usize,
+    /// Where the room for elements starts. It keeps that alive, and tells storages apart.
+    pub storage: usize,
+    /// Of an element, in bytes.
+    pub width: u8,
+    pub has_references: bool,
+    pub rank: u16,
+}
+
+/// Enough for a box of the largest value that inference allows.
+const NOWHERE_WORDS: usize = 1 << 19;
+
+/// It is never written to. Being mutable keeps its zeros out of the program's file.
+static mut NOWHERE: [usize; NOWHERE_WORDS] = [0; NOWHERE_WORDS];
+
+/// What an undefined reference points to. It reads as an empty array, or as a record of zeros.
+pub fn nowhere() -> usize {
+    (&raw const NOWHERE).expose_provenance()
+}
+
+/// An array that is alive, or `nowhere`. Its methods stay within its storage.
+#[derive(Clone, Copy)]
+pub struct Array(usize);
+
+/// `None` if it overflows. An empty array's other sizes still get multiplied together.
+fn count(sizes: &[usize]) -> Option<usize> {
+    let most = sizes.iter().try_fold(1_usize, |product, &size| product.checked_mul(size.max(1)))?;
+    (most < 1 << 48).then(|| sizes.iter().product())
+}
+
+impl Array {
+    /// # Safety
+    /// The address is 0, `nowhere`, or that of a header, which lives while the result is used.
+    pub unsafe fn at(address: u64) -> Self {
+        Self(if address == 0 { nowhere() } else { address as usize })
+    }
+
+    pub fn address(self) -> u64 {
+        self.0 as u64
+    }
+
+    pub fn is_undefined(self) -> bool {
+        self.0 == nowhere()
+    }
+
+    /// A header with room for `bytes` after it, and the address of that room.
+    fn new(
+        heap: &mut Heap,
+        sizes: &[usize],
+        bytes: usize,
+        is_searched: bool,
+    ) -> Option<(Self, usize)> {
+        let kept = if sizes.len() == 1 { &[] } else { sizes };
+        let own = size_of::<Header>() + 8 * kept.len();
+        let array =
+            Self(heap.allocate(own + bytes, (own + if is_searched { bytes } else { 0 }) / 8)?);
+        let target = with_exposed_provenance_mut::<usize>(array.0 + size_of::<Header>());
+        // SAFETY: there is room for the sizes.
+        unsafe { target.copy_from(kept.as_ptr(), kept.len()) };
+        Some((array, array.0 + own))
+    }
+
+    pub fn bytes_needed(sizes: &[usize], width: usize) -> Option<usize> {
+        Some(count(sizes)? * width)
+    }
+
+    pub fn allocate(
+        heap: &mut Heap,
+        sizes: &[usize],
+        width: usize,
+        has_references: bool,
+    ) -> Option<Self> {
+        let length = count(sizes)?;
+        // Even an empty storage has an address of its own.
+        let (array, data) = Self::new(heap, sizes, (length * width).max(8), has_references)?;
+        let (width, rank) = (width as u8, sizes.len() as u16);
+        array.set(Header {
+            length,
+            data,
+            capacity: length,
+            storage: data,
+            width,
+            has_references,
+            rank,
+        });
+        Some(array)
+    }
+
+    /// The sizes must have as many elements.
+    pub fn reshaped(self, heap: &mut Heap, sizes: &[usize]) -> Option<Self> {
+        let length = count(sizes).filter(|&length| length == self.len())?;
+        let (array, _) = Self::new(heap, sizes, 0, false)?;
+        array.set(Header { capacity: length, rank: sizes.len() as u16, ..self.header() });
+        Some(array)
+    }
+
+    pub fn share_storage_of(self, other: Self) {
+        if self.len() == other.len() && self.width() == other.width() {
+            let Header { data, storage, .. } = other.header();
+            self.set(Header { data, storage, capacity: self.len(), ..self.header() });
+        }
+    }
+
+    pub fn header(self) -> Header {
+        // SAFETY: see `at`.
+        unsafe { with_exposed_provenance_mut::<Header>(self.0).read() }
+    }
+
+    fn set(self, header: Header) {
+        if !self.is_undefined() {
+            // SAFETY: see `at`.
+            unsafe { with_exposed_provenance_mut::<Header>(self.0).write(header) }
+        }
+    }
+
+    pub fn len(self) -> usize {
+        self.header().length
+    }
+
+    pub fn width(self) -> usize {
+        self.header().width.into()
+    }
+
+    /// Zeros if it is undefined.
+    pub fn sizes(self, rank: usize) -> Vec<usize> {
+        let first = with_exposed_provenance_mut::<usize>(self.0 + size_of::<Header>());
+        let own = usize::from(self.header().rank);
+        // SAFETY: the header has that many.
+        let size = |at| if at < own { unsafe { first.add(at).read() } } else { 0 };
+        if rank == 1 { vec![self.len()] } else { (0..rank).map(size).collect() }
+    }
+
+    pub fn own_sizes(self) -> Vec<usize> {
+        self.sizes(self.header().rank.into())
+    }
+
+    /// The address of an element, or null if there is none.
+    pub fn element(self, position: usize) -> *mut u8 {
+        let Header { length, data, width, .. } = self.header();
+        with_exposed_provenance_mut(if position < length {
+            data + position * usize::from(width)
+        } else {
+            0
+        })
+    }
+
+    /// The first word of an element, or 0.
+    pub fn get(self, position: usize) -> u64 {
+        let (source, mut bits) = (self.element(position), [0; 8]);
+        if !source.is_null() {
+            // SAFETY: an element has this many bytes.
+            unsafe { source.copy_to(bits.as_mut_ptr(), self.width().min(8)) };
+        }
+        u64::from_le_bytes(bits)
+    }
+
+    /// Clears the rest of a wider element.
+    pub fn put(self, position: usize, bits: u64) {
+        let target = self.element(position);
+        if !target.is_null() {
+            // SAFETY: an element has this many bytes, which is at most 16.
+            unsafe { target.copy_from(u128::from(bits).to_le_bytes().as_ptr(), self.width()) };
+        }
+    }
+
+    /// Its elements, at `width` bytes each.
+    pub fn to_bytes(self, width: usize) -> Vec<u8> {
+        if width != self.width() || self.len() == 0 {
+            let element = |position| self.get(position).to_le_bytes().into_iter().take(width);
+            return (0..self.len()).flat_map(element).collect();
+        }
+        // SAFETY: these are its elements.
+        unsafe { std::slice::from_raw_parts(self.element(0), self.len() * width) }.to_vec()
+    }
+
+    /// The inverse of `to_bytes`.
+    pub fn fill(self, bytes: &[u8], width: usize) {
+        if width == self.width() && bytes.len() == self.len() * width && !bytes.is_empty() {
+            // SAFETY: it has this many bytes.
+            return unsafe { self.element(0).copy_from(bytes.as_ptr(), bytes.len()) };
+        }
+        for (position, element) in bytes.chunks(width).enumerate() {
+            self.put(position, element.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)));
+        }
+    }
+
+    /// Copies as many of `count` elements as both have. They may overlap.
+    pub fn take(self, start: usize, source: Self, source_start: usize, count: usize) {
+        let count = count
+            .min(self.len().saturating_sub(start))
+            .min(source.len().saturating_sub(source_start));
+        if count > 0 && self.width() == source.width() {
+            // SAFETY: both have these elements.
+            unsafe {
+                self.element(start).copy_from(source.element(source_start), count * self.width())
+            };
+        }
+    }
+
+    /// The bytes of the new storage that a vector needs for this length, or 0.
+    pub fn growth(self, length: usize, at_front: bool) -> usize {
+        let header = self.header();
+        let front = (header.data - header.storage) / self.width().max(1);
+        let room = if at_front { header.length + front } else { header.capacity };
+        if length <= room {
+            0
+        } else {
+            length.max(2 * header.length).max(4).saturating_mul(self.width())
+        }
+    }
+
+    pub fn resize(self, heap: &mut Heap, length: usize, at_front: bool) -> Option<()> {
+        let (mut header, width, bytes) =
+            (self.header(), self.width(), self.growth(length, at_front));
+        if bytes > 0 {
+            count(&[length])?;
+            let storage =
+                heap.allocate(bytes, if header.has_references { bytes / 8 } else { 0 })?;
+            let front = if at_front { bytes / width - header.length } else { 0 };
+            let data = storage + front * width;
+            let source = with_exposed_provenance_mut::<u8>(header.data);
+            // SAFETY: the new storage is larger than the old.
+            unsafe { source.copy_to(with_exposed_provenance_mut(data), header.length * width) };
+            header = Header { storage, data, capacity: bytes / width - front, ..header };
+        }
+        if at_front {
+            header.data = header.data + header.length * width - length * width;
+            header.capacity = header.capacity + length - header.length;
+        }
+        self.set(Header { length, ..header });
+        Some(())
+    }
+}

@@ -1,0 +1,212 @@
+//! Copies values between the heap and the environment: arguments, results, streams and regions.
+
+use julia_program::{ElementType, Format, HostCall, Printable, Scalar, ValueType, write_formatted};
+
+use super::{Attempt, Run};
+use crate::code::{Class, RANDOM_STATE};
+use crate::memory::{Array, nowhere};
+use crate::{Call, Datum, Outcome};
+
+/// A value's type, and a word for each of its real parts.
+type Placed = (ValueType, Vec<u64>);
+
+#[derive(Clone, Copy)]
+struct Printed {
+    element: ElementType,
+    word: u64,
+}
+
+impl Printable for Printed {
+    fn scalar(self) -> Scalar {
+        Scalar { element: self.element, bits: self.word }
+    }
+
+    fn sizes(self, rank: usize) -> Vec<usize> {
+        // SAFETY: the format says that it is an array.
+        unsafe { Array::at(self.word) }.sizes(rank)
+    }
+
+    fn at(self, _rank: usize, position: usize) -> Self {
+        // SAFETY: likewise.
+        Self { word: unsafe { Array::at(self.word) }.get(position), ..self }
+    }
+}
+
+/// # Safety
+/// The words are what the formats take, and have numbers of these types.
+pub(super) unsafe fn formatted(
+    formats: &[Format],
+    elements: &[ElementType],
+    words: &[u64],
+) -> String {
+    let operands = elements.iter().zip(words).map(|(&element, &word)| Printed { element, word });
+    let mut text = String::new();
+    write_formatted(&mut text, formats, &operands.collect::<Vec<_>>());
+    text
+}
+
+/// # Safety
+/// The words are those of values of these types.
+unsafe fn place(types: &[ValueType], mut words: &[u64]) -> Vec<Placed> {
+    let own = |&ty: &ValueType| {
+        (ty, words.split_off(..ty.element.part_count()).unwrap_or_default().to_vec())
+    };
+    types.iter().map(own).collect()
+}
+
+/// The arrays of its parts, if it is an array.
+fn arrays((ty, words): &Placed) -> impl Iterator<Item = Array> {
+    // SAFETY: see `place`.
+    words.iter().filter(|_| ty.rank.is_some()).map(|&word| unsafe { Array::at(word) })
+}
+
+fn export(value: &Placed) -> Datum {
+    let (ValueType { element, rank }, real) = (value.0, value.0.element.real());
+    let array = |array: Array| {
+        let (size, mut bytes) = (array.sizes(rank.unwrap_or(0)), array.to_bytes(real.bytes()));
+        // An undefined array of rank 0 has no element.
+        bytes.resize(size.iter().product::<usize>() * real.bytes(), 0);
+        Datum { element: real, size: Some(size), bytes }
+    };
+    let parts = match rank {
+        Some(_) => arrays(value).map(array).collect(),
+        None => value.1.iter().map(|&bits| Datum::scalar(real, bits.into())).collect(),
+    };
+    Datum::from_parts(element, parts)
+}
+
+fn storage(value: &Placed) -> Option<usize> {
+    arrays(value).next().filter(|array| !array.is_undefined()).map(|array| array.header().storage)
+}
+
+/// Each value that shares its storage with an earlier one, and the first such one.
+fn ties(values: &[Placed], offset: usize) -> Vec<(usize, usize)> {
+    let mut first_names = rustc_hash::FxHashMap::default();
+    let tie = |(at, value): (usize, &Placed)| {
+        let first = *first_names.entry(storage(value)?).or_insert(at);
+        (first != at).then_some((offset + at, offset + first))
+    };
+    values.iter().enumerate().filter_map(tie).collect()
+}
+
+impl Run<'_> {
+    fn import(&mut self, datum: Datum) -> Attempt<Placed> {
+        let ty = ValueType { element: datum.element, rank: datum.size.as_ref().map(Vec::len) };
+        let word = |part: Datum| {
+            let Some(size) = &part.size else { return Ok(part.bits() as u64) };
+            let array = self.new_array(Class::Scalar(part.element), size)?;
+            array.fill(&part.bytes, part.element.bytes());
+            Ok(array.address())
+        };
+        Ok((ty, datum.into_parts().into_iter().map(word).collect::<Attempt<_>>()?))
+    }
+
+    /// The storage of `model` with the size of `datum`.
+    fn import_as(&mut self, datum: Datum, model: &Placed) -> Attempt<Placed> {
+        let Some(size) = &datum.size else { return self.import(datum) };
+        let view = |array: Array| match array.is_undefined() || array.own_sizes() == *size {
+            true => Ok(array.address()),
+            false => Ok(self.reshape(array, size)?.address()),
+        };
+        let words = arrays(model).map(view).collect::<Attempt<_>>()?;
+        Ok((ValueType { element: datum.element, rank: Some(size.len()) }, words))
+    }
+
+    pub(super) fn import_arguments(&mut self, call: Call) -> Attempt<Vec<Placed>> {
+        let mut arguments = Vec::new();
+        for (at, datum) in call.arguments.into_iter().enumerate() {
+            arguments.push(match call.ties.iter().find(|tie| tie.0 == at) {
+                Some(&(_, first)) => self.import_as(datum, &arguments[first])?,
+                None => self.import(datum)?,
+            });
+        }
+        Ok(arguments)
+    }
+
+    pub(super) fn export_outcome(&self, arguments: &[Placed], words: &[u64]) -> Outcome {
+        // SAFETY: the first function gives the program's results.
+        let results = unsafe { place(&self.code.results, words) };
+        let in_handles =
+            self.code.handles.iter().flat_map(|it| ties(&results[it.start..it.end], it.start));
+        // A write through one name of a tied array changes them all.
+        let written: Vec<_> =
+            self.code.mutated_parameters.iter().map(|&at| storage(&arguments[at])).collect();
+        let mutated = arguments.iter().enumerate().filter(|(_, it)| written.contains(&storage(it)));
+        let result = |it: &Placed| (!arrays(it).any(Array::is_undefined)).then(|| export(it));
+        Outcome {
+            ties: in_handles.collect(),
+            results: results.iter().map(result).collect(),
+            mutated: mutated.map(|(at, argument)| (at, export(argument))).collect(),
+        }
+    }
+
+    /// # Safety
+    /// `words` are the operands of the call, and have room for its results.
+    pub(super) unsafe fn call_host(
+        &mut self,
+        call: &HostCall,
+        elements: &[ElementType],
+        words: &mut [u64],
+    ) -> Attempt<()> {
+        let (call, values) = match call {
+            HostCall::Print(formats) => {
+                // SAFETY: see above.
+                let text = unsafe { formatted(formats, elements, words) };
+                (HostCall::Print(vec![Format::Text(text)]), Vec::new())
+            }
+            // SAFETY: see above.
+            HostCall::Infeed(types) | HostCall::Outfeed(types) => {
+                (call.clone(), unsafe { place(types, words) })
+            }
+        };
+        let is_infeed = matches!(call, HostCall::Infeed(_));
+        let sent = values.iter().map(export).collect();
+        let received = self.environment.stream(call, sent).map_err(|stop| self.halt(stop))?;
+        if is_infeed {
+            self.collect_if_due()?;
+            let mut results = vec![received.is_some().into()];
+            for datum in received.unwrap_or_else(|| values.iter().map(export).collect()) {
+                results.extend(self.import(datum)?.1);
+            }
+            words[..results.len()].copy_from_slice(&results);
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    /// `words` are the arguments of the region, and have room for its results.
+    pub(super) unsafe fn call_region(
+        &mut self,
+        index: usize,
+        parameters: &[ValueType],
+        types: &[ValueType],
+        words: &mut [u64],
+    ) -> Attempt<()> {
+        // SAFETY: see above.
+        let arguments = unsafe { place(parameters, words) };
+        let call =
+            Call { arguments: arguments.iter().map(export).collect(), ties: ties(&arguments, 0) };
+        self.environment.set_random_state(self.globals[RANDOM_STATE][0]);
+        let outcome = self.environment.run_region(index, call);
+        self.globals[RANDOM_STATE][0] = self.environment.random_state();
+        let Outcome { mut results, ties, mutated } = outcome.map_err(|stop| self.halt(stop))?;
+        for (at, datum) in mutated {
+            arrays(&arguments[at])
+                .for_each(|array| array.fill(&datum.bytes, datum.element.bytes()));
+        }
+        let (sources, mut values) = (results.split_off(types.len()), Vec::<Placed>::new());
+        for (at, (result, source)) in results.into_iter().zip(sources).enumerate() {
+            let argument = source.and_then(|source| arguments.get(source.bits() as usize));
+            let model = argument.or(ties.iter().find(|tie| tie.0 == at).map(|tie| &values[tie.1]));
+            let value = match (result, model) {
+                (Some(datum), Some(model)) => self.import_as(datum, model)?,
+                (Some(datum), None) => self.import(datum)?,
+                (None, _) if types[at].rank.is_some() => (types[at], vec![nowhere() as u64]),
+                (None, _) => (types[at], vec![0]),
+            };
+            values.push(value);
+        }
+        words.iter_mut().zip(values).for_each(|(word, value)| *word = value.1[0]);
+        Ok(())
+    }
+}

@@ -1,0 +1,209 @@
+//! The steps that both engines leave to Rust.
+
+use julia_program::{ElementType, Failure};
+
+use super::exchange::formatted;
+use super::{Attempt, Run};
+use crate::Stop;
+use crate::code::{Class, Service};
+use crate::memory::Array;
+
+/// Enough sizes for any array that a program is likely to make, without allocating.
+const USUAL_RANK: usize = 8;
+
+impl Run<'_> {
+    /// Reads the inputs from `words`, and writes the results there.
+    ///
+    /// # Safety
+    /// The inputs are those that the service takes, and the stack or the roots hold them too.
+    pub unsafe fn serve(
+        &mut self,
+        service: &Service,
+        count: usize,
+        words: &mut [u64],
+    ) -> Attempt<()> {
+        // SAFETY: see above.
+        let array = |words: &[u64], at: usize| unsafe { Array::at(words[at]) };
+        let number = |words: &[u64], at: usize| words[at] as usize;
+        match service {
+            Service::Allocate { element: class, .. } => {
+                self.collect_if_due()?;
+                words[0] =
+                    with_sizes(&words[..count], |sizes| self.new_array(*class, sizes))?.address();
+            }
+            Service::Literal(class, bits) => {
+                self.collect_if_due()?;
+                let vector = self.new_array(*class, &[bits.len()])?;
+                bits.iter().enumerate().for_each(|(position, &bits)| vector.put(position, bits));
+                words[0] = vector.address();
+            }
+            Service::Reshape => {
+                self.collect_if_due()?;
+                words[0] =
+                    with_sizes(&words[1..count], |sizes| self.reshape(array(words, 0), sizes))?
+                        .address();
+            }
+            Service::Resize { at_front } => {
+                self.resize(array(words, 0), number(words, 1), *at_front)?
+            }
+            Service::Move => {
+                array(words, 0).take(
+                    number(words, 1),
+                    array(words, 2),
+                    number(words, 3),
+                    number(words, 4),
+                );
+            }
+            Service::Share => array(words, 0).share_storage_of(array(words, 1)),
+            Service::Sort(element) => {
+                sort(
+                    *element,
+                    [array(words, 0), array(words, 1)],
+                    number(words, 2),
+                    number(words, 3),
+                );
+            }
+            Service::Product(element) => {
+                multiply(
+                    *element,
+                    [0, 1, 2].map(|at| array(words, at)),
+                    [3, 4, 5, 6].map(|at| number(words, at)),
+                );
+            }
+            // SAFETY: see above.
+            Service::Host(call, elements) => unsafe { self.call_host(call, elements, words)? },
+            Service::Region { index, parameters, results } => {
+                self.collect_if_due()?;
+                // SAFETY: see above.
+                unsafe { self.call_region(*index, parameters, results, words)? };
+            }
+            Service::Text(formats, elements) => {
+                // SAFETY: see above.
+                let text = unsafe { formatted(formats, elements, words) };
+                words[0] = self.new_bytes(text.as_bytes())?;
+            }
+            Service::Throw { exception, formats, elements } => {
+                // SAFETY: see above.
+                return Err(self.throw(exception, unsafe { formatted(formats, elements, words) }));
+            }
+            Service::Catch(names) => (words[0], words[1]) = self.catch(names)?,
+            Service::Rethrow => {
+                let failure = Failure::decode(&array(words, 0).to_bytes(1));
+                let failure = failure.unwrap_or_else(|| Failure::internal("an exception is lost"));
+                return Err(self.halt(Stop::Thrown(failure)));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn reshape(&mut self, array: Array, sizes: &[usize]) -> Attempt<Array> {
+        let message = "a reshape must keep the number of elements";
+        array
+            .reshaped(&mut self.heap, sizes)
+            .ok_or_else(|| self.throw("DimensionMismatch", message))
+    }
+
+    fn resize(&mut self, vector: Array, length: usize, at_front: bool) -> Attempt<()> {
+        if vector.is_undefined() {
+            return Err(self.throw("UndefRefError", "this vector has not been assigned"));
+        }
+        let bytes = vector.growth(length, at_front);
+        self.collect_if_due()?;
+        self.require_room(bytes)?;
+        vector.resize(&mut self.heap, length, at_front).ok_or_else(|| self.out_of_memory(bytes))
+    }
+
+    /// The exception goes on the heap, which frees it once no handler can throw it again.
+    fn catch(&mut self, names: &[String]) -> Attempt<(u64, u64)> {
+        let Some(Stop::Thrown(failure)) = self.stop.take_if(|stop| matches!(stop, Stop::Thrown(_)))
+        else {
+            return Err(super::Failed);
+        };
+        let position = names.iter().position(|name| *name == failure.exception);
+        Ok((position.unwrap_or(names.len()) as u64, self.new_bytes(&failure.encode())?))
+    }
+
+    fn new_bytes(&mut self, bytes: &[u8]) -> Attempt<u64> {
+        self.collect_if_due()?;
+        let vector = self.new_array(Class::Scalar(ElementType::U8), &[bytes.len()])?;
+        vector.fill(bytes, 1);
+        Ok(vector.address())
+    }
+}
+
+fn with_sizes<T>(words: &[u64], work: impl FnOnce(&[usize]) -> T) -> T {
+    if words.len() > USUAL_RANK {
+        return work(&Vec::from_iter(words.iter().map(|&word| word as usize)));
+    }
+    let mut sizes = [0; USUAL_RANK];
+    sizes.iter_mut().zip(words).for_each(|(size, &word)| *size = word as usize);
+    work(&sizes[..words.len()])
+}
+
+fn sort(element: ElementType, [keys, order]: [Array; 2], stride: usize, length: usize) {
+    let mut lane = Vec::with_capacity(length);
+    for index in 0..keys.len().checked_div(length).unwrap_or(0) {
+        let start = index / stride * stride * length + index % stride;
+        let key = |at| {
+            let bits = keys.get(start + at * stride);
+            // Flipping the sign bit puts signed keys in order.
+            (if element.is_signed() { bits ^ 1 << (element.bits() - 1) } else { bits }, at)
+        };
+        lane.clear();
+        lane.extend((0..length).map(key));
+        lane.sort_unstable();
+        for (at, (_, source)) in lane.iter().enumerate() {
+            order.put(start + at * stride, *source as u64 + 1);
+        }
+    }
+}
+
+fn multiply(element: ElementType, arrays: [Array; 3], [batch, rows, inner, columns]: [usize; 4]) {
+    let pages = [rows * columns, rows * inner, inner * columns];
+    if (0..3).any(|at| arrays[at].len() != batch * pages[at] || pages[at] == 0) {
+        return;
+    }
+    let (m, k) = (rows as isize, inner as isize);
+    for page in 0..batch {
+        let [c, a, b] = [0, 1, 2].map(|at| arrays[at].element(page * pages[at]));
+        // SAFETY: each has a whole matrix from there on, and the product is a new array.
+        unsafe {
+            match element {
+                ElementType::F32 => {
+                    matrixmultiply::sgemm(
+                        rows,
+                        inner,
+                        columns,
+                        1.0,
+                        a.cast(),
+                        1,
+                        m,
+                        b.cast(),
+                        1,
+                        k,
+                        0.0,
+                        c.cast(),
+                        1,
+                        m,
+                    );
+                }
+                _ => matrixmultiply::dgemm(
+                    rows,
+                    inner,
+                    columns,
+                    1.0,
+                    a.cast(),
+                    1,
+                    m,
+                    b.cast(),
+                    1,
+                    k,
+                    0.0,
+                    c.cast(),
+                    1,
+                    m,
+                ),
+            }
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Decides which functions are copied into their callers.
+
+use julia_program::analysis::{CallGraph, Plan};
+use julia_program::{Action, FunctionId, Primitive, Program};
+
+/// In statements, with those of the callees that are inlined.
+const ALWAYS_INLINED: usize = 120;
+const INLINED_IN_ITS_ONE_CALLER: usize = 1500;
+
+/// About what the loops of an operation on whole arrays come to.
+const ARRAY_OPERATION: usize = 12;
+
+pub struct Inlining {
+    is_inlined: Vec<bool>,
+    is_recursive: Vec<bool>,
+}
+
+impl Inlining {
+    pub fn new(program: &Program, plan: &Plan) -> Self {
+        let (graph, count) = (CallGraph::new(program), program.functions.len());
+        let mut decided = Self { is_inlined: vec![false; count], is_recursive: vec![false; count] };
+        let mut sizes = vec![0; count];
+        for &id in &graph.order {
+            let (mut size, mut owns_tape) = (0, false);
+            program.functions[id.index()].body.walk(&mut |statement| {
+                size += match &statement.action {
+                    Action::Call(callee, _) if decided.is_inlined(*callee) => sizes[callee.index()],
+                    Action::Primitive(primitive, _) => {
+                        owns_tape |= *primitive == Primitive::LocalTape;
+                        size_of(primitive)
+                    }
+                    Action::Map(_) => ARRAY_OPERATION,
+                    _ => 1,
+                };
+            });
+            let mut callees = graph.callees[id.index()].iter();
+            let is_recursive = callees.any(|edge| graph.is_recursive(id, edge.function));
+            let has_one_caller = graph.callers[id.index()].len() == 1;
+            let most = if has_one_caller { INLINED_IN_ITS_ONE_CALLER } else { ALWAYS_INLINED };
+            let stands_apart = is_recursive || owns_tape || plan.regions.contains_key(&id);
+            decided.is_inlined[id.index()] = size <= most && !stands_apart;
+            decided.is_recursive[id.index()] = is_recursive;
+            sizes[id.index()] = size;
+        }
+        decided
+    }
+
+    pub fn is_inlined(&self, id: FunctionId) -> bool {
+        self.is_inlined[id.index()]
+    }
+
+    pub fn is_recursive(&self, id: FunctionId) -> bool {
+        self.is_recursive[id.index()]
+    }
+}
+
+fn size_of(primitive: &Primitive) -> usize {
+    use Primitive::*;
+    match primitive {
+        Scatter { .. } | Concatenate { .. } | Join { .. } | Reduce(_) => ARRAY_OPERATION,
+        MatrixProduct
+        | Convolution
+        | ReduceWindow(_)
+        | Cholesky
+        | TriangularSolve { .. }
+        | Fourier => 4 * ARRAY_OPERATION,
+        _ => 1,
+    }
+}

@@ -1,0 +1,487 @@
+//! Translates a typed program into [`Code`]: inlines calls, and turns blocks into jumps.
+
+mod arrays;
+mod builder;
+mod copies;
+mod inlining;
+mod kernels;
+mod primitives;
+mod solves;
+mod tape;
+mod threading;
+mod unused;
+mod walks;
+mod windows;
+
+use julia_program::analysis::{Plan, SlotType, TypeId, Types};
+use julia_program::{
+    self as program, Action, Block, Comparison, End, Format, FunctionId, Operand, Piece, Primitive,
+    Program, Role, SiteId, Slot, Statement, Style, Throw,
+};
+use rustc_hash::FxHashMap;
+
+use crate::code::{
+    Class, Code, Function, Input, Instruction, Label, Op, RESERVED_GLOBALS, Service, Trace,
+};
+use arrays::Array;
+use builder::{Builder, int, typed};
+use inlining::Inlining;
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub is_compiled: bool,
+    pub polls: bool,
+}
+
+struct Translator<'p> {
+    program: &'p Program,
+    types: &'p Types,
+    plan: Plan,
+    options: Options,
+    inlining: Inlining,
+    /// If so, a copy may be given another's storage, so it must be a new array.
+    may_tie_copies: bool,
+    functions: Vec<Function>,
+    /// Where each function that is not inlined goes, and those that are yet to be written.
+    indices: FxHashMap<FunctionId, usize>,
+    pending: Vec<FunctionId>,
+    /// Where the results of each of the program's globals start.
+    first_globals: Vec<usize>,
+    traces: FxHashMap<(SiteId, Trace), usize>,
+    regions: Vec<FunctionId>,
+    builder: Builder,
+    frame: Frame,
+}
+
+/// One call of a function of the typed program.
+struct Frame {
+    id: FunctionId,
+    slots: Vec<Input>,
+    /// Without one for `RETURN`, that returns.
+    labels: FxHashMap<program::Label, Label>,
+    caller: Trace,
+}
+
+/// Also gives the regions that the code calls.
+pub fn translate(
+    program: &Program,
+    types: &Types,
+    plan: Plan,
+    options: Options,
+) -> (Code, Vec<Program>) {
+    let mut first_globals = vec![RESERVED_GLOBALS + program.sizes.len()];
+    for (index, &global) in program.globals.iter().enumerate() {
+        first_globals.push(first_globals[index] + types.results(global).count());
+    }
+    let mut translator = Translator {
+        program,
+        types,
+        inlining: Inlining::new(program, &plan),
+        may_tie_copies: program.uses(|it| *it == Primitive::CopyTies),
+        plan,
+        options,
+        functions: vec![Function::default()],
+        indices: FxHashMap::default(),
+        pending: Vec::new(),
+        first_globals,
+        traces: FxHashMap::default(),
+        regions: Vec::new(),
+        builder: Builder::new(&[], Vec::new()).0,
+        frame: Frame::new(program, program.entry, &[], None),
+    };
+    translator.main();
+    while let Some(id) = translator.pending.pop() {
+        translator.function(id);
+    }
+    let Translator { functions, first_globals, traces, regions, mut plan, .. } = translator;
+    let mut traces: Vec<_> = traces.into_iter().collect();
+    traces.sort_unstable_by_key(|entry| entry.1);
+    let is_mutated = |&at: &usize| program.parameters[at].role == Role::Mutated;
+    let code = Code {
+        functions,
+        global_count: first_globals[program.globals.len()],
+        sites: program.sites.clone(),
+        traces: traces.into_iter().map(|entry| entry.0).collect(),
+        mutated_parameters: (0..program.parameters.len()).filter(is_mutated).collect(),
+        results: program.results.clone(),
+        handles: program.handles.clone(),
+        has_open_tape: plan.has_open_tape,
+    };
+    let regions = regions.iter().filter_map(|id| plan.regions.remove(id));
+    (code, regions.map(|region| region.program).collect())
+}
+
+impl Frame {
+    fn new(program: &Program, id: FunctionId, arguments: &[Input], caller: Trace) -> Self {
+        let mut slots = arguments.to_vec();
+        let count = program.functions[id.index()].slot_count as usize;
+        slots.resize(count, Input::Undefined(Class::INT));
+        Self { id, slots, labels: FxHashMap::default(), caller }
+    }
+}
+
+impl<'p> Translator<'p> {
+    fn class(&self, id: TypeId) -> Class {
+        match self.types.get(id) {
+            SlotType::Scalar(element) => Class::Scalar(element),
+            SlotType::Array { .. } | SlotType::Cell(_) => Class::Reference,
+            SlotType::Undefined => Class::INT,
+        }
+    }
+
+    fn type_of(&self, operand: Operand) -> TypeId {
+        self.types.of(self.frame.id, operand)
+    }
+
+    fn classes(&self, slots: &[Slot]) -> Vec<Class> {
+        slots.iter().map(|&slot| self.class(self.type_of(Operand::Slot(slot)))).collect()
+    }
+
+    /// The classes of a function's parameters and of its results.
+    fn signature(&self, id: FunctionId) -> (Vec<Class>, Vec<Class>) {
+        let slots = 0..self.program.functions[id.index()].parameter_count;
+        let parameters = slots.map(|slot| self.class(self.types.of(id, Operand::Slot(Slot(slot)))));
+        (parameters.collect(), self.types.results(id).map(|it| self.class(it)).collect())
+    }
+
+    /// Sets the sizes and the globals, which no other function changes, and calls the entry.
+    fn main(&mut self) {
+        let program = self.program;
+        let (parameters, results) = self.signature(program.entry);
+        let arguments;
+        (self.builder, arguments) = Builder::new(&parameters, results);
+        self.frame = Frame::new(program, program.entry, &arguments, None);
+        for (global, size, _) in self.entry_sizes() {
+            self.builder.step(Op::SetGlobal(global), vec![size], &[]);
+        }
+        for (index, &global) in program.globals.iter().enumerate() {
+            for (at, value) in
+                (self.first_globals[index]..).zip(self.call_apart(global, Vec::new()))
+            {
+                self.builder.step(Op::SetGlobal(at), vec![value], &[]);
+            }
+        }
+        let results = self.call_apart(program.entry, arguments);
+        self.builder.end(Instruction::Return(results));
+        self.functions[0] = self.finished();
+    }
+
+    /// In a frame of the entry: the global of each size, its value, and whether that is for good.
+    fn entry_sizes(&mut self) -> Vec<(usize, Input, bool)> {
+        let program = self.program;
+        let measure = |(global, size): (usize, &program::ArgumentSize)| {
+            let earlier = program.parameters[..size.parameter].iter();
+            let slot = earlier.map(|it| it.value_type.element.part_count() as u32).sum();
+            let array = self.array(Operand::Slot(Slot(slot)));
+            (global, array.size(&mut self.builder, size.dimension), array.is_fixed)
+        };
+        (RESERVED_GLOBALS..).zip(&program.sizes).map(measure).collect()
+    }
+
+    fn function(&mut self, id: FunctionId) {
+        let (parameters, results) = self.signature(id);
+        let arguments;
+        (self.builder, arguments) = Builder::new(&parameters, results);
+        self.frame = Frame::new(self.program, id, &arguments, None);
+        if self.inlining.is_recursive(id) {
+            self.tick();
+        } else if id == self.program.entry {
+            // So a check against one of these sizes is known to be one against its array.
+            for (global, size, _) in self.entry_sizes().into_iter().filter(|it| it.2) {
+                self.builder.note(Op::Global(global), Vec::new(), size);
+            }
+        }
+        self.block(&self.program.functions[id.index()].body);
+        let function = self.finished();
+        self.functions[self.indices[&id]] = function;
+    }
+
+    /// The interpreter is the oracle for the passes, so it goes without most of them.
+    fn finished(&mut self) -> Function {
+        let mut function = unused::remove_unused_steps(std::mem::take(&mut self.builder.function));
+        if !self.options.is_compiled {
+            return function;
+        }
+        if !self.may_tie_copies {
+            copies::remove_copies(&mut function, &self.builder.copies);
+        }
+        threading::thread_jumps(function)
+    }
+
+    fn tick(&mut self) {
+        if self.options.polls {
+            self.builder.step(Op::Tick, Vec::new(), &[]);
+        }
+    }
+
+    fn call(&mut self, id: FunctionId, arguments: Vec<Input>) -> Vec<Input> {
+        let (parameters, results) = self.signature(id);
+        let arguments = typed(arguments, parameters.into_iter());
+        if self.plan.regions.contains_key(&id) {
+            return self.call_region(id, arguments);
+        }
+        if !self.inlining.is_inlined(id) {
+            return self.call_apart(id, arguments);
+        }
+        let mut frame = Frame::new(self.program, id, &arguments, self.builder.trace);
+        let exit = self.builder.label(&results);
+        frame.labels.insert(program::Label::RETURN, exit);
+        let caller = std::mem::replace(&mut self.frame, frame);
+        self.block(&self.program.functions[id.index()].body);
+        self.frame = caller;
+        self.builder.place(exit)
+    }
+
+    fn call_apart(&mut self, id: FunctionId, arguments: Vec<Input>) -> Vec<Input> {
+        let index = *self.indices.entry(id).or_insert_with(|| {
+            self.pending.push(id);
+            self.functions.push(Function::default());
+            self.functions.len() - 1
+        });
+        let results = self.signature(id).1;
+        self.builder.step(Op::Call(index), arguments, &results)
+    }
+
+    fn call_region(&mut self, id: FunctionId, mut arguments: Vec<Input>) -> Vec<Input> {
+        let (mut classes, mut cells) = (self.signature(id).1, Vec::new());
+        let own_results = classes.len();
+        for (slot, argument) in (0..).map(Slot).zip(&mut arguments) {
+            if let SlotType::Cell(content) = self.types.get(self.types.of(id, Operand::Slot(slot)))
+            {
+                let (cell, class) = (*argument, self.class(content));
+                *argument = self.builder.value(Op::Field(0), vec![cell], class);
+                cells.push((cell, *argument));
+                classes.push(class);
+            }
+        }
+        for size in 0..self.program.sizes.len() {
+            let size =
+                self.builder.pure(Op::Global(RESERVED_GLOBALS + size), Vec::new(), Class::INT);
+            let flag = Class::Scalar(program::ElementType::Bool);
+            arguments.push(Array::allocate(&mut self.builder, flag, &[size, int(0)]).reference);
+        }
+        let index = self.regions.iter().position(|&known| known == id).unwrap_or_else(|| {
+            self.regions.push(id);
+            self.regions.len() - 1
+        });
+        let region = &self.plan.regions[&id].program;
+        let parameters = region.parameters.iter().map(|it| it.value_type).collect();
+        let service = Service::Region {
+            index,
+            parameters,
+            results: region.results[..classes.len()].to_vec(),
+        };
+        let mut results = self.builder.step(Op::Service(service), arguments, &classes);
+        // A cell that the region has only read may be one of two names, or undefined.
+        for ((cell, old), new) in cells.into_iter().zip(results.split_off(own_results)) {
+            let [old_bits, new_bits] = [old, new].map(|it| self.bits(it));
+            let has_changed = self.builder.compare(Comparison::NotEqual, old_bits, new_bits);
+            self.builder.when(has_changed, |it| drop(it.step(Op::Store, vec![cell, new], &[])));
+        }
+        results
+    }
+
+    /// An integer that is equal only for identical values.
+    fn bits(&mut self, value: Input) -> Input {
+        let class = self.builder.class_of(value);
+        match class.element().integer_of_bits() {
+            _ if class == Class::Reference => {
+                self.builder.pure(Op::Address, vec![value], Class::WORD)
+            }
+            Some(integer) => {
+                let cast = program::Elementwise::Bitcast(integer);
+                self.builder.elementwise(cast, &[value], Class::Scalar(integer))
+            }
+            None => value,
+        }
+    }
+
+    fn input(&mut self, operand: Operand) -> Input {
+        match operand {
+            Operand::Slot(slot) => match self.frame.slots[slot.index()] {
+                Input::Undefined(_) => Input::Undefined(self.class(self.type_of(operand))),
+                input => input,
+            },
+            Operand::Constant(scalar) => Input::Constant(scalar),
+            Operand::Size(size) => self.builder.pure(
+                Op::Global(RESERVED_GLOBALS + size.index()),
+                Vec::new(),
+                Class::INT,
+            ),
+            Operand::Undefined => Input::Undefined(Class::INT),
+        }
+    }
+
+    fn inputs(&mut self, operands: &[Operand]) -> Vec<Input> {
+        operands.iter().map(|&operand| self.input(operand)).collect()
+    }
+
+    fn bind(&mut self, slots: &[Slot], values: Vec<Input>) {
+        for (slot, value) in slots.iter().zip(values) {
+            self.frame.slots[slot.index()] = value;
+        }
+    }
+
+    fn move_to(&mut self, site: Option<SiteId>) {
+        if let Some(site) = site {
+            let unused = self.traces.len();
+            self.builder.trace =
+                Some(*self.traces.entry((site, self.frame.caller)).or_insert(unused));
+        }
+    }
+
+    fn block(&mut self, block: &'p Block) {
+        let outer = self.builder.trace;
+        self.statements(&block.statements);
+        match &block.end {
+            _ if !self.builder.is_live => {}
+            End::Jump(label, operands) => {
+                let values = self.inputs(operands);
+                match self.frame.labels.get(label) {
+                    Some(&target) => self.builder.jump(target, values),
+                    None => self.give_back(values),
+                }
+            }
+            End::Throw(throw) => self.throw(throw),
+            End::Unreachable => self.builder.end(Instruction::Unreachable),
+        }
+        self.builder.trace = outer;
+    }
+
+    fn give_back(&mut self, values: Vec<Input>) {
+        let values = typed(values, self.builder.function.results.iter().copied());
+        self.builder.end(Instruction::Return(values));
+    }
+
+    fn statements(&mut self, mut statements: &'p [Statement]) {
+        let outer = self.builder.trace;
+        while let [statement, rest @ ..] = statements
+            && self.builder.is_live
+        {
+            self.move_to(statement.site);
+            statements = self.rule(statement, rest).unwrap_or_else(|| {
+                let values = self.action(statement);
+                self.bind(&statement.results, values);
+                rest
+            });
+            self.builder.trace = outer;
+        }
+    }
+
+    fn throw(&mut self, throw: &Throw) {
+        self.move_to(throw.site);
+        let (mut formats, mut inputs, mut elements) = (Vec::new(), Vec::new(), Vec::new());
+        for piece in &throw.message {
+            formats.push(match *piece {
+                Piece::Text(ref text) => Format::Text(text.clone()),
+                Piece::Value(operand) => {
+                    let shape = self.shape(operand);
+                    inputs.push(self.input(operand));
+                    elements.push(shape.element);
+                    if shape.depth == 0 {
+                        Format::Number(Style::Printed)
+                    } else {
+                        Format::Bytes { is_escaped: false }
+                    }
+                }
+            });
+        }
+        let service = Service::Throw { exception: throw.exception.clone(), formats, elements };
+        self.builder.step(Op::Service(service), inputs, &[]);
+        self.builder.end(Instruction::Unreachable);
+    }
+
+    fn open(&mut self, label: program::Label, classes: &[Class]) -> Label {
+        let target = self.builder.label(classes);
+        self.frame.labels.insert(label, target);
+        target
+    }
+
+    fn action(&mut self, statement: &'p Statement) -> Vec<Input> {
+        let classes = self.classes(&statement.results);
+        match &statement.action {
+            Action::Primitive(Primitive::LocalTape, _) => {
+                self.builder.function.owns_tape = true;
+                Vec::new()
+            }
+            Action::Primitive(primitive, operands) => {
+                self.primitive(primitive, operands, &statement.results)
+            }
+            Action::Call(callee, operands) => {
+                let arguments = self.inputs(operands);
+                self.call(*callee, arguments)
+            }
+            Action::Global(index) => {
+                let places = (self.first_globals[*index as usize]..).zip(classes);
+                places
+                    .map(|(at, class)| self.builder.pure(Op::Global(at), Vec::new(), class))
+                    .collect()
+            }
+            Action::If { label, condition, then_block, else_block } => {
+                let (join, condition) = (self.open(*label, &classes), self.input(*condition));
+                let arms = [self.builder.label(&[]), self.builder.label(&[])];
+                self.builder.branch(condition, arms);
+                for (arm, block) in arms.into_iter().zip([then_block, else_block]) {
+                    self.builder.place(arm);
+                    self.block(block);
+                }
+                self.builder.place(join)
+            }
+            Action::Scope { label, body } => {
+                let join = self.open(*label, &classes);
+                self.block(body);
+                self.builder.place(join)
+            }
+            Action::Try { label, body, handler } => {
+                let (join, start) = (self.open(*label, &classes), self.builder.label(&[]));
+                let outer = self.builder.handler.replace(start);
+                self.block(body);
+                self.builder.handler = outer;
+                self.builder.place(start);
+                self.block(handler);
+                self.builder.place(join)
+            }
+            Action::Loop(looped) => self.while_loop(looped, &classes),
+            Action::Map(map) => self.map(map, &statement.results),
+        }
+    }
+
+    fn while_loop(&mut self, looped: &'p program::Loop, classes: &[Class]) -> Vec<Input> {
+        let initial = self.inputs(&looped.initial);
+        let (head, carried) = self.builder.open_loop(classes, initial);
+        self.frame.labels.insert(looped.repeat, head);
+        self.bind(&looped.carried, carried.clone());
+        let leave = self.open(looped.leave, classes);
+        let test = self.open(looped.test, &[Class::Scalar(program::ElementType::Bool)]);
+        self.block(&looped.condition);
+        let goes_on = self.builder.place(test)[0];
+        let [body, done] = [self.builder.label(&[]), self.builder.label(&[])];
+        self.builder.branch(goes_on, [body, done]);
+        self.builder.place(body);
+        self.tick();
+        self.block(&looped.body);
+        self.builder.place(done);
+        self.builder.jump(leave, carried);
+        self.builder.place(leave)
+    }
+
+    fn map(&mut self, map: &'p program::Map, results: &[Slot]) -> Vec<Input> {
+        let sizes = self.inputs(&map.sizes);
+        let classes: Vec<_> =
+            results.iter().map(|&it| self.array(Operand::Slot(it)).element).collect();
+        let arrays: Vec<_> =
+            classes.iter().map(|&it| Array::to_fill(&mut self.builder, it, &sizes)).collect();
+        let (indices, position, loops) = self.builder.open_indices(&sizes);
+        self.tick();
+        for (slot, &index) in map.indices.iter().zip(&indices) {
+            self.frame.slots[slot.index()] = self.builder.add(index, int(1));
+        }
+        let given = self.open(map.label, &classes);
+        self.block(&map.body);
+        for (array, element) in arrays.iter().zip(self.builder.place(given)) {
+            array.write_within(&mut self.builder, position, element);
+        }
+        self.builder.close_indices(&indices, loops);
+        arrays.iter().map(|array| array.reference).collect()
+    }
+}

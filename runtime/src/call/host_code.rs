@@ -1,0 +1,212 @@
+//! Runs a function that is not one module: host code, which calls a module for each of its regions.
+
+use std::fmt::Write;
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, OnceLock};
+
+use julia_native::{Call, Datum, Engine, Environment, Executable, Outcome, Stop};
+use julia_program::HostCall;
+
+use super::arguments::Leaf;
+use super::function::{Function, Placement};
+use super::{Arguments, Results, Value, compiling, datum, random};
+use crate::backend::Backend;
+use crate::threads::{catch_panic, on_large_stack};
+use crate::weights::Ties;
+use crate::{Device, Error, ErrorKind, Limits, host, memory};
+
+/// For each engine, and for calls with and without limits. Each serves all sizes.
+#[derive(Default)]
+pub(super) struct HostCode([[OnceLock<Result<Compiled, Error>>; 2]; 2]);
+
+pub(super) struct Compiled {
+    executable: Executable,
+    regions: Vec<Arc<Function>>,
+}
+
+impl Function {
+    pub(super) fn host_executable(self: &Arc<Self>, engine: Engine) -> Result<&Compiled, Error> {
+        let limited = Limits::are_in_force();
+        let place = [engine as usize, usize::from(limited)];
+        let slot = &self.host_code.0[place[0]][place[1]];
+        if slot.get().is_none() {
+            let this = Arc::clone(self);
+            compiling::for_call(move || {
+                this.host_code.0[place[0]][place[1]]
+                    .get_or_init(|| this.compile_host_code(engine, limited));
+                Ok(())
+            })?;
+        }
+        slot.wait().as_ref().map_err(Error::clone)
+    }
+
+    fn compile_host_code(&self, engine: Engine, limited: bool) -> Result<Compiled, Error> {
+        let _span =
+            tracing::info_span!("compile_host_code", function = self.program.name).entered();
+        let (executable, regions) = on_large_stack(|| {
+            let compiled = catch_panic(|| Executable::new(&self.program, engine, limited));
+            let failed =
+                |cause| Error::internal(format!("cannot build `{}`: {cause}", self.program.name));
+            compiled.map_err(failed)?.map_err(Error::from_failure)
+        })?;
+        self.compilations.fetch_add(1, Ordering::Relaxed);
+        let regions = regions.into_iter().map(|region| Function::new(region, "", self.disabled));
+        Ok(Compiled { executable, regions: regions.collect() })
+    }
+
+    pub(super) fn describe_host_code(self: &Arc<Self>, obstacle: &Error) -> Result<String, Error> {
+        let Compiled { executable, regions } = self.host_executable(Engine::Compiled)?;
+        let mut text = match executable.is_compiled() {
+            true => format!("native code on the host, with {} regions in XLA", regions.len()),
+            false => "interpreted on the host, since a gradient is not one XLA module".to_owned(),
+        };
+        for need in &self.program.host_needs {
+            let site = need.site.map(|site| &self.program.sites[site.index()]);
+            let place = site.map(|it| format!(" in {} at {}:{}", it.function, it.file, it.line));
+            let line = format!("\n  {}{}", need.reason, place.unwrap_or_default());
+            text += if text.contains(&line) { "" } else { &line };
+        }
+        if self.program.host_needs.is_empty() {
+            let place = obstacle.trace().first().map(|it| format!(" in {it}"));
+            let _ = write!(text, "\n  {}{}", obstacle.message(), place.unwrap_or_default());
+        }
+        Ok(text)
+    }
+
+    pub(super) fn run_on_host(
+        self: &Arc<Self>,
+        mut arguments: Arguments,
+        engine: Engine,
+    ) -> Result<Results, Error> {
+        let (compiled, random_state) = (self.host_executable(engine)?, random::STATE.get());
+        let leaves = arguments.leaves.iter().zip(&self.program.parameters);
+        let data = leaves.map(|(leaf, parameter)| leaf.to_datum(parameter.value_type));
+        let call =
+            Call { arguments: data.collect::<Result<_, _>>()?, ties: arguments.ties.0.clone() };
+        let limits = Limits::current().unwrap_or_default();
+        let mut caller =
+            Caller { regions: &compiled.regions, limits, has_streamed: false, error: None };
+        let error = match compiled.executable.run(call, &mut caller) {
+            Ok(outcome) => return self.finish(outcome, &mut arguments.leaves),
+            Err(Stop::Thrown(failure)) => Error::from_failure(failure),
+            Err(Stop::Aborted) => {
+                caller.error.unwrap_or_else(|| Error::internal("a run has stopped"))
+            }
+        };
+        // Only its sizes show that a region is no module. Nothing has happened that could be seen.
+        if error.needs_host() && engine == Engine::Compiled && !caller.has_streamed {
+            random::STATE.set(random_state);
+            return self.run_on_host(arguments, Engine::Interpreted);
+        }
+        Err(error)
+    }
+
+    /// Changes either all of the arguments or none.
+    fn finish(&self, outcome: Outcome, leaves: &mut [Leaf]) -> Result<Results, Error> {
+        let result =
+            |datum: &Option<Datum>| datum.as_ref().map_or(Ok(Value::UNDEFINED), Value::from_datum);
+        let results = outcome.results.iter().map(result).collect::<Result<_, _>>()?;
+        let mut buffers = Vec::new();
+        for (parameter, datum) in &outcome.mutated {
+            buffers.push(datum::upload(datum)?);
+            if let Leaf::HostMut(array) = &mut leaves[*parameter] {
+                if datum.size.as_deref() != Some(array.size()) {
+                    let name = &self.program.name;
+                    let message = format!(
+                        "`{name}` resizes a vector that it borrows from an ndarray; pass a `DeviceArray`"
+                    );
+                    return Err(Error::new(ErrorKind::ArgumentError, message));
+                }
+                array.download(Backend::global()?, &buffers[buffers.len() - 1])?;
+            }
+        }
+        for ((parameter, _), buffer) in outcome.mutated.iter().zip(buffers) {
+            match &mut leaves[*parameter] {
+                Leaf::HostMut(array) => array.write_back(),
+                Leaf::DeviceMut(old) => **old = Arc::new(buffer),
+                Leaf::Scalar(..) | Leaf::Device(_) | Leaf::Host(_) | Leaf::Absent => {}
+            }
+        }
+        Ok(Results::new(results, Ties(outcome.ties)))
+    }
+
+    /// Runs a region.
+    fn run_for_host_code(self: &Arc<Self>, call: Call) -> Result<Outcome, Error> {
+        let mut values =
+            call.arguments.iter().map(Value::from_datum).collect::<Result<Vec<_>, _>>()?;
+        let mut arguments = Arguments::default();
+        arguments.values_mut(&mut values);
+        arguments.ties = Ties(call.ties);
+        let slot = match self.place(&arguments)? {
+            Placement::Device(slot) => slot,
+            Placement::Host(obstacle) => return Err(obstacle),
+        };
+        let specialization = slot.outcome()?;
+        let mut results = specialization.run(arguments)?;
+        let mutated = specialization
+            .mutated_parameters()
+            .map(|at| Ok(values[at].to_datum()?.map(|it| (at, it))));
+        Ok(Outcome {
+            mutated: mutated.filter_map(Result::transpose).collect::<Result<_, Error>>()?,
+            ties: std::mem::take(&mut results.ties).0,
+            results: results.into_values().iter().map(Value::to_datum).collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+/// What one run sees of this thread.
+struct Caller<'a> {
+    regions: &'a [Arc<Function>],
+    limits: Limits,
+    has_streamed: bool,
+    /// Why the run was stopped.
+    error: Option<Error>,
+}
+
+impl Caller<'_> {
+    /// Julia code may catch only what Julia would have thrown.
+    fn stop(&mut self, error: Error) -> Stop {
+        match error.to_failure().filter(|_| !error.needs_host()) {
+            Some(failure) => Stop::Thrown(failure),
+            None => {
+                self.error = Some(error);
+                Stop::Aborted
+            }
+        }
+    }
+}
+
+impl Environment for Caller<'_> {
+    fn stream(&mut self, call: HostCall, values: Vec<Datum>) -> Result<Option<Vec<Datum>>, Stop> {
+        self.has_streamed = true;
+        let answer = self.limits.check().and_then(|()| host::answer_host_code(call, values));
+        answer.map_err(|error| self.stop(error))
+    }
+
+    fn run_region(&mut self, region: usize, call: Call) -> Result<Outcome, Stop> {
+        let region = &self.regions[region];
+        let outcome = region.run_for_host_code(call);
+        self.has_streamed |= region.streams && !outcome.as_ref().is_err_and(Error::needs_host);
+        outcome.map_err(|error| self.stop(error))
+    }
+
+    fn random_state(&mut self) -> u64 {
+        random::STATE.get()
+    }
+
+    fn set_random_state(&mut self, state: u64) {
+        random::STATE.set(state);
+    }
+
+    fn entropy(&mut self) -> u64 {
+        random::entropy()
+    }
+
+    fn poll(&mut self, trips: i64) -> Result<i64, Stop> {
+        self.limits.poll(trips).map_err(|error| self.stop(error))
+    }
+
+    fn has_room(&mut self, bytes: usize) -> bool {
+        memory::check_room(Device::Cpu, bytes as u64).is_ok()
+    }
+}

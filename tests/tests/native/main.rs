@@ -1,0 +1,11 @@
+//! Functions that are not one XLA module, and run as native code on the host.
+
+mod boundary;
+mod effects;
+mod placement;
+
+use julia_xla::{Error, ErrorKind};
+
+fn kind<T>(outcome: Result<T, Error>) -> Result<T, ErrorKind> {
+    outcome.map_err(|error| error.kind())
+}

@@ -1,0 +1,109 @@
+use julia_xla::ndarray::{Array1, Array2, Array4, array};
+use julia_xla::{ErrorKind, julia};
+
+julia! {
+    using Flux
+
+    energy(v::Vector{Float64}) = sum(abs2, v)
+    positives(v::Vector{Float64}) = filter(>(0), v)
+    count_positives(v::Vector{Float64}) = length(filter(>(0), v))
+
+    function histogram(v::Vector{Int})
+        counts = zeros(Int, 10)
+        for x in v
+            counts[x] += 1
+        end
+        counts
+    end
+
+    function squares(v::Vector{Int})
+        w = similar(v)
+        for k in eachindex(v)
+            w[k] = v[k]^2
+        end
+        w
+    end
+
+    function eliminate(A::Matrix{Float64})
+        U, n = copy(A), size(A, 1)
+        for k in 1:n-1
+            U[k+1:n, k:n] .-= U[k+1:n, k] ./ U[k, k] .* U[k:k, k:n]
+        end
+        U[n, n]
+    end
+
+    function descend(start::Vector{Float64})
+        w, losses = copy(start), Float64[]
+        while isempty(losses) || losses[end] > 0.01
+            loss, slopes = Flux.withgradient(w -> sum(abs2, w), w)
+            w .-= 0.25 .* slopes[1]
+            push!(losses, loss)
+        end
+        losses
+    end
+
+    function blur_until_flat(image::Array{Float32,4})
+        peaks = [maximum(image)]
+        while peaks[end] > 1
+            image = conv(image, fill(0.0625f0, 3, 3, 1, 1); pad=1)
+            push!(peaks, maximum(image))
+        end
+        peaks
+    end
+}
+
+#[test]
+fn an_array_program_is_one_module() {
+    assert_eq!(energy::placement(&array![1., 2.]).unwrap(), "one XLA module");
+}
+
+#[test]
+fn host_code_says_why_and_serves_all_sizes() {
+    let text = positives::placement(&array![1.]).unwrap();
+    assert!(text.starts_with("native code on the host, with 0 regions in XLA\n"), "{text}");
+    assert!(text.contains("in positives at tests/tests/native/placement.rs:8"), "{text}");
+    for n in 0..20 {
+        let v = Array1::from_iter((0..n).map(|k| f64::from(k - 4)));
+        assert_eq!(positives(&v).unwrap().len(), (n - 5).max(0) as usize);
+    }
+    assert_eq!(positives::compilations(), 1);
+}
+
+#[test]
+fn a_scalar_loop_is_host_code_unless_it_is_vectorised() {
+    let v = Array1::from_shape_fn(10_000, |k| k as i64 % 10 + 1);
+    assert!(histogram::placement(&v).unwrap().ends_with("most of its work is in scalar loops"));
+    assert_eq!(histogram(&v).unwrap().to_ndarray().unwrap(), Array1::from_elem(10, 1000));
+    assert!(histogram::export(&v).unwrap().stablehlo().contains("stablehlo.while"));
+    assert_eq!(squares::placement(&v).unwrap(), "one XLA module");
+}
+
+#[test]
+fn a_loop_whose_sizes_change_is_unrolled_only_while_it_is_short() {
+    let matrix = |n| Array2::from_shape_fn((n, n), |(i, j)| (i.min(j) + 1) as f64);
+    assert_eq!(eliminate::placement(&matrix(4)).unwrap(), "one XLA module");
+    assert!(eliminate::placement(&matrix(100)).unwrap().starts_with("native code"));
+    assert_eq!((eliminate(&matrix(4)).unwrap(), eliminate(&matrix(100)).unwrap()), (1., 1.));
+}
+
+#[test]
+fn a_gradient_or_a_convolution_is_a_region() {
+    let (start, image) = (array![1., 1.], Array4::from_elem((5, 5, 1, 1), 4_f32));
+    let expected = "native code on the host, with 1 regions in XLA";
+    assert_eq!(descend::placement(&start).unwrap().lines().next(), Some(expected));
+    assert_eq!(blur_until_flat::placement(&image).unwrap().lines().next(), Some(expected));
+    let losses = descend(&start).unwrap().to_ndarray().unwrap();
+    assert_eq!(losses, array![2., 0.5, 0.125, 0.03125, 0.007_812_5]);
+    let peaks = blur_until_flat(&image).unwrap().to_ndarray().unwrap();
+    assert_eq!(peaks.slice(julia_xla::ndarray::s![..3]), array![4., 2.25, 1.265_625]);
+}
+
+#[test]
+fn what_needs_one_module_names_the_line_that_prevents_it() {
+    let v = array![1., -2.];
+    let errors = [count_positives::hlo(&v).map(drop), count_positives::export(&v).map(drop)];
+    for error in errors.map(Result::unwrap_err) {
+        assert_eq!((error.kind(), error.trace()[0].line()), (ErrorKind::ArgumentError, 9));
+        assert!(error.message().starts_with("`count_positives` is not one XLA module, since"));
+    }
+}
