@@ -75,6 +75,29 @@ const SCALAR_LOOP: [(&str, Precision); 11] = [
     ("xorshift_monte_carlo", Double),
 ];
 
+const GENERAL: [&str; 20] = [
+    "adaptive_simpson",
+    "barnes_hut",
+    "binary_trees",
+    "bouncing_discs",
+    "breadth_first",
+    "collatz_memo",
+    "epidemic_events",
+    "event_queue",
+    "flood_fill",
+    "gauss_seidel",
+    "ising_sweeps",
+    "knapsack",
+    "matrix_chain",
+    "merge_sort",
+    "pair_counts",
+    "queens",
+    "quicksort",
+    "sieve",
+    "sliced_elimination",
+    "totients",
+];
+
 const FRAMEWORKS: &[Side] = &[Jax, PyTorch];
 
 /// `batches` replaces the usual batch sizes.
@@ -90,6 +113,7 @@ pub fn all(batches: Option<&[u32]>) -> Vec<Case> {
     cases.push(Case { tolerance: 2e-2, ..model(&["train"], "train", None) });
     cases.extend(ARRAY_STYLE.map(array_style));
     cases.extend(SCALAR_LOOP.map(scalar_loop));
+    cases.extend(GENERAL.map(general));
     cases.push(small_call());
     cases
 }
@@ -171,6 +195,13 @@ fn array_style(listed: (&'static str, Precision)) -> Case {
 fn scalar_loop(listed: (&'static str, Precision)) -> Case {
     let mut case = program("scalar-loop", 1.0, listed);
     case.targets.push(Target::Speed(0.25, &[Julia]));
+    case
+}
+
+fn general(name: &'static str) -> Case {
+    let mut case = program("general", 1.0, (name, Double));
+    case.source = source(&[&format!("../work/general/{name}")], "inputs()");
+    case.targets.push(Target::Speed(0.5, &[Julia]));
     case
 }
 
