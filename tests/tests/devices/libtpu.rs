@@ -83,7 +83,8 @@ fn all_conformance_cases_compile() {
         fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path())
     };
     let root = env::var_os("CASES").map_or_else(conformance, PathBuf::from);
-    let files = entries(root).flat_map(entries);
+    // Those in `dynamic` need host code.
+    let files = entries(root).filter(|folder| !folder.ends_with("dynamic")).flat_map(entries);
     let recorded = files.filter(|file| file.extension() == Some("json".as_ref()));
     let mut cases: Vec<_> = recorded.map(|file| file.with_extension("jl")).collect();
     cases.sort();
