@@ -34,7 +34,7 @@ impl Graph {
         self.open_maps &= !(1 << binder.depth);
     }
 
-    pub(super) fn new_binder(&mut self, depth: u32) -> Binder {
+    pub fn new_binder(&mut self, depth: u32) -> Binder {
         self.binder_count += 1;
         Binder { id: self.binder_count, depth }
     }
@@ -120,7 +120,7 @@ impl Graph {
     }
 
     /// Like [`Self::choose`], evaluating only the arm that is taken.
-    pub(super) fn conditional(&mut self, condition: Node, pairs: &[[Node; 2]]) -> Vec<Node> {
+    pub fn conditional(&mut self, condition: Node, pairs: &[[Node; 2]]) -> Vec<Node> {
         let is_decided = self.known(condition).is_some();
         let is_trivial = |pair: &[Node; 2]| {
             let is_constant = |&node: &Node| matches!(self.op(node), Op::Constant(_));

@@ -6,7 +6,7 @@
 use super::{Graph, Node, Op};
 use crate::{ElementType, TensorType};
 
-/// The operands that every call starts with. See [`crate::host`].
+/// The operands that every call starts with. See [`crate::interface::host`].
 pub struct HostHeader {
     pub run: Node,
     pub site: Node,

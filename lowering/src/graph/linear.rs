@@ -84,7 +84,7 @@ impl Graph {
     }
 
     /// An `Int64` scalar as its value at a map's first index, and its step from there to the next.
-    pub(super) fn along_lane(&mut self, node: Node, lane: Node) -> Option<(Node, i64)> {
+    pub fn along_lane(&mut self, node: Node, lane: Node) -> Option<(Node, i64)> {
         let mut sum = self.as_sum(node);
         let (mut first, mut stride) = (self.int(0), 0);
         sum.terms.sort_unstable();

@@ -22,9 +22,7 @@ mod in_place;
 mod interval;
 mod layout;
 mod linear;
-mod lockstep;
 mod op;
-pub mod parallel;
 mod products;
 mod rebuild;
 mod reduce;
@@ -41,12 +39,15 @@ use rustc_hash::FxHashMap;
 
 pub use copy::Copies;
 pub use host::HostHeader;
-pub use in_place::Kind;
 pub use interval::Interval;
 pub use op::{CONTINUE, Mark, Op, WANTED, Window};
 
-use crate::program::SiteId;
+pub use crate::interface::module::count;
+use crate::program::{Site, SiteId};
 use crate::{ElementType, Scalar, TensorType};
+
+/// A trace keeps its innermost frames, or checks in a deep recursion would cost quadratic space.
+const MOST_FRAMES: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Node(u32);
@@ -61,7 +62,8 @@ impl Node {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Binder {
     id: u32,
-    depth: u32,
+    /// How many others enclose it.
+    pub depth: u32,
 }
 
 /// A line of the user's Julia, with the calls that led to it.
@@ -97,11 +99,6 @@ pub struct Graph {
     open_maps: u64,
     /// The values that are known, but not folded because they may have a derivative.
     watched_integers: FxHashMap<Node, Scalar>,
-}
-
-/// The number of elements, saturating.
-pub fn count(dims: &[usize]) -> usize {
-    dims.iter().fold(1, |product, &size| product.saturating_mul(size))
 }
 
 impl Graph {
@@ -142,7 +139,8 @@ impl Graph {
         self.nodes[node.index()].location
     }
 
-    fn binders(&self, node: Node) -> u64 {
+    /// The enclosing binders that the node depends on, as one bit for each depth.
+    pub fn binders(&self, node: Node) -> u64 {
         self.nodes[node.index()].binders
     }
 
@@ -222,5 +220,12 @@ impl Graph {
     /// The line, and the location of the call to its function.
     pub fn resolve(&self, location: Location) -> (SiteId, Option<Location>) {
         self.locations[location.0 as usize]
+    }
+
+    /// The line, and the calls that led to it.
+    pub fn trace(&self, location: Option<Location>, sites: &[Site]) -> Vec<Site> {
+        let first = location.map(|location| self.resolve(location));
+        let chain = std::iter::successors(first, |link| Some(self.resolve(link.1?)));
+        chain.map(|(site, _)| sites[site.index()].clone()).take(MOST_FRAMES).collect()
     }
 }

@@ -81,7 +81,7 @@ pub enum Op {
     AllReduce(BinaryOp),
     /// Equals its first operand, and tells differentiation something.
     Marked(Mark),
-    /// A [call of the host](crate::host), which gives its first result, and receives these too.
+    /// A [call of the host](crate::interface::host), which gives its first result, and receives these too.
     Host(Vec<TensorType>),
     /// One of the results of a `Host`.
     Received(usize),

@@ -74,6 +74,16 @@ impl Schedule {
         &self.regions[region.0].nodes
     }
 
+    /// The same for all regions, in no order.
+    pub fn all_nodes(&self) -> impl Iterator<Item = Node> {
+        self.regions.iter().flat_map(|region| region.nodes.iter().copied())
+    }
+
+    /// The nodes in the regions of an `If` or a `While`, but not in regions within those.
+    pub fn nodes_within(&self, node: Node) -> impl Iterator<Item = Node> {
+        self.inner_regions(node).iter().flat_map(|&region| self.nodes(region).iter().copied())
+    }
+
     pub fn inner_regions(&self, node: Node) -> &[Region] {
         &self.inner_regions[&node]
     }
@@ -82,6 +92,12 @@ impl Schedule {
     pub fn live_positions(&self, graph: &Graph, node: Node) -> Vec<usize> {
         let positions = 0..graph.halves(node)[0].len();
         positions.filter(|&position| self.live_values.contains(&(node, position))).collect()
+    }
+
+    /// The live values in each half of an `If` or a `While`.
+    pub fn live_halves(&self, graph: &Graph, node: Node) -> [Vec<Node>; 2] {
+        let live = self.live_positions(graph, node);
+        graph.halves(node).map(|half| live.iter().map(|&position| half[position]).collect())
     }
 
     /// Whether a loop runs in this region, perhaps within a branch.

@@ -7,9 +7,9 @@
 use std::rc::Rc;
 
 use super::{Flow, Stager, Value};
+use crate::Report;
 use crate::graph::{Node, count};
 use crate::program::{Piece, Site, Throw};
-use crate::status::Report;
 use crate::{ElementType, Elementwise, Failure, FailureKind};
 
 /// The code, the values of a message, then [`ORDER`]. Words that are not used cost nothing.
@@ -20,9 +20,6 @@ pub const ORDER: usize = STATUS_WORDS - 1;
 
 /// Far past any device's memory, and far from overflowing a size in bytes.
 const MOST_ELEMENTS: usize = 1 << 40;
-
-/// A trace keeps its innermost frames, or checks in a deep recursion would cost quadratic space.
-const MOST_FRAMES: usize = 64;
 
 /// Why staging does not get past a statement.
 pub enum Stop {
@@ -50,10 +47,7 @@ impl Stager<'_> {
 
     /// The current line, and the calls that led to it.
     pub(super) fn trace(&self) -> Vec<Site> {
-        let first = self.graph.location.map(|location| self.graph.resolve(location));
-        let chain = std::iter::successors(first, |link| Some(self.graph.resolve(link.1?)));
-        let sites = chain.map(|(site, _)| self.program.sites[site.index()].clone());
-        sites.take(MOST_FRAMES).collect()
+        self.graph.trace(self.graph.location, &self.program.sites)
     }
 
     pub(super) fn error(&self, exception: &str, message: impl Into<String>) -> Stop {

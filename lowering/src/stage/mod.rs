@@ -10,7 +10,6 @@
 //!
 //! Staging ends because each call, trip and retry counts against one of the limits below.
 
-mod accelerator;
 mod arrays;
 mod branch;
 mod carry;
@@ -24,8 +23,7 @@ mod in_place;
 mod lanes;
 mod loops;
 mod map;
-mod narrowing;
-mod pipeline;
+mod module;
 mod primitive;
 mod pullbacks;
 mod replicas;
@@ -37,13 +35,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-pub use pipeline::lower;
+pub use module::{Draft, stage};
 
+use crate::Report;
 use crate::graph::{Graph, Location, Node};
 use crate::program::{
     Action, Block, End, FunctionId, Label, Loop, Operand, Program, SiteId, Slot, Statement,
 };
-use crate::status::Report;
 use crate::{Failure, Options, Scalar};
 use carry::Plan;
 use errors::{STATUS_WORDS, Staged, Stop};

@@ -3,7 +3,7 @@
 //! A sum means something only if every replica is there, on the same path and with no error. So
 //! each is preceded by a roll call, which fails the replicas that are there if any is not. A loop
 //! that holds a sum calls the roll on every trip, and an error on one replica thus ends it on all.
-//! `graph::lockstep` sees to it that the absent answer too.
+//! The pass `lockstep` sees to it that the absent answer too.
 
 use super::errors::{Staged, Stop};
 use super::{Stager, Value};

@@ -1,0 +1,5 @@
+//! The rewrites for every kind of device.
+
+pub mod ieee;
+pub mod lockstep;
+pub mod loops;

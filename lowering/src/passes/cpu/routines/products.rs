@@ -1,0 +1,119 @@
+//! Describes a `Dot` as a batch of strided matrices.
+
+use super::{FEWEST_MULTIPLICATIONS, call, is_supported};
+use crate::graph::{Graph, Node, Op, count};
+use crate::passes::Rewritten;
+use crate::{Product, Routine};
+
+/// In a batch, each matrix has a cost of its own.
+const FEWEST_IN_ONE_MATRIX: usize = 1 << 12;
+
+/// A result with fewer columns wastes most of each vector, so its transpose is computed.
+const FEWEST_COLUMNS: usize = 5;
+/// With fewer, turning that back would cost more than the product.
+const FEWEST_TERMS_TO_TURN: usize = 16;
+
+/// `None` if no product is large enough.
+pub fn replace_products(old: &Graph, outputs: &[Node]) -> Rewritten {
+    old.ancestors(outputs).iter().any(|&node| Axes::of(old, node).is_some()).then(|| {
+        old.rebuilt(outputs, |graph, node, copies| {
+            let axes = Axes::of(old, node)?;
+            let factors = [0, 1].map(|side| copies[&old.operands(node)[side]]);
+            Some(axes.product(graph, factors))
+        })
+    })
+}
+
+/// The axes of a product's result, by where they come from.
+struct Axes<'a> {
+    labels: &'a [Vec<Option<usize>>; 2],
+    dims: &'a [usize],
+    depth: usize,
+    shared: Vec<usize>,
+    own: [Vec<usize>; 2],
+}
+
+impl<'a> Axes<'a> {
+    /// `None` unless the node is a product that a routine does faster.
+    fn of(graph: &'a Graph, node: Node) -> Option<Self> {
+        let Op::Dot(labels) = graph.op(node) else { return None };
+        let dims = graph.dims(node);
+        let from = |sides: [bool; 2]| {
+            let sources = |axis: usize| labels.each_ref().map(|it| it.contains(&Some(axis)));
+            (0..dims.len()).filter(|&axis| sources(axis) == sides).collect()
+        };
+        let summed = labels[0].iter().position(Option::is_none)?;
+        let depth = graph.dims(graph.operands(node)[0])[summed];
+        let (shared, own) = (from([true, true]), [from([true, false]), from([false, true])]);
+        let axes = Self { labels, dims, depth, shared, own };
+        let multiplications = count(dims).saturating_mul(depth);
+        let is_large = multiplications >= FEWEST_MULTIPLICATIONS
+            && multiplications / axes.size(&axes.shared) >= FEWEST_IN_ONE_MATRIX;
+        let is_worth_it =
+            !axes.is_turned() || axes.size(&axes.own[1]) == 1 || depth >= FEWEST_TERMS_TO_TURN;
+        (is_large && is_worth_it && is_supported(graph.element(node))).then_some(axes)
+    }
+
+    fn size(&self, axes: &[usize]) -> usize {
+        axes.iter().map(|&axis| self.dims[axis]).product()
+    }
+
+    fn is_turned(&self) -> bool {
+        self.size(&self.own[1]) < FEWEST_COLUMNS.min(self.size(&self.own[0]))
+    }
+
+    fn product(&self, graph: &mut Graph, factors: [Node; 2]) -> Node {
+        let sizes = self.own.each_ref().map(|axes| self.size(axes));
+        let [left, right] = if self.is_turned() { [1, 0] } else { [0, 1] };
+        let (left_base, left_steps) = self.strided(graph, factors[left], left);
+        let (right_base, [between, across, down]) = self.strided(graph, factors[right], right);
+        let product = Product {
+            batch: self.size(&self.shared),
+            rows: sizes[left],
+            columns: sizes[right],
+            depth: self.depth,
+            steps: [left_steps, [between, down, across]],
+        };
+        let order = [&self.shared[..], &self.own[left], &self.own[right]].concat();
+        let dims: Vec<_> = order.iter().map(|&axis| self.dims[axis]).collect();
+        let result = call(graph, Routine::Product(product), [left_base, right_base], &dims);
+        graph.place(result, order, self.dims)
+    }
+
+    /// An array that holds a factor, with the steps along the shared, its own and the summed axes.
+    fn strided(&self, graph: &mut Graph, factor: Node, side: usize) -> (Node, [usize; 3]) {
+        let find = |label: Option<usize>| self.labels[side].iter().position(|&it| it == label);
+        let among = |axes: &[usize]| axes.iter().filter_map(|&axis| find(Some(axis))).collect();
+        let groups: [Vec<_>; 3] =
+            [among(&self.shared), among(&self.own[side]), find(None).into_iter().collect()];
+        let (base, steps) = storage(graph, factor);
+        match groups.each_ref().map(|axes| merged_step(graph.dims(factor), &steps, axes)) {
+            [Some(between), Some(own), Some(summed)] if own == 1 || summed == 1 => {
+                (base, [between, own, summed])
+            }
+            _ => {
+                let steps = [self.size(&self.own[side]) * self.depth, self.depth, 1];
+                (graph.arrange(factor, &groups.concat()), steps)
+            }
+        }
+    }
+}
+
+/// What `x` is a view of, and how far apart its elements lie in that along each axis.
+fn storage(graph: &Graph, x: Node) -> (Node, Vec<usize>) {
+    let step = |dims: &[usize], axis: usize| count(&dims[axis + 1..]);
+    let axes = 0..graph.dims(x).len();
+    let Op::View(view) = graph.op(x) else {
+        return (x, axes.map(|axis| step(graph.dims(x), axis)).collect());
+    };
+    let base = graph.operands(x)[0];
+    let source = |axis: usize| view.iter().position(|&to| to == Some(axis));
+    (base, axes.map(|axis| source(axis).map_or(0, |from| step(graph.dims(base), from))).collect())
+}
+
+/// The one step that walks all these axes in order. A single element has any, and so gets 1.
+fn merged_step(dims: &[usize], steps: &[usize], axes: &[usize]) -> Option<usize> {
+    let long: Vec<_> = axes.iter().copied().filter(|&axis| dims[axis] > 1).collect();
+    let is_even = long.windows(2).all(|pair| steps[pair[0]] == steps[pair[1]] * dims[pair[1]]);
+    is_even.then(|| long.last().map_or(1, |&axis| steps[axis]))
+}

@@ -1,0 +1,97 @@
+//! Prints the counters and the calls by which [the host stops loops](crate::passes::plan::polling).
+
+use super::syntax::scalar_type;
+use super::{Printed, Printer, names, types};
+use crate::graph::Node;
+use crate::passes::plan::polling::{Metering, Polling, WORK_BETWEEN_POLLS};
+use crate::{ElementType, POLL, Scalar};
+
+impl Printer<'_> {
+    /// Asks for the budget.
+    pub(super) fn start_meter(&mut self, polling: &Polling) {
+        let unlimited = self.scalar(Scalar::int(i64::MAX));
+        self.counters = self.poll(polling, &unlimited).into();
+    }
+
+    fn poll(&mut self, polling: &Polling, trips: &Printed) -> [Printed; 2] {
+        let run =
+            Printed { name: format!("%arg{}", polling.run), ty: scalar_type(ElementType::I64) };
+        let (site, enabled) = (self.scalar(Scalar::int(POLL)), self.scalar(Scalar::bool(true)));
+        let operands = [run, site, trips.clone(), enabled];
+        [self.call_host(&operands, vec![0; 4], &[]).remove(0), self.scalar(Scalar::int(0))]
+    }
+
+    /// The counters, if an `If` or a `While` has to pass them through.
+    pub(super) fn counters_for(&self, node: Node) -> Vec<Printed> {
+        let carries = self.plan.polling.as_ref().is_some_and(|it| it.carriers.contains(&node));
+        if carries { self.counters.clone() } else { Vec::new() }
+    }
+
+    /// Takes what [`Self::counters_for`] gave, under its new names.
+    pub(super) fn set_counters(&mut self, counters: &[Printed]) {
+        if !counters.is_empty() {
+            self.counters = counters.to_vec();
+        }
+    }
+
+    /// Like [`Self::while_operation`], for the loop `node` under limits. `trip` gives the next
+    /// values, and then the counters.
+    pub(super) fn metered_loop(
+        &mut self,
+        node: Node,
+        initial: &[Printed],
+        trip: impl FnOnce(&mut Self, &[Printed]),
+    ) -> Vec<Printed> {
+        let Some(polling) = &self.plan.polling else {
+            return self.while_operation(initial, Self::goes_on, trip);
+        };
+        let (Metering { work, polls }, width) = (polling.loops[&node], initial.len());
+        let initial = [initial, &self.counters].concat();
+        let counted_trip = |printer: &mut Self, carried: &[Printed]| {
+            let [one, work] = [1, work].map(|amount| printer.scalar(Scalar::int(amount)));
+            let trips = printer.uniform("stablehlo.subtract", &[carried[width].clone(), one]);
+            let work = printer.uniform("stablehlo.add", &[carried[width + 1].clone(), work]);
+            printer.counters = vec![trips, work];
+            trip(printer, &carried[..width]);
+        };
+        let mut results = if !polls {
+            self.while_operation(&initial, Self::goes_on, counted_trip)
+        } else {
+            self.while_operation(&initial, Self::goes_on, |printer, resumed| {
+                let runs_on = |printer: &mut Self, values: &[Printed]| {
+                    let both = [printer.goes_on(values), printer.needs_no_poll(&values[width..])];
+                    printer.uniform("stablehlo.and", &both)
+                };
+                let mut paused = printer.while_operation(resumed, runs_on, counted_trip);
+                let counters = paused.split_off(width);
+                paused.extend(printer.poll_if_due(polling, &counters));
+                printer.terminate("stablehlo.return", &paused);
+            })
+        };
+        self.counters = results.split_off(width);
+        results
+    }
+
+    fn needs_no_poll(&mut self, counters: &[Printed]) -> Printed {
+        let flag = scalar_type(ElementType::Bool);
+        let tests = [("GE", &counters[0], 0), ("LT", &counters[1], WORK_BETWEEN_POLLS)];
+        let both = tests.map(|(comparison, counter, bound)| {
+            let operands = [counter.clone(), self.scalar(Scalar::int(bound))];
+            self.apply(&format!("stablehlo.compare {comparison},"), &operands, "", &flag)
+        });
+        self.uniform("stablehlo.and", &both)
+    }
+
+    fn poll_if_due(&mut self, polling: &Polling, counters: &[Printed]) -> Vec<Printed> {
+        let (is_early, results) = (self.needs_no_poll(counters), self.fresh_like(counters));
+        self.line(&format!("{} = \"stablehlo.if\"({}) ({{", names(&results), is_early.name));
+        self.indented(|printer| printer.terminate("stablehlo.return", counters));
+        self.line("}, {");
+        self.indented(|printer| {
+            let counters = printer.poll(polling, &counters[0]);
+            printer.terminate("stablehlo.return", &counters);
+        });
+        self.located_line(&format!("}}) : ({}) -> ({})", is_early.ty, types(&results)));
+        results
+    }
+}
