@@ -1,4 +1,4 @@
-//! Expands the rules of `grammar.txt` at random.
+//! Expands the rules in `rules/` at random.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -12,10 +12,17 @@ struct Alternative {
 
 static RULES: LazyLock<HashMap<&str, Vec<Alternative>>> = LazyLock::new(|| {
     let (mut rules, mut name) = (HashMap::<_, Vec<_>>::new(), "");
-    let lines = include_str!("grammar.txt").lines();
+    let files = [
+        include_str!("rules/basic.txt"),
+        include_str!("rules/dynamic.txt"),
+        include_str!("rules/elements.txt"),
+        include_str!("rules/loops.txt"),
+    ];
+    let lines = files.into_iter().flat_map(str::lines);
     for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let Some((mark, text)) = line.strip_prefix("  ").and_then(|it| it.split_once(' ')) else {
             name = line;
+            assert!(!rules.contains_key(name), "two rules are named {name}");
             continue;
         };
         let weight = mark.trim_end_matches('.').parse().expect("a weight");
@@ -25,16 +32,22 @@ static RULES: LazyLock<HashMap<&str, Vec<Alternative>>> = LazyLock::new(|| {
     rules
 });
 
+/// Every alternative of a rule, in order.
+pub fn list(rule: &str) -> impl DoubleEndedIterator<Item = &'static str> + use<> {
+    RULES[rule].iter().map(|it| it.text)
+}
+
 /// The rules that count towards the depth of an expression, and the limit on it.
-const EXPRESSIONS: [&str; 5] = ["int", "float", "bool", "narrow", "vector"];
+const EXPRESSIONS: [&str; 10] =
+    ["int", "float", "bool", "narrow", "vector", "element", "spread", "list", "node", "string"];
 const DEEPEST_EXPRESSION: usize = 2;
 const DEEPEST_STATEMENT: usize = 2;
 
 /// Where in a program a rule is expanded.
 #[derive(Clone, Default)]
 pub struct Scope {
-    /// The prefix of the rules that replace others here.
-    pub dialect: &'static str,
+    /// The prefixes of the rules that replace others here. The last comes first.
+    pub dialects: Vec<String>,
     /// The statement that leaves the function.
     pub exit: String,
     /// Integers besides `i`, `j` and `k`. They are never assigned.
@@ -50,11 +63,13 @@ pub struct Expander {
     names_used: usize,
     /// Of every vector.
     pub length: u64,
+    /// The dialects that `<topic rule>` picks from.
+    pub topics: Vec<&'static str>,
 }
 
 impl Expander {
     pub fn new(seed: u64) -> Self {
-        let mut expander = Self { seed, state: seed, names_used: 0, length: 0 };
+        let mut expander = Self { seed, state: seed, names_used: 0, length: 0, topics: Vec::new() };
         // Lowering treats arrays of up to 16 elements as it does scalars.
         expander.length = expander.pick(&[4, 6, 18, 20]);
         expander
@@ -93,7 +108,25 @@ impl Expander {
     }
 
     fn expand(&mut self, rule: &str, scope: &Scope) -> String {
+        let speaking = |dialect: &str| Scope {
+            dialects: [&scope.dialects[..], &[dialect.into()]].concat(),
+            ..scope.clone()
+        };
+        match rule.split_once(' ') {
+            Some(("in", rest)) => {
+                let (dialect, rule) = rest.split_once(' ').expect("a dialect and a rule");
+                return self.expand(rule, &speaking(dialect));
+            }
+            Some(("topic", rule)) => {
+                let topic = self.pick(&self.topics.clone());
+                return self.expand(rule, &speaking(topic));
+            }
+            Some(("plain", rule)) => return self.choose(rule, &RULES[rule], scope),
+            _ => {}
+        }
         match rule {
+            "last" => scope.counters[scope.counters.len() - 1].clone(),
+            "outer" => scope.counters[scope.counters.len() - 2].clone(),
             "N" => self.length.to_string(),
             "H" => (self.length / 2).to_string(),
             "#" => self.seed.to_string(),
@@ -108,27 +141,31 @@ impl Expander {
                 self.pick(&["break", "continue"]).into()
             }
             "jump" => self.fill(&scope.exit, scope),
-            _ => self.choose(rule, scope),
+            _ => {
+                let mut inner = scope.clone();
+                inner.expression_depth += usize::from(EXPRESSIONS.contains(&rule));
+                inner.statement_depth += usize::from(rule == "body");
+                let mut dialects = scope.dialects.iter().rev();
+                let replacement = dialects.find_map(|it| RULES.get(&*format!("{it}.{rule}")));
+                let alternatives = replacement.or_else(|| RULES.get(rule));
+                self.choose(rule, alternatives.unwrap_or_else(|| panic!("no rule {rule}")), &inner)
+            }
         }
     }
 
-    fn choose(&mut self, rule: &str, scope: &Scope) -> String {
-        let mut inner = scope.clone();
-        inner.expression_depth += usize::from(EXPRESSIONS.contains(&rule));
-        inner.statement_depth += usize::from(rule == "body");
+    /// The scope's depths count this rule already.
+    fn choose(&mut self, rule: &str, alternatives: &[Alternative], scope: &Scope) -> String {
         let is_deep = match rule {
-            "statement" | "effect" | "body" => scope.statement_depth >= DEEPEST_STATEMENT,
-            _ => inner.expression_depth > DEEPEST_EXPRESSION,
+            "statement" | "effect" => scope.statement_depth >= DEEPEST_STATEMENT,
+            "body" => scope.statement_depth > DEEPEST_STATEMENT,
+            _ => scope.expression_depth > DEEPEST_EXPRESSION,
         };
-        let replacement = RULES.get(&*format!("{}.{rule}", scope.dialect));
-        let shared = || RULES.get(rule);
-        let alternatives = replacement.or_else(shared).unwrap_or_else(|| panic!("no rule {rule}"));
         let allowed: Vec<_> = alternatives.iter().filter(|it| it.is_shallow || !is_deep).collect();
         let mut ticket = self.below(allowed.iter().map(|it| it.weight).sum());
         for alternative in allowed {
             match ticket.checked_sub(alternative.weight) {
                 Some(rest) => ticket = rest,
-                None => return self.fill(alternative.text, &inner),
+                None => return self.fill(alternative.text, scope),
             }
         }
         unreachable!("the ticket is below the total weight")

@@ -9,10 +9,12 @@ use std::{env, fs, io, thread};
 use julia_xla::__private::Engine;
 use julia_xla_tests::{Side, check_recorded};
 
+use crate::program::HOST_ONLY;
+
 pub const CHILD_COMMAND: &str = "compare";
 
 /// For one case.
-const PATIENCE: Duration = Duration::from_secs(300);
+const PATIENCE: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -32,8 +34,8 @@ impl Verdict {
         [Self::Agreement, Self::Refusal, Self::SilentDifference, Self::Crash, Self::Invalid];
 
     fn of(faults: &str) -> Self {
-        let is_about_limits =
-            |line: &str| line.contains("must not depend") || line.contains("too large");
+        const LIMITS: [&str; 3] = ["must not depend", "too large", "is not one XLA module"];
+        let is_about_limits = |line: &str| LIMITS.iter().any(|limit| line.contains(limit));
         let mut about_calls = faults.lines().filter(|line| line.starts_with("call "));
         match faults {
             "" => Self::Agreement,
@@ -42,6 +44,17 @@ impl Verdict {
             _ => Self::SilentDifference,
         }
     }
+}
+
+/// Writes a case, and keeps its recording only if the text is the same as before.
+pub fn write_case(path: &Path, text: &str) -> io::Result<()> {
+    if fs::read_to_string(path).is_ok_and(|before| before == text) {
+        return Ok(());
+    }
+    if is_recorded(path) {
+        fs::remove_file(path.with_extension("json"))?;
+    }
+    fs::write(path, text)
 }
 
 /// The verdict on each case, with what went wrong.
@@ -73,19 +86,28 @@ fn is_recorded(path: &Path) -> bool {
     path.with_extension("json").exists()
 }
 
-/// Gives what Julia printed.
-fn record(paths: &[PathBuf]) -> io::Result<String> {
-    for path in paths.iter().filter(|path| is_recorded(path)) {
-        fs::remove_file(path.with_extension("json"))?;
+/// Records the cases that have no recording yet, and gives what Julia printed.
+pub fn record(paths: &[PathBuf]) -> io::Result<String> {
+    let paths: Vec<_> = paths.iter().filter(|path| !is_recorded(path)).collect();
+    if paths.is_empty() {
+        return Ok(String::new());
     }
     let julia = Command::new(env::var_os("JULIA").unwrap_or("julia".into()))
         .args(["-O0", "--compile=min", "--startup-file=no"])
         .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("conformance/record.jl"))
+        .arg("--writes")
         .args(paths)
         .stdin(Stdio::null())
         .output()
         .map_err(|cause| io::Error::other(format!("cannot start Julia; set JULIA: {cause}")))?;
     Ok(String::from_utf8_lossy(&julia.stderr).into_owned())
+}
+
+fn sides(path: &str) -> &'static [Side] {
+    const ALL: [Side; 3] =
+        [Side::Host(Engine::Compiled), Side::Host(Engine::Interpreted), Side::Device];
+    let needs_host = fs::read_to_string(path).is_ok_and(|text| text.starts_with(HOST_ONLY));
+    if needs_host || env::var_os("HOST_ONLY").is_some() { &ALL[..2] } else { &ALL }
 }
 
 /// The child process: prints the faults of each case, as a JSON string on one line.
@@ -104,8 +126,7 @@ pub fn serve(paths: &[&str]) {
         }
     });
     for path in paths {
-        let sides = [Side::Usual, Side::Host(Engine::Compiled), Side::Host(Engine::Interpreted)];
-        let faults = check_recorded(Path::new(path), &sides).err().unwrap_or_default();
+        let faults = check_recorded(Path::new(path), sides(path)).err().unwrap_or_default();
         println!("{}", serde_json::Value::String(faults));
         progress.send(()).expect("the watcher outlives the cases");
     }

@@ -2,14 +2,14 @@
 //!
 //! ```text
 //! cargo run -p julia-xla-tests --bin differential -- check FIRST_SEED COUNT
+//! cargo run -p julia-xla-tests --bin differential -- record FIRST_SEED COUNT
 //! cargo run -p julia-xla-tests --bin differential -- shrink CASE.jl
 //! cargo run -p julia-xla-tests --bin differential -- print FIRST_SEED COUNT
 //! ```
 //!
-//! `check` generates, records and compares programs, keeps those that do not agree under
-//! `target/differential`, and fails on a silent difference or a crash. `shrink` deletes statements
-//! from a case for as long as its verdict stays. `print` writes programs as one case. `JULIA` names
-//! Julia's executable, if that is not on the path.
+//! `check` generates, records and compares programs, and fails on a silent difference or a crash.
+//! `record` only has Julia record them. `shrink` deletes statements from a case for as long as its
+//! verdict stays. `print` writes programs as one case. `docs/testing.md` has the settings.
 
 mod grammar;
 mod judge;
@@ -23,7 +23,7 @@ use std::{env, fs, io};
 
 use judge::Verdict;
 
-/// Programs for each process, of Julia and of ours.
+/// Programs for each process of ours.
 const BATCH: usize = 100;
 
 fn main() -> io::Result<ExitCode> {
@@ -34,6 +34,7 @@ fn main() -> io::Result<ExitCode> {
     };
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["check", first, count] => return check(&seeds(first, count)?),
+        ["record", first, count] => drop(recorded(&seeds(first, count)?)?),
         ["print", first, count] => {
             let programs: Vec<_> =
                 seeds(first, count)?.into_iter().map(program::generate).collect();
@@ -43,7 +44,7 @@ fn main() -> io::Result<ExitCode> {
         [judge::CHILD_COMMAND, ref paths @ ..] => judge::serve(paths),
         _ => {
             return Err(io::Error::other(
-                "expected check SEED COUNT, print SEED COUNT or shrink FILE",
+                "expected check, record or print with SEED COUNT, or shrink FILE",
             ));
         }
     }
@@ -51,23 +52,27 @@ fn main() -> io::Result<ExitCode> {
 }
 
 fn folder() -> io::Result<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("target/differential");
+    let default = || Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("target/differential");
+    let folder = env::var_os("RECORDINGS").map_or_else(default, PathBuf::from);
     fs::create_dir_all(&folder).map(|()| folder)
 }
 
+/// The case of each seed.
+fn recorded(seeds: &[u64]) -> io::Result<Vec<PathBuf>> {
+    let folder = folder()?;
+    let paths: Vec<_> = seeds.iter().map(|seed| folder.join(format!("{seed}.jl"))).collect();
+    for (&seed, path) in seeds.iter().zip(&paths) {
+        judge::write_case(path, &program::generate(seed))?;
+    }
+    judge::record(&paths).map(|_| paths)
+}
+
 fn check(seeds: &[u64]) -> io::Result<ExitCode> {
-    let (folder, mut counts) = (folder()?, BTreeMap::from(Verdict::ALL.map(|it| (it, 0))));
-    for batch in seeds.chunks(BATCH) {
-        let paths: Vec<_> = batch.iter().map(|seed| folder.join(format!("{seed}.jl"))).collect();
-        for (&seed, path) in batch.iter().zip(&paths) {
-            fs::write(path, program::generate(seed))?;
-        }
-        for (path, (verdict, details)) in paths.iter().zip(judge::judge(&paths)?) {
+    let mut counts = BTreeMap::from(Verdict::ALL.map(|it| (it, 0)));
+    for paths in recorded(seeds)?.chunks(BATCH) {
+        for (path, (verdict, details)) in paths.iter().zip(judge::judge(paths)?) {
             *counts.entry(verdict).or_default() += 1;
-            if verdict == Verdict::Agreement {
-                fs::remove_file(path)?;
-                fs::remove_file(path.with_extension("json"))?;
-            } else {
+            if verdict != Verdict::Agreement {
                 println!(
                     "{verdict:?}: {}\n    {}",
                     path.display(),
