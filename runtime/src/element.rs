@@ -19,6 +19,18 @@ pub trait Element: sealed::Sealed + Copy + std::fmt::Debug + Send + Sync + 'stat
     /// The inverse of `to_bit_pattern`. It ignores the padding.
     #[doc(hidden)]
     fn from_bit_pattern(bits: u128) -> Self;
+
+    /// The same memory as bytes, for the types that the language has itself.
+    #[doc(hidden)]
+    fn as_bytes(_: &[Self]) -> Option<&[u8]> {
+        None
+    }
+
+    /// The inverse of `as_bytes`, if the bytes are aligned.
+    #[doc(hidden)]
+    fn in_bytes(_: &[u8]) -> Option<&[Self]> {
+        None
+    }
 }
 
 mod sealed {
@@ -28,7 +40,7 @@ mod sealed {
 }
 
 macro_rules! element {
-    ($rust:ty, $tag:ident, |$value:ident| $encode:expr, |$bits:ident| $decode:expr) => {
+    ($rust:ty, $tag:ident, |$value:ident| $encode:expr, |$bits:ident| $decode:expr $(, $plain:ty)?) => {
         impl sealed::Sealed for $rust {}
 
         impl Element for $rust {
@@ -42,17 +54,28 @@ macro_rules! element {
             fn from_bit_pattern($bits: u128) -> Self {
                 $decode
             }
+
+            $(
+                fn as_bytes(elements: &[$plain]) -> Option<&[u8]> {
+                    Some(bytemuck::cast_slice(elements))
+                }
+
+                fn in_bytes(bytes: &[u8]) -> Option<&[$plain]> {
+                    bytemuck::checked::try_cast_slice(bytes).ok()
+                }
+            )?
         }
     };
 }
 
 macro_rules! reals {
-    ($($rust:ty: $tag:ident as $unsigned:ty),*) => {$(
+    ($($rust:ty: $tag:ident as $unsigned:ty $(=> $plain:ty)?),*) => {$(
         element!(
             $rust,
             $tag,
             |x| <$unsigned>::from_le_bytes(x.to_le_bytes()).into(),
             |bits| Self::from_le_bytes((bits as $unsigned).to_le_bytes())
+            $(, $plain)?
         );
     )*};
 }
@@ -71,10 +94,10 @@ macro_rules! complexes {
     )*};
 }
 
-element!(bool, Bool, |x| x.into(), |bits| bits as u8 != 0);
-reals!(i8: I8 as u8, i16: I16 as u16, i32: I32 as u32, i64: I64 as u64);
-reals!(u8: U8 as u8, u16: U16 as u16, u32: U32 as u32, u64: U64 as u64);
-reals!(f16: F16 as u16, bf16: BF16 as u16, f32: F32 as u32, f64: F64 as u64);
+element!(bool, Bool, |x| x.into(), |bits| bits as u8 != 0, Self);
+reals!(i8: I8 as u8 => Self, i16: I16 as u16 => Self, i32: I32 as u32 => Self, i64: I64 as u64 => Self);
+reals!(u8: U8 as u8 => Self, u16: U16 as u16 => Self, u32: U32 as u32 => Self, u64: U64 as u64 => Self);
+reals!(f16: F16 as u16, bf16: BF16 as u16, f32: F32 as u32 => Self, f64: F64 as u64 => Self);
 complexes!(f32: C64, f64: C128);
 
 /// Calls a generic function with the Rust type of an element type.

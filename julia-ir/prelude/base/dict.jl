@@ -2,9 +2,10 @@
 
 abstract type AbstractDict{K,V} end
 
-# Each slot has the number of an entry, or zero. There are twice as many slots as entries.
+# Each slot has the number of an entry, zero if it is free, or -1 if its entry has been deleted. There
+# are four times as many slots as entries, so that most keys are in the first that is tried.
 mutable struct Dict{K,V} <: AbstractDict{K,V}
-    slots::Vector{Int}
+    slots::Vector{Int32}
     keys::Vector{K}
     vals::Vector{V}
     # Zero for an entry that has been deleted.
@@ -12,7 +13,7 @@ mutable struct Dict{K,V} <: AbstractDict{K,V}
     used::Int
     count::Int
     Dict{K,V}() where {K,V} =
-        new{K,V}(zeros(Int, 16), allocate(K, (8,)), allocate(V, (8,)), zeros(Int, 8), 0, 0)
+        new{K,V}(zeros(Int32, 32), allocate(K, (8,)), allocate(V, (8,)), zeros(Int, 8), 0, 0)
 end
 
 Dict() = Dict{Any,Any}()
@@ -53,12 +54,15 @@ sizehint!(d::Dict, count; keywords...) = d
 
 entry_hash(key) = (hash(key) >> 2) % Int + 1
 
+is_quick_to_compare(key) = key isa Union{Primitive,Tuple{Vararg{Primitive}}}
+
 # The entry with this key, or else minus the slot that one would take.
 function probe(d, key, hashed)
     slots = d.slots
     slot = hashed & (length(slots) - 1) + 1
-    while (entry = at(slots, slot)) != 0
-        at(d.hashes, entry) == hashed && isequal(at(d.keys, entry), key) && return entry
+    while (entry = Int(at(slots, slot))) != 0
+        may_match = entry > 0 && (is_quick_to_compare(key) || at(d.hashes, entry) == hashed)
+        may_match && isequal(at(d.keys, entry), key) && return entry
         slot = slot & (length(slots) - 1) + 1
     end
     return -slot
@@ -73,13 +77,13 @@ function rebuild!(d::Dict{K,V}) where {K,V}
         room *= 2
     end
     keys, vals, hashes = allocate(K, (room,)), allocate(V, (room,)), zeros(Int, room)
-    slots, count = zeros(Int, 2room), 0
+    slots, count = zeros(Int32, 4room), 0
     for entry in 1:d.used
         hashed = at(d.hashes, entry)
         hashed == 0 && continue
-        slot = hashed & (2room - 1) + 1
+        slot = hashed & (4room - 1) + 1
         while at(slots, slot) != 0
-            slot = slot & (2room - 1) + 1
+            slot = slot & (4room - 1) + 1
         end
         set_at!(slots, count += 1, slot)
         set_at!(hashes, hashed, count)
@@ -119,8 +123,18 @@ get!(f::Union{Function,Type}, d::Dict{K,V}, key) where {K,V} =
 getkey(d::Dict, key, default) = (entry = entry_of(d, key); entry > 0 ? at(d.keys, entry) : default)
 push!(d::AbstractDict, pair::Pair) = setindex!(d, pair.second, pair.first)
 
-# The entry keeps its slot, so that later ones can still be found.
-remove_entry!(d, entry) = (set_at!(d.hashes, 0, entry); d.count -= 1; at(d.vals, entry))
+# Its slot stays taken, so that later entries can still be found.
+function remove_entry!(d, entry)
+    slot = at(d.hashes, entry) & (length(d.slots) - 1) + 1
+    while at(d.slots, slot) != entry
+        slot = slot & (length(d.slots) - 1) + 1
+    end
+    set_at!(d.slots, -1, slot)
+    set_at!(d.hashes, 0, entry)
+    d.count -= 1
+    return at(d.vals, entry)
+end
+
 delete!(d::Dict, key) = (entry = entry_of(d, key); entry > 0 && remove_entry!(d, entry); d)
 pop!(d::Dict, key) =
     (entry = entry_of(d, key); entry > 0 ? remove_entry!(d, entry) : throw(KeyError(key)))

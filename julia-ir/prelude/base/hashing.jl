@@ -7,9 +7,17 @@ end
 
 hash(x) = hash(x, zero(UInt))
 
-# Equal numbers of different types are equal as `Float64`s too. Adding zero joins the two zeros.
-hash(x::Real, seed::UInt) =
-    mixed(isnan(x) ? zero(UInt) : reinterpret(UInt, Float64(Core.detach(x)) + 0.0), seed)
+hash(x::Union{Bool,BitInteger}, seed::UInt) = mixed(Core.detach(x) % UInt, seed)
+hash(x::Rational, seed::UInt) = isone(x.den) ? hash(x.num, seed) : hash(Float64(x), seed)
+
+# Other equal numbers of different types are equal as `Float64`s too.
+function hash(x::Real, seed::UInt)
+    y = Float64(Core.detach(x))
+    -0x1p63 <= y < 0x1p64 && y == trunc(y) &&
+        return hash(y < 0 ? unsafe_trunc(Int, y) % UInt : unsafe_trunc(UInt, y), seed)
+    return mixed(isnan(y) ? zero(UInt) : reinterpret(UInt, y), seed)
+end
+
 hash(z::Complex, seed::UInt) = iszero(z.im) ? hash(z.re, seed) : hash(z.re, hash(z.im, seed))
 hash(items::Union{Tuple,NamedTuple,Pair,AbstractArray}, seed::UInt) =
     fold((total, x) -> hash(x, total), seed + one(UInt), items)

@@ -111,7 +111,8 @@ pub fn write_formatted(text: &mut String, formats: &[Format], mut operands: &[im
 
 fn number(scalar: Scalar, style: Style) -> String {
     use ElementType::*;
-    let (plain, is_finite) = (scalar.to_string(), scalar.to_f64().is_finite());
+    let plain = scalar.to_string();
+    let is_finite = scalar.element.is_float() && scalar.to_f64().is_finite();
     match (scalar.element, style) {
         (_, Style::Printed) => plain,
         (Bool, Style::Element) => scalar.bits.to_string(),

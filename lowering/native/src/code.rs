@@ -14,6 +14,7 @@ pub enum Class {
 }
 
 impl Class {
+    pub const BOOL: Self = Self::Scalar(ElementType::Bool);
     pub const INT: Self = Self::Scalar(ElementType::I64);
     /// A box, or a number that looks like one.
     pub const WORD: Self = Self::Scalar(ElementType::U64);
@@ -52,8 +53,31 @@ pub enum Input {
     Undefined(Class),
 }
 
+impl Input {
+    pub fn register(self) -> Option<Register> {
+        if let Self::Register(register) = self { Some(register) } else { None }
+    }
+
+    /// Given that of each register.
+    pub fn class(self, registers: &[Class]) -> Class {
+        match self {
+            Self::Register(register) => registers[register.0],
+            Self::Constant(scalar) => Class::Scalar(scalar.element),
+            Self::Undefined(class) => class,
+        }
+    }
+}
+
+pub fn int(value: usize) -> Input {
+    Input::Constant(Scalar::int(value as i64))
+}
+
+pub fn known(input: Input) -> Option<Scalar> {
+    if let Input::Constant(scalar) = input { Some(scalar) } else { None }
+}
+
 pub struct Code {
-    /// The first takes the entry's arguments and gives its results.
+    /// The first takes the entry's arguments and gives its results. Compiling uses them up.
     pub functions: Vec<Function>,
     /// How many values there are for [`Op::Global`].
     pub global_count: usize,
@@ -91,6 +115,7 @@ pub enum Instruction {
     Unreachable,
 }
 
+#[derive(Clone)]
 pub struct Step {
     pub op: Op,
     pub inputs: Vec<Input>,
@@ -106,9 +131,11 @@ pub const ENTROPY: usize = 1;
 pub const THROWN: usize = 2;
 pub const RESERVED_GLOBALS: usize = 3;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
     Elementwise(Elementwise),
+    /// `(total, term)`: their sum, where the order of the terms is free.
+    Accumulate,
     /// `(array)`. A *fixed* array is never resized.
     Length {
         is_fixed: bool,
@@ -147,10 +174,33 @@ pub enum Op {
     Tick,
     Service(Service),
     Tape(TapeOp),
+    Machine(MachineOp),
+}
+
+/// What only the passes write.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum MachineOp {
+    /// `(value)`: the same under another name.
+    Same,
+    /// `(array)`: the address of its first element, as an `Int64`.
+    Data { is_fixed: bool },
+    /// `(address, index)`, and then a length if the index has to be checked against one.
+    Load { offset: i32 },
+    /// `(address, index, element)`, likewise. The offset is in bytes.
+    Store { offset: i32 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Extent {
+    Part,
+    /// Both arrays have the same sizes.
+    Whole,
+    /// And the destination has been made for this.
+    Copy,
 }
 
 /// What both engines leave to the run.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Service {
     /// `(sizes...)`: zeros, unless each element is about to be written.
     Allocate {
@@ -166,7 +216,7 @@ pub enum Service {
         at_front: bool,
     },
     /// `(destination, position, source, position, count)`.
-    Move,
+    Move(Class, Extent),
     /// `(array, other)`: makes the first use the storage of the second.
     Share,
     /// `(integer keys, destination, elements between neighbours, length of a lane)`.
@@ -192,7 +242,7 @@ pub enum Service {
 }
 
 /// What only the interpreter does. A value is a scalar, or arrays nested `depth` deep.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TapeOp {
     /// `(value)`.
     Watch(Shape),
@@ -213,23 +263,13 @@ pub enum TapeOp {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shape {
     pub depth: usize,
     pub element: ElementType,
 }
 
 impl Instruction {
-    pub fn inputs_mut(&mut self) -> &mut [Input] {
-        match self {
-            Self::Step(Step { inputs, .. }) | Self::Jump(_, inputs) | Self::Return(inputs) => {
-                inputs
-            }
-            Self::Branch(condition, _) => std::slice::from_mut(condition),
-            Self::Label(_) | Self::Unreachable => &mut [],
-        }
-    }
-
     pub fn inputs(&self) -> &[Input] {
         match self {
             Self::Step(Step { inputs, .. }) | Self::Jump(_, inputs) | Self::Return(inputs) => {
@@ -237,6 +277,27 @@ impl Instruction {
             }
             Self::Branch(condition, _) => std::slice::from_ref(condition),
             Self::Label(_) | Self::Unreachable => &[],
+        }
+    }
+}
+
+impl Step {
+    /// For an operation that cannot fail.
+    pub fn new(op: Op, inputs: Vec<Input>, result: Register) -> Self {
+        Self { op, inputs, results: vec![result], trace: None, handler: None }
+    }
+
+    /// Whether it only gives a value. One that may lead to a handler is the handler's way in.
+    pub fn is_optional(&self) -> bool {
+        use Op::*;
+        match &self.op {
+            Elementwise(_) | Accumulate | Length { .. } | Size(_) | Storage | Address => true,
+            Read { .. } | Field(_) | Global(_) | GlobalCell(_) | ConstantBox(_) => true,
+            Machine(op) => !matches!(op, MachineOp::Store { .. }),
+            NewRecord | Service(self::Service::Reshape | self::Service::Allocate { .. }) => {
+                self.handler.is_none()
+            }
+            _ => false,
         }
     }
 }
@@ -261,11 +322,7 @@ impl Op {
 
 impl Function {
     pub fn class_of(&self, input: Input) -> Class {
-        match input {
-            Input::Register(register) => self.registers[register.0],
-            Input::Constant(scalar) => Class::Scalar(scalar.element),
-            Input::Undefined(class) => class,
-        }
+        input.class(&self.registers)
     }
 }
 

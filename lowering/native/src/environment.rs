@@ -1,31 +1,33 @@
 //! What host code takes from its caller, and gives back.
 
+use std::borrow::Cow;
+
 use julia_program::{ElementType, Failure, HostCall};
 
 /// A scalar or an array of them, outside the heap.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Datum {
+pub struct Datum<'a> {
     pub element: ElementType,
     /// Julia's `size`, or `None` for a scalar.
     pub size: Option<Vec<usize>>,
     /// In column-major order, with the two parts of a complex number side by side.
-    pub bytes: Vec<u8>,
+    pub bytes: Cow<'a, [u8]>,
 }
 
 /// The arguments of a program, whether on the host or on the device.
-pub struct Call {
-    pub arguments: Vec<Datum>,
+pub struct Call<'a> {
+    pub arguments: Vec<Datum<'a>>,
     /// Each argument that shares its storage with an earlier one, and the first such one.
     pub ties: Vec<(usize, usize)>,
 }
 
 pub struct Outcome {
     /// `None` for the payload of a union's inactive member.
-    pub results: Vec<Option<Datum>>,
+    pub results: Vec<Option<Datum<'static>>>,
     /// As for arguments, among the results of each handle.
     pub ties: Vec<(usize, usize)>,
     /// The new contents of the arguments that may have been written to.
-    pub mutated: Vec<(usize, Datum)>,
+    pub mutated: Vec<(usize, Datum<'static>)>,
 }
 
 #[derive(Debug)]
@@ -38,7 +40,11 @@ pub enum Stop {
 pub trait Environment {
     /// Prints, or moves a batch. For an infeed, `values` have the sizes to expect, and `None` comes
     /// back once it has ended.
-    fn stream(&mut self, call: HostCall, values: Vec<Datum>) -> Result<Option<Vec<Datum>>, Stop>;
+    fn stream(
+        &mut self,
+        call: HostCall,
+        values: Vec<Datum<'static>>,
+    ) -> Result<Option<Vec<Datum<'static>>>, Stop>;
 
     fn run_region(&mut self, region: usize, call: Call) -> Result<Outcome, Stop>;
 
@@ -57,9 +63,13 @@ pub trait Environment {
     fn has_room(&mut self, bytes: usize) -> bool;
 }
 
-impl Datum {
+impl Datum<'_> {
     pub fn scalar(element: ElementType, bits: u128) -> Self {
-        Self { element, size: None, bytes: bits.to_le_bytes()[..element.bytes()].to_vec() }
+        Self { element, size: None, bytes: bits.to_le_bytes()[..element.bytes()].to_vec().into() }
+    }
+
+    pub fn into_owned(self) -> Datum<'static> {
+        Datum { bytes: self.bytes.into_owned().into(), element: self.element, size: self.size }
     }
 
     /// Those of a scalar.

@@ -4,9 +4,10 @@
 //! interface may change in any release.
 //!
 //! `translate` inlines calls and expands array operations into `code`, which has only scalar steps.
-//! `jit` compiles that with Cranelift, and `interpreter` runs it as it is, with a tape for
-//! gradients. Both keep their values on the `heap` of one `run`, and ask its `services` for the rest.
+//! `optimize` rewrites that and `jit` compiles it with Cranelift, or `interpreter` runs it as it is,
+//! with a tape for gradients. Both keep their values on the `heap` of one `run`, and ask its `services` for the rest.
 
+mod algebra;
 mod code;
 mod environment;
 #[allow(unsafe_code)]
@@ -15,6 +16,7 @@ mod interpreter;
 mod jit;
 #[allow(unsafe_code)]
 mod memory;
+mod optimize;
 #[allow(unsafe_code)]
 mod run;
 mod translate;
@@ -36,7 +38,6 @@ pub enum Engine {
 
 /// A program that is ready to run, for arguments of any sizes.
 pub struct Executable {
-    /// It points into `code`.
     machine_code: Option<jit::MachineCode>,
     code: Code,
 }
@@ -53,8 +54,9 @@ impl Executable {
         let plan = plan_regions(program, &types, engine == Engine::Compiled);
         let is_compiled = engine == Engine::Compiled && !plan.needs_tape;
         let options = translate::Options { is_compiled, polls };
-        let (code, regions) = translate::translate(program, &types, plan, options);
-        let machine_code = is_compiled.then(|| jit::compile(&code)).transpose();
+        let (mut code, regions) = translate::translate(program, &types, plan, options);
+        let compile = || jit::compile(optimize::optimize(std::mem::take(&mut code.functions)));
+        let machine_code = is_compiled.then(compile).transpose();
         let machine_code = machine_code.map_err(|why| Failure::internal(&why))?;
         Ok((Self { machine_code, code }, regions))
     }

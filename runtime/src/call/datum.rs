@@ -1,5 +1,6 @@
 //! Copies arguments and results to and from host code.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use julia_native::Datum;
@@ -12,22 +13,26 @@ use crate::backend::{Backend, Buffer};
 use crate::element::{from_bytes, to_bytes, with_rust_type};
 use crate::{Element, Error, memory};
 
-fn download(buffer: &Buffer) -> Result<Datum, Error> {
-    fn bytes<T: Element>(buffer: &Buffer) -> Result<Vec<u8>, Error> {
-        to_bytes(buffer.to_vec::<T>()?.iter())
+fn download(buffer: &Buffer) -> Result<Datum<'_>, Error> {
+    fn copied<T: Element>(buffer: &Buffer) -> Result<Vec<u8>, Error> {
+        let elements = buffer.to_vec::<T>()?;
+        T::as_bytes(&elements).map_or_else(|| to_bytes(elements.iter()), |it| Ok(it.to_vec()))
     }
     let element = buffer.tensor_type().element;
-    Ok(Datum {
-        element,
-        size: Some(julia_size(buffer)),
-        bytes: with_rust_type!(element, bytes(buffer))?,
-    })
+    let bytes = match buffer.of_plugin().ok().and_then(|it| it.bytes_on_host()) {
+        Some(bytes) => Cow::Borrowed(bytes),
+        None => Cow::Owned(with_rust_type!(element, copied(buffer))?),
+    };
+    Ok(Datum { element, size: Some(julia_size(buffer)), bytes })
 }
 
 pub(super) fn upload(datum: &Datum) -> Result<Buffer, Error> {
     fn typed<T: Element>(size: &[usize], bytes: &[u8]) -> Result<Buffer, Error> {
-        let mut elements = memory::reserve(bytes.len() / size_of::<T>())?;
-        elements.extend(from_bytes::<T>(bytes));
+        let mut elements = Cow::Borrowed(T::in_bytes(bytes).unwrap_or_default());
+        if elements.is_empty() {
+            *elements.to_mut() = memory::reserve(bytes.len() / size_of::<T>())?;
+            elements.to_mut().extend(from_bytes::<T>(bytes));
+        }
         let view = ArrayView::from_shape(IxDyn(size).f(), &elements).map_err(Error::internal)?;
         Backend::global()?.upload(view)
     }
@@ -35,7 +40,10 @@ pub(super) fn upload(datum: &Datum) -> Result<Buffer, Error> {
 }
 
 impl Leaf<'_> {
-    pub(super) fn to_datum(&self, ValueType { element, rank }: ValueType) -> Result<Datum, Error> {
+    pub(super) fn to_datum(
+        &self,
+        ValueType { element, rank }: ValueType,
+    ) -> Result<Datum<'_>, Error> {
         let array = |size: &[usize], bytes| Datum { element, size: Some(size.to_vec()), bytes };
         Ok(match (self, rank) {
             (Self::Scalar(element, bits), _) => Datum::scalar(*element, *bits),
@@ -43,7 +51,7 @@ impl Leaf<'_> {
             (Self::DeviceMut(buffer), _) => download(buffer)?,
             (Self::Host(host), _) => array(host.size(), host.to_bytes()?),
             (Self::HostMut(host), _) => array(host.size(), host.to_bytes()?),
-            (Self::Absent, Some(rank)) => array(&vec![0; rank], Vec::new()),
+            (Self::Absent, Some(rank)) => array(&vec![0; rank], Cow::default()),
             (Self::Absent, None) => Datum::scalar(element, 0),
         })
     }
@@ -58,10 +66,10 @@ impl Value {
     }
 
     /// `None` if it is undefined.
-    pub(super) fn to_datum(&self) -> Result<Option<Datum>, Error> {
+    pub(super) fn to_datum(&self) -> Result<Option<Datum<'static>>, Error> {
         match &self.0 {
             Content::Scalar(element, bits) => Ok(Some(Datum::scalar(*element, *bits))),
-            Content::Array(buffer) => download(buffer).map(Some),
+            Content::Array(buffer) => download(buffer).map(|it| Some(it.into_owned())),
             Content::Undefined => Ok(None),
         }
     }

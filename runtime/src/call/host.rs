@@ -1,5 +1,7 @@
 //! Borrowed ndarray arrays, with their element types and ranks erased.
 
+use std::borrow::Cow;
+
 use julia_program::ElementType;
 use ndarray::{Array, ArrayRef, Dimension};
 
@@ -12,13 +14,22 @@ pub(super) trait HostArray {
     fn size(&self) -> &[usize];
     fn upload(&self, backend: &Backend) -> Result<Buffer, Error>;
     /// In column-major order.
-    fn to_bytes(&self) -> Result<Vec<u8>, Error>;
+    fn to_bytes(&self) -> Result<Cow<'_, [u8]>, Error>;
 }
 
 /// Writing back takes two steps, so that a call changes either all of its arguments or none.
 pub(super) trait HostArrayMut: HostArray {
     fn download(&mut self, backend: &Backend, buffer: &Buffer) -> Result<(), Error>;
     fn write_back(&mut self);
+}
+
+fn column_major_bytes<T: Element, D: Dimension>(
+    array: &ArrayRef<T, D>,
+) -> Result<Cow<'_, [u8]>, Error> {
+    match array.t().to_slice().and_then(T::as_bytes) {
+        Some(bytes) => Ok(bytes.into()),
+        None => to_bytes(array.t().iter()).map(Cow::Owned),
+    }
 }
 
 impl<T: Element, D: Dimension> HostArray for &ArrayRef<T, D> {
@@ -34,8 +45,8 @@ impl<T: Element, D: Dimension> HostArray for &ArrayRef<T, D> {
         backend.upload(self.view())
     }
 
-    fn to_bytes(&self) -> Result<Vec<u8>, Error> {
-        to_bytes(self.t().iter())
+    fn to_bytes(&self) -> Result<Cow<'_, [u8]>, Error> {
+        column_major_bytes(self)
     }
 }
 
@@ -63,8 +74,8 @@ impl<T: Element, D: Dimension> HostArray for Target<'_, T, D> {
         backend.upload(self.array.view())
     }
 
-    fn to_bytes(&self) -> Result<Vec<u8>, Error> {
-        to_bytes(self.array.t().iter())
+    fn to_bytes(&self) -> Result<Cow<'_, [u8]>, Error> {
+        column_major_bytes(self.array)
     }
 }
 

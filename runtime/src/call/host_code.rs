@@ -177,7 +177,11 @@ impl Caller<'_> {
 }
 
 impl Environment for Caller<'_> {
-    fn stream(&mut self, call: HostCall, values: Vec<Datum>) -> Result<Option<Vec<Datum>>, Stop> {
+    fn stream(
+        &mut self,
+        call: HostCall,
+        values: Vec<Datum<'static>>,
+    ) -> Result<Option<Vec<Datum<'static>>>, Stop> {
         self.has_streamed = true;
         let answer = self.limits.check().and_then(|()| host::answer_host_code(call, values));
         answer.map_err(|error| self.stop(error))

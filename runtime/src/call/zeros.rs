@@ -1,5 +1,6 @@
 //! An array that is only a size.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -57,12 +58,12 @@ impl<T: Element, D: Dimension> HostArray for &Zeros<T, D> {
         self.shape.slice()
     }
 
-    fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+    fn to_bytes(&self) -> Result<Cow<'_, [u8]>, Error> {
         let count =
             self.size().iter().fold(size_of::<T>(), |bytes, &size| bytes.saturating_mul(size));
         let mut bytes = crate::memory::reserve(count)?;
         bytes.resize(count, 0);
-        Ok(bytes)
+        Ok(bytes.into())
     }
 
     fn upload(&self, backend: &Backend) -> Result<Buffer, Error> {

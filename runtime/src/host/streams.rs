@@ -206,21 +206,21 @@ pub(super) fn answer(site: &HostSite, sent: Tensors) -> Result<Tensors, Error> {
 /// For an infeed, `values` have the sizes to expect, and `None` comes back once it has ended.
 pub(crate) fn answer_host_code(
     call: HostCall,
-    mut values: Vec<Datum>,
-) -> Result<Option<Vec<Datum>>, Error> {
+    mut values: Vec<Datum<'static>>,
+) -> Result<Option<Vec<Datum<'static>>>, Error> {
     let tensor_type = |datum: &Datum| TensorType {
         element: datum.element,
         dims: datum.size.iter().flatten().rev().copied().collect(),
     };
     let site =
         HostSite { call, types: values.iter().map(tensor_type).collect(), trace: Vec::new() };
-    let sent = values.iter_mut().map(|datum| std::mem::take(&mut datum.bytes));
+    let sent = values.iter_mut().map(|datum| std::mem::take(&mut datum.bytes).into_owned());
     let mut received = answer(&site, sent.filter(|bytes| !bytes.is_empty()).collect())?;
     if received.is_empty() {
         return Ok(None);
     }
     let filled = values.into_iter().zip(with_empty(&site.types, received.split_off(1)));
-    Ok(Some(filled.map(|(datum, bytes)| Datum { bytes, ..datum }).collect()))
+    Ok(Some(filled.map(|(datum, bytes)| Datum { bytes: bytes.into(), ..datum }).collect()))
 }
 
 /// The bytes for each type, of which the empty ones were not sent.

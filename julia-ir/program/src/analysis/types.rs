@@ -41,6 +41,8 @@ pub struct Types {
     /// The node of each function's first slot. Those of the others follow it.
     first_slots: Vec<u32>,
     results: Vec<Vec<TypeId>>,
+    /// By layout and position.
+    parts: FxHashMap<(usize, usize), TypeId>,
 }
 
 /// The first nodes are one for each element type, and one that stays unknown.
@@ -65,7 +67,6 @@ impl Types {
             types,
             function: program.entry,
             labels: FxHashMap::default(),
-            layouts: FxHashMap::default(),
             tangents: Vec::new(),
             conflict: None,
         };
@@ -84,6 +85,11 @@ impl Types {
 
     pub fn results(&self, function: FunctionId) -> impl Iterator<Item = TypeId> {
         self.results[function.index()].iter().map(|&it| self.find(it))
+    }
+
+    /// What the boxes of a layout hold at this position.
+    pub fn part(&self, layout: usize, position: usize) -> TypeId {
+        self.parts.get(&(layout, position)).map_or(UNDEFINED, |&it| self.find(it))
     }
 
     pub fn get(&self, id: TypeId) -> SlotType {
@@ -123,7 +129,6 @@ struct Solver<'a> {
     types: Types,
     function: FunctionId,
     labels: FxHashMap<Label, Vec<TypeId>>,
-    layouts: FxHashMap<(usize, usize), TypeId>,
     /// Each watched value with its cotangent, whose type has to wait for that of the value.
     tangents: Vec<(TypeId, TypeId)>,
     conflict: Option<String>,
@@ -394,7 +399,7 @@ impl Solver<'_> {
     fn boxed(&mut self, layout: usize, parts: &[TypeId]) {
         for (position, &part) in parts.iter().enumerate() {
             let fresh = self.add(Node::Unknown);
-            let known = *self.layouts.entry((layout, position)).or_insert(fresh);
+            let known = *self.types.parts.entry((layout, position)).or_insert(fresh);
             self.unify(known, part);
         }
     }

@@ -9,7 +9,7 @@ mod tape;
 
 use std::ptr::with_exposed_provenance_mut;
 
-use julia_program::{Elementwise, Scalar, UnaryOp};
+use julia_program::{BinaryOp, Elementwise, Scalar, UnaryOp};
 
 use crate::code::{Class, Function, Input, Instruction, Op, Service, Step};
 use crate::memory::{Array, nowhere, stack_pointer};
@@ -64,8 +64,7 @@ unsafe fn load(owner: Word, place: *mut u8, class: Class) -> Word {
     // SAFETY: see above.
     let [bits, node] =
         if place.is_null() { [0; 2] } else { unsafe { place.cast::<Word>().read() } };
-    let is_missing =
-        bits == 0 && (class == Class::Reference || class == Class::WORD && place.is_null());
+    let is_missing = bits == 0 && class == Class::Reference;
     [
         if is_missing { nowhere() as u64 } else { bits },
         if owner[1] == IGNORED { IGNORED } else { node },
@@ -115,7 +114,9 @@ impl Interpreter<'_, '_> {
         match input {
             Input::Register(register) => self.run.roots[base + register.0],
             Input::Constant(scalar) => [scalar.bits, 0],
-            Input::Undefined(class) => [if class.may_point() { nowhere() as u64 } else { 0 }, 0],
+            Input::Undefined(class) => {
+                [if class == Class::Reference { nowhere() as u64 } else { 0 }, 0]
+            }
         }
     }
 
@@ -166,6 +167,10 @@ impl Interpreter<'_, '_> {
                     [values[0], values[values.len() - 1]].map(|it| Number::of(it, element));
                 self.apply(*op, &operands[..values.len()])?.word()
             }
+            Op::Accumulate => {
+                let operands = [values[0], values[1]].map(|it| Number::of(it, class.element()));
+                self.apply(Elementwise::Binary(BinaryOp::Add), &operands)?.word()
+            }
             Op::Length { .. } => [array(values[0]).len() as u64, 0],
             Op::Size(dimension) => [array(values[0]).sizes(dimension + 2)[*dimension] as u64, 0],
             Op::Storage => [array(values[0]).header().storage as u64, 0],
@@ -175,7 +180,7 @@ impl Interpreter<'_, '_> {
                 write(array(values[0]), values[1][0] as usize, values[2]);
                 return Ok(());
             }
-            Op::ConstantBox(_) => unreachable!("only machine code has it"),
+            Op::ConstantBox(_) | Op::Machine(_) => unreachable!("only machine code has it"),
             Op::NewRecord => {
                 let record = self.run.new_record(values.len())?;
                 // SAFETY: it has this many fields.
@@ -221,7 +226,7 @@ impl Interpreter<'_, '_> {
         words.resize(values.len().max(result_count), 0);
         // SAFETY: the registers hold the inputs.
         unsafe { self.run.serve(service, values.len(), &mut words)? };
-        if *service == Service::Move && values[2][1] == IGNORED {
+        if matches!(service, Service::Move(..)) && values[2][1] == IGNORED {
             let (target, start) = (array(values[0]), values[1][0] as usize);
             for position in start..start + values[4][0] as usize {
                 write(target, position, [target.get(position), IGNORED]);

@@ -5,6 +5,7 @@ use julia_program::{BinaryOp, Comparison, ElementType, Elementwise, Scalar};
 
 use super::{Interpreter, array, evaluate, read, write};
 use crate::code::{Class, Shape, TapeOp};
+use crate::memory::Contents;
 use crate::run::{Attempt, Word};
 
 /// In the place of a node: a constant, and so is all that is read through it.
@@ -154,7 +155,11 @@ impl Interpreter<'_, '_> {
         if source.is_undefined() {
             return Ok(value);
         }
-        let copy = self.run.new_array(Shape { element, ..inner }.class(), &source.own_sizes())?;
+        let copy = self.run.new_array(
+            Shape { element, ..inner }.class(),
+            &source.own_sizes(),
+            Contents::Zeros,
+        )?;
         for position in 0..source.len() {
             let item =
                 self.mapped(read(value, position, inner.class()), (inner, element), replace)?;

@@ -3,45 +3,58 @@
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value, types};
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value, types};
 
 use super::calls;
 use super::function::Emitter;
-use crate::code::{Class, Step};
+use crate::code::{Class, Input, Step};
 use crate::memory::{GRAIN, Header, LARGEST_SMALL, record_prefix, size_class};
 use crate::run::Run;
 
 impl Emitter<'_> {
-    /// Takes the record from the heap's free list, if that has one.
+    /// Cuts an object from the free room of its size class, or goes on at `slow` if that is used up.
+    /// `offset` is that class times `GRAIN`.
+    fn cut(&mut self, offset: Value, prefix: Value, slow: Block) -> Value {
+        let room = self.builder.ins().iadd(self.run, offset);
+        let [start, end] = [0, 8].map(|at| self.load_word(room, Run::FREE_ROOM + at));
+        let is_left = self.builder.ins().icmp(IntCC::NotEqual, start, end);
+        self.require(is_left, slow, &[]);
+        let next = self.builder.ins().iadd(start, offset);
+        let next = self.builder.ins().iadd_imm_s(next, GRAIN as i64);
+        self.store(next, room, Run::FREE_ROOM);
+        self.builder.ins().store(MemFlagsData::trusted(), prefix, start, -8);
+        start
+    }
+
     pub fn new_record(&mut self, step: &Step, fields: &[Value]) -> Value {
-        let list = size_class((8 * fields.len()).max(8)).map(|class| Run::FREE_LISTS + 8 * class);
-        let free = match list {
-            Some(list) => self.load_word(self.run, list, false),
-            None => self.word(0),
-        };
-        let is_used_up = self.builder.ins().icmp_imm_s(IntCC::Equal, free, 0);
-        let (quick, done) = (self.rarely(is_used_up, &[], &[]), self.builder.create_block());
+        let (slow, done) = (self.builder.create_block(), self.builder.create_block());
         self.builder.append_block_param(done, types::I64);
-        let (address, handler) = (self.address_of(step), self.handler(step));
+        if let Some(class) = size_class((8 * fields.len()).max(8)) {
+            // The collector need not search past the last field that may point.
+            let points = |&input: &Input| self.function.class_of(input).may_point();
+            let searched = step.inputs.iter().rposition(points).map_or(0, |last| last + 1);
+            let (offset, prefix) = (self.word(class * GRAIN), self.word(record_prefix(searched)));
+            let record = self.cut(offset, prefix, slow);
+            self.builder.ins().jump(done, &[record.into()]);
+        } else {
+            self.builder.ins().jump(slow, &[]);
+        }
+        self.builder.switch_to_block(slow);
+        self.builder.set_cold_block(slow);
+        let address = self.address_of(step);
         let record =
             self.call_rust(calls::new_record as *const (), &[self.run, address], Some(types::I64))
                 [0];
-        self.builder.ins().brif(record, done, &[record.into()], handler, &[]);
-        self.builder.switch_to_block(quick);
-        if let Some(list) = list {
-            let (next, prefix) =
-                (self.load_word(free, 0, false), self.word(record_prefix(fields.len())));
-            self.store(next, self.run, list);
-            self.builder.ins().store(MemFlagsData::trusted(), prefix, free, -8);
-        }
-        let record = self.join(done, &[free])[0];
+        self.builder.ins().brif(record, done, &[record.into()], self.handler, &[]);
+        self.builder.switch_to_block(done);
+        let record = self.builder.block_params(done)[0];
         fields.iter().enumerate().for_each(|(at, &field)| self.store(field, record, 8 * at));
         record
     }
 
     /// Within its capacity, a vector only changes its length. An undefined one has no capacity.
     pub fn resize(&mut self, inputs: &[Value], step: &Step) -> Vec<Value> {
-        let capacity = self.load_word(inputs[0], offset_of!(Header, capacity), false);
+        let capacity = self.load_word(inputs[0], offset_of!(Header, capacity));
         let is_full =
             self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, inputs[1], capacity);
         let (quick, done) = (self.rarely(is_full, &[], &[]), self.builder.create_block());
@@ -55,7 +68,7 @@ impl Emitter<'_> {
     /// The same for a vector that loses some of its first elements, and keeps one.
     pub fn drop_front(&mut self, inputs: &[Value], step: &Step) -> Vec<Value> {
         let [vector, length] = [inputs[0], inputs[1]];
-        let old = self.load_word(vector, offset_of!(Header, length), false);
+        let old = self.load_word(vector, offset_of!(Header, length));
         let grows = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, length, old);
         let (quick, done) = (self.rarely(grows, &[], &[]), self.builder.create_block());
         self.serve(inputs, step);
@@ -65,7 +78,7 @@ impl Emitter<'_> {
         let width = self.builder.ins().uload8(types::I64, MemFlagsData::trusted(), vector, at);
         let bytes = self.builder.ins().imul(lost, width);
         let [data, capacity] = [offset_of!(Header, data), offset_of!(Header, capacity)];
-        let [first, room] = [data, capacity].map(|at| self.load_word(vector, at, false));
+        let [first, room] = [data, capacity].map(|at| self.load_word(vector, at));
         let (first, room) =
             (self.builder.ins().iadd(first, bytes), self.builder.ins().isub(room, lost));
         self.store(first, vector, data);
@@ -74,41 +87,36 @@ impl Emitter<'_> {
         self.join(done, &[])
     }
 
-    /// Takes a small vector or matrix from a free list, laid out as `Array::allocate` would.
+    /// Makes a small vector or matrix, laid out as `Array::allocate` would.
     pub fn new_array(&mut self, element: Class, sizes: &[Value], step: &Step) -> Vec<Value> {
         let kept = if sizes.len() == 1 { &[] } else { sizes };
         let (own, width) = (size_of::<Header>() + 8 * kept.len(), element.bytes());
         let most = ((LARGEST_SMALL - own) / width) as i64;
         let (slow, done) = (self.builder.create_block(), self.builder.create_block());
         self.builder.append_block_param(done, types::I64);
-        let require = |this: &mut Self, condition| {
-            let rest = this.builder.create_block();
-            this.builder.ins().brif(condition, rest, &[], slow, &[]);
-            this.builder.switch_to_block(rest);
+        // With a byte to spare, even an empty storage has an address of its own.
+        let (length, offset) = match step.inputs[..] {
+            [Input::Constant(size)] if size.bits < most as u64 => {
+                (sizes[0], self.word((own + 8 + width * size.bits as usize) / GRAIN * GRAIN))
+            }
+            _ => {
+                let length =
+                    sizes[1..].iter().fold(sizes[0], |all, &it| self.builder.ins().imul(all, it));
+                for &count in kept.iter().chain([&length]) {
+                    let fits = self.builder.ins().icmp_imm_s(IntCC::UnsignedLessThan, count, most);
+                    self.require(fits, slow, &[]);
+                }
+                let bytes = self.times(length, width as i64);
+                let bytes = self.builder.ins().iadd_imm_s(bytes, own as i64 + 8);
+                (length, self.builder.ins().band_imm_s(bytes, -(GRAIN as i64)))
+            }
         };
-        let length = sizes[1..].iter().fold(sizes[0], |all, &it| self.builder.ins().imul(all, it));
-        for &count in kept.iter().chain([&length]) {
-            let before = self.builder.ins().iadd_imm_s(count, -1);
-            let fits = self.builder.ins().icmp_imm_s(IntCC::UnsignedLessThan, before, most);
-            require(self, fits);
-        }
-        let bytes = self.builder.ins().imul_imm_s(length, width as i64);
-        let rounded = self.builder.ins().iadd_imm_s(bytes, own as i64 + 7);
-        let class = self.builder.ins().ushr_imm_u(rounded, i64::from(GRAIN.ilog2()));
-        let offset = self.builder.ins().ishl_imm_u(class, 3);
-        let lists = self.builder.ins().iadd(self.run, offset);
-        let array = self.load_word(lists, Run::FREE_LISTS, false);
-        require(self, array);
-        let next = self.load_word(array, 0, false);
-        self.store(next, lists, Run::FREE_LISTS);
-
         let mut prefix = self.word(record_prefix(own / 8));
         if element.may_point() {
-            let more =
-                self.builder.ins().imul_imm_s(length, (record_prefix(1) - record_prefix(0)) as i64);
+            let more = self.times(length, record_prefix(1) as i64);
             prefix = self.builder.ins().iadd(prefix, more);
         }
-        self.builder.ins().store(MemFlagsData::trusted(), prefix, array, -8);
+        let array = self.cut(offset, prefix, slow);
         let data = self.builder.ins().iadd_imm_s(array, own as i64);
         let rank = sizes.len() << 16;
         let description = self.word(width | usize::from(element.may_point()) << 8 | rank);

@@ -84,8 +84,9 @@ impl Emitter<'_> {
         let address = self.address_of(step);
         let has_failed =
             self.call_rust(serve as *const (), &[self.run, address, words], Some(types::I8))[0];
-        self.unless_failed(has_failed, step);
-        let results = step.results.iter().map(|it| machine_type(self.function.registers[it.0]));
+        self.unless_failed(has_failed);
+        let results = &step.results[..step.results.len() - usize::from(step.handler.is_some())];
+        let results = results.iter().map(|it| machine_type(self.function.registers[it.0]));
         let load =
             |(at, ty)| self.builder.ins().load(ty, MemFlagsData::trusted(), words, 8 * at as i32);
         results.enumerate().map(load).collect()

@@ -1,9 +1,9 @@
 //! Emits one function's control flow.
 
-use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use cranelift_codegen::ir::{
-    Block, BlockArg, FuncRef, InstBuilder, MemFlagsData, StackSlot, StackSlotData, StackSlotKind,
-    Value, types,
+    Block, BlockArg, FuncRef, InstBuilder, InstructionData, MemFlagsData, StackSlot, StackSlotData,
+    StackSlotKind, Value, types,
 };
 use cranelift_frontend::FunctionBuilder;
 use cranelift_jit::JITModule;
@@ -11,44 +11,44 @@ use cranelift_module::{FuncId, Module};
 use rustc_hash::FxHashMap;
 
 use super::{calls, machine_type};
-use crate::code::{Class, Function, Input, Instruction, Label, Op, Service, Step};
+use crate::code::{Class, Input, Op, Service, Step};
 use crate::memory::nowhere;
+use crate::optimize::{Edge, End, Graph, find_lanes};
 use crate::run::Run;
 
 pub struct Emitter<'a> {
     pub builder: FunctionBuilder<'a>,
     pub module: &'a mut JITModule,
     ids: &'a [FuncId],
-    pub function: &'a Function,
+    pub function: &'a Graph,
     pub run: Value,
     /// For the first function, where its results go.
     outbox: Option<Value>,
     /// Where the inputs and the results of a service go.
     pub buffer: StackSlot,
     values: Vec<Option<Value>>,
-    blocks: Vec<Option<Block>>,
+    blocks: Vec<Block>,
     callees: FxHashMap<usize, FuncRef>,
     /// Returns a failure.
     unwinding: Block,
+    /// Where the step at hand goes on if it fails.
+    pub handler: Block,
 }
 
 pub fn emit<'a>(
     mut builder: FunctionBuilder<'a>,
     module: &'a mut JITModule,
     ids: &'a [FuncId],
-    function: &'a Function,
+    function: &'a Graph,
     is_first: bool,
 ) {
     let (entry, unwinding) = (builder.create_block(), builder.create_block());
     builder.append_block_params_for_function_params(entry);
     builder.switch_to_block(entry);
     let parameters = builder.block_params(entry).to_vec();
-    let words = function.instructions.iter().map(|instruction| match instruction {
-        Instruction::Step(Step { op: Op::Service(_), inputs, results, .. }) => {
-            inputs.len().max(results.len())
-        }
-        _ => 0,
-    });
+    let steps = function.blocks.iter().flat_map(|block| &block.steps);
+    let services = steps.filter(|step| matches!(step.op, Op::Service(_)));
+    let words = services.map(|step| step.inputs.len().max(step.results.len()));
     let bytes = 8 * words.max().unwrap_or(0) as u32;
     let mut emitter = Emitter {
         buffer: builder.create_sized_stack_slot(StackSlotData::new(
@@ -63,28 +63,45 @@ pub fn emit<'a>(
         run: parameters[0],
         outbox: parameters.get(1).copied().filter(|_| is_first),
         values: vec![None; function.registers.len()],
-        blocks: vec![None; function.labels.len()],
+        blocks: Vec::new(),
         callees: FxHashMap::default(),
         unwinding,
+        handler: unwinding,
     };
     emitter.start(&parameters[1..]);
-    function.instructions.iter().for_each(|instruction| emitter.instruction(instruction));
+    (0..function.blocks.len()).for_each(|block| emitter.block(block));
     emitter.finish();
 }
 
 impl Emitter<'_> {
     fn start(&mut self, parameters: &[Value]) {
-        let classes = &self.function.registers[..self.function.parameter_count];
-        for (at, ty) in classes.iter().copied().map(machine_type).enumerate() {
-            self.values[at] = Some(match self.outbox {
-                Some(words) => {
-                    self.builder.ins().load(ty, MemFlagsData::trusted(), words, 8 * at as i32)
-                }
-                None => parameters[at],
-            });
+        for block in &self.function.blocks {
+            let made = self.builder.create_block();
+            for register in &block.parameters {
+                let ty = machine_type(self.function.registers[register.0]);
+                self.values[register.0] = Some(self.builder.append_block_param(made, ty));
+            }
+            self.blocks.push(made);
         }
+        let types = self.builder.block_params(self.blocks[0]).iter();
+        let types: Vec<_> = types.map(|&it| self.builder.func.dfg.value_type(it)).collect();
+        let argument = |(at, ty): (usize, _)| match self.outbox {
+            Some(words) => {
+                self.builder.ins().load(ty, MemFlagsData::trusted(), words, 8 * at as i32)
+            }
+            None => parameters[at],
+        };
+        let values: Vec<_> = types.into_iter().enumerate().map(argument).collect();
+        let mut steps = self.function.blocks.iter().flat_map(|block| &block.steps);
+        if steps.any(|step| matches!(step.op, Op::Call(_))) {
+            self.check_stack();
+        }
+        self.builder.ins().jump(self.blocks[0], &arguments(&values));
+    }
+
+    fn check_stack(&mut self) {
         let pointer = self.builder.ins().get_stack_pointer(types::I64);
-        let limit = self.load_word(self.run, Run::STACK_LIMIT, true);
+        let limit = self.load_word(self.run, Run::STACK_LIMIT);
         let is_too_deep = self.builder.ins().icmp(IntCC::UnsignedLessThan, pointer, limit);
         let rest = self.rarely(is_too_deep, &[], &[]);
         self.call_rust(calls::overflow as *const (), &[self.run], None);
@@ -133,7 +150,7 @@ impl Emitter<'_> {
                 return self.values[register.0].expect("defined above its uses");
             }
             Input::Constant(scalar) => scalar.bits,
-            Input::Undefined(_) if class.may_point() => nowhere() as u64,
+            Input::Undefined(Class::Reference) => nowhere() as u64,
             Input::Undefined(_) => 0,
         };
         match machine_type(class) {
@@ -147,25 +164,9 @@ impl Emitter<'_> {
         inputs.iter().map(|&input| self.input(input)).collect()
     }
 
-    fn block(&mut self, label: Label) -> Block {
-        *self.blocks[label.0].get_or_insert_with(|| {
-            let block = self.builder.create_block();
-            for register in &self.function.labels[label.0] {
-                let ty = machine_type(self.function.registers[register.0]);
-                self.values[register.0] = Some(self.builder.append_block_param(block, ty));
-            }
-            block
-        })
-    }
-
-    /// Where a step that has failed goes on.
-    pub fn handler(&mut self, step: &Step) -> Block {
-        step.handler.map_or(self.unwinding, |label| self.block(label))
-    }
-
-    pub fn unless_failed(&mut self, has_failed: Value, step: &Step) {
-        let (handler, rest) = (self.handler(step), self.builder.create_block());
-        self.builder.ins().brif(has_failed, handler, &[], rest, &[]);
+    pub fn unless_failed(&mut self, has_failed: Value) {
+        let rest = self.builder.create_block();
+        self.builder.ins().brif(has_failed, self.handler, &[], rest, &[]);
         let is_cold =
             self.builder.current_block().is_some_and(|it| self.builder.func.layout.is_cold(it));
         self.builder.switch_to_block(rest);
@@ -174,54 +175,91 @@ impl Emitter<'_> {
         }
     }
 
-    fn instruction(&mut self, instruction: &Instruction) {
-        match instruction {
-            Instruction::Step(step) => {
-                for (register, value) in step.results.iter().zip(self.step(step)) {
-                    self.values[register.0] = Some(value);
+    fn block(&mut self, at: usize) {
+        let block = &self.function.blocks[at];
+        self.builder.switch_to_block(self.blocks[at]);
+        if block.is_cold || block.is_doomed {
+            self.builder.set_cold_block(self.blocks[at]);
+        }
+        for step in &block.steps {
+            let values = if step.handler.is_some() { self.attempt(step) } else { self.step(step) };
+            for (register, value) in step.results.iter().zip(values) {
+                self.values[register.0] = Some(value);
+            }
+        }
+        match &block.end {
+            End::Jump(edge) => {
+                let mut values = self.inputs(&edge.values);
+                if let Some(lanes) = find_lanes(self.function, edge) {
+                    values = self.run_in_lanes(&lanes, edge.to, &values);
                 }
+                self.builder.ins().jump(self.blocks[edge.to], &arguments(&values));
             }
-            Instruction::Label(label) => {
-                let block = self.block(*label);
-                self.builder.switch_to_block(block);
-            }
-            Instruction::Jump(label, inputs) => {
-                let (block, values) = (self.block(*label), self.inputs(inputs));
-                self.builder.ins().jump(block, &arguments(&values));
-            }
-            Instruction::Branch(condition, labels) => {
-                let (condition, [yes, no]) =
-                    (self.input(*condition), labels.map(|it| self.block(it)));
-                self.builder.ins().brif(condition, yes, &[], no, &[]);
-            }
-            Instruction::Return(inputs) => {
-                let mut results = self.inputs(inputs);
-                if let Some(words) = self.outbox {
-                    for (at, result) in results.drain(..).enumerate() {
-                        let word = self.as_word(result);
-                        self.builder.ins().store(
-                            MemFlagsData::trusted(),
-                            word,
-                            words,
-                            8 * at as i32,
-                        );
-                    }
+            End::Branch(condition, edges) => {
+                // Cranelift places the second block next.
+                let (mut condition, mut edges) = (self.input(*condition), [&edges[0], &edges[1]]);
+                if block.expects_truth {
+                    condition = self.opposite(condition);
+                    edges.reverse();
                 }
-                results.insert(0, self.builder.ins().iconst(types::I8, 0));
-                self.builder.ins().return_(&results);
+                let mut call =
+                    |edge: &Edge| (self.blocks[edge.to], arguments(&self.inputs(&edge.values)));
+                let (yes, no) = (call(edges[0]), call(edges[1]));
+                self.builder.ins().brif(condition, yes.0, &yes.1, no.0, &no.1);
             }
-            Instruction::Unreachable => {
-                self.builder.ins().jump(self.unwinding, &[]);
-                self.mark_cold();
-            }
+            End::Return(inputs) => self.give_back(inputs),
+            End::Unreachable => _ = self.builder.ins().jump(self.unwinding, &[]),
         }
     }
 
-    fn mark_cold(&mut self) {
-        let entry = self.builder.func.layout.entry_block();
-        if let Some(block) = self.builder.current_block().filter(|&block| Some(block) != entry) {
-            self.builder.set_cold_block(block);
+    pub fn opposite(&mut self, condition: Value) -> Value {
+        let dfg = &self.builder.func.dfg;
+        match dfg.value_def(condition).inst().map(|inst| dfg.insts[inst]) {
+            Some(InstructionData::IntCompare { cond, args: [x, y], .. }) => {
+                self.builder.ins().icmp(cond.complement(), x, y)
+            }
+            Some(InstructionData::FloatCompare { cond, args: [x, y], .. }) => {
+                self.builder.ins().fcmp(cond.complement(), x, y)
+            }
+            _ => self.builder.ins().icmp_imm_s(IntCC::Equal, condition, 0),
         }
+    }
+
+    /// Goes on in a new block if the condition holds.
+    pub fn require(&mut self, condition: Value, otherwise: Block, values: &[Value]) {
+        let (fails, rest) = (self.opposite(condition), self.builder.create_block());
+        self.builder.ins().brif(fails, otherwise, &arguments(values), rest, &[]);
+        self.builder.switch_to_block(rest);
+    }
+
+    fn give_back(&mut self, inputs: &[Input]) {
+        let mut results = self.inputs(inputs);
+        if let Some(words) = self.outbox {
+            for (at, result) in results.drain(..).enumerate() {
+                let word = self.as_word(result);
+                self.store(word, words, 8 * at);
+            }
+        }
+        results.insert(0, self.builder.ins().iconst(types::I8, 0));
+        self.builder.ins().return_(&results);
+    }
+
+    /// Also gives whether the step has failed.
+    fn attempt(&mut self, step: &Step) -> Vec<Value> {
+        let (failed, done) = (self.builder.create_block(), self.builder.create_block());
+        let classes: Vec<_> = step.results.iter().map(|it| self.function.registers[it.0]).collect();
+        classes.iter().for_each(|&it| _ = self.builder.append_block_param(done, machine_type(it)));
+        self.handler = failed;
+        let mut values = self.step(step);
+        self.handler = self.unwinding;
+        values.push(self.builder.ins().iconst(types::I8, 0));
+        self.builder.ins().jump(done, &arguments(&values));
+        self.builder.switch_to_block(failed);
+        self.builder.set_cold_block(failed);
+        let mut values: Vec<_> =
+            classes.iter().map(|&it| self.input(Input::Undefined(it))).collect();
+        values[classes.len() - 1] = self.builder.ins().iconst(types::I8, 1);
+        self.join(done, &values)
     }
 
     fn step(&mut self, step: &Step) -> Vec<Value> {
@@ -236,31 +274,25 @@ impl Emitter<'_> {
                 let element = self.function.class_of(last).element();
                 vec![self.elementwise(op, &inputs, [element, class.element()])]
             }
+            Op::Accumulate => vec![self.builder.ins().fadd(inputs[0], inputs[1])],
             Op::Call(index) => self.call(*index, inputs, step),
             Op::Tick => {
-                let fuel = self.load_word(self.run, Run::FUEL, false);
+                let fuel = self.load_word(self.run, Run::FUEL);
                 let fuel = self.builder.ins().iadd_imm_s(fuel, -1);
                 self.builder.ins().store(MemFlagsData::trusted(), fuel, self.run, Run::FUEL as i32);
                 let is_spent = self.builder.ins().icmp_imm_s(IntCC::SignedLessThan, fuel, 0);
                 let rest = self.rarely(is_spent, &[], &[]);
                 let has_failed =
                     self.call_rust(calls::poll as *const (), &[self.run], Some(types::I8))[0];
-                self.unless_failed(has_failed, step);
+                self.unless_failed(has_failed);
                 self.join(rest, &[])
             }
             Op::Service(Service::Resize { at_front: false }) => self.resize(&inputs, step),
             Op::Service(Service::Resize { at_front: true }) => self.drop_front(&inputs, step),
-            Op::Service(Service::Allocate { element, is_filled_later: true })
-                if (1..=2).contains(&inputs.len()) =>
-            {
+            Op::Service(Service::Allocate { element, .. }) if (1..=2).contains(&inputs.len()) => {
                 self.new_array(*element, &inputs, step)
             }
-            Op::Service(service) => {
-                if matches!(service, Service::Throw { .. }) {
-                    self.mark_cold();
-                }
-                self.serve(&inputs, step)
-            }
+            Op::Service(_) => self.serve(&inputs, step),
             Op::Tape(_) => unreachable!("the interpreter runs what needs a tape"),
             _ => self.access(step, &inputs, class).into_iter().collect(),
         }
@@ -273,7 +305,7 @@ impl Emitter<'_> {
         let mut results = self.builder.inst_results(call).to_vec();
         let has_failed = results.remove(0);
         let rest = self.rarely(has_failed, &[], &[]);
-        let (address, handler) = (self.address_of(step), self.handler(step));
+        let (address, handler) = (self.address_of(step), self.handler);
         self.call_rust(calls::note_frames as *const (), &[self.run, address], None);
         self.builder.ins().jump(handler, &[]);
         self.builder.switch_to_block(rest);
@@ -281,6 +313,6 @@ impl Emitter<'_> {
     }
 }
 
-fn arguments(values: &[Value]) -> Vec<BlockArg> {
+pub fn arguments(values: &[Value]) -> Vec<BlockArg> {
     values.iter().copied().map(BlockArg::Value).collect()
 }

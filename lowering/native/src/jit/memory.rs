@@ -7,36 +7,23 @@ use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value, types};
 
 use super::function::Emitter;
 use super::machine_type;
-use crate::code::{Class, Input, Op, Step};
+use crate::code::{Class, Input, MachineOp, Op, Step};
 use crate::memory::{Header, nowhere};
 use crate::run::{Run, Word};
 
-/// A load of what never changes may leave a loop. That is safe since no reference is null.
-fn flags(is_fixed: bool) -> MemFlagsData {
-    if is_fixed {
-        MemFlagsData::trusted().with_readonly().with_can_move()
-    } else {
-        MemFlagsData::trusted()
-    }
-}
-
 impl Emitter<'_> {
-    pub fn load_word(&mut self, address: Value, offset: usize, is_fixed: bool) -> Value {
-        self.builder.ins().load(types::I64, flags(is_fixed), address, offset as i32)
+    pub fn load_word(&mut self, address: Value, offset: usize) -> Value {
+        self.builder.ins().load(types::I64, MemFlagsData::trusted(), address, offset as i32)
     }
 
     pub fn store(&mut self, value: Value, address: Value, offset: usize) {
         self.builder.ins().store(MemFlagsData::trusted(), value, address, offset as i32);
     }
 
-    /// An element or a field, which is null until it is assigned.
-    fn load_value(&mut self, class: Class, address: Value, offset: usize) -> Value {
-        let value = self.builder.ins().load(
-            machine_type(class),
-            MemFlagsData::trusted(),
-            address,
-            offset as i32,
-        );
+    /// An element or what a cell holds, which is null until it is assigned.
+    fn load_value(&mut self, class: Class, address: Value, offset: i32) -> Value {
+        let value =
+            self.builder.ins().load(machine_type(class), MemFlagsData::trusted(), address, offset);
         if class != Class::Reference {
             return value;
         }
@@ -46,64 +33,73 @@ impl Emitter<'_> {
 
     pub fn access(&mut self, step: &Step, inputs: &[Value], class: Class) -> Option<Value> {
         Some(match step.op {
-            Op::Length { is_fixed } => {
-                self.load_word(inputs[0], offset_of!(Header, length), is_fixed)
+            Op::Length { .. } => self.load_word(inputs[0], offset_of!(Header, length)),
+            Op::Size(dimension) => self.load_word(inputs[0], size_of::<Header>() + 8 * dimension),
+            Op::Storage => self.load_word(inputs[0], offset_of!(Header, storage)),
+            Op::Machine(MachineOp::Data { .. }) => {
+                self.load_word(inputs[0], offset_of!(Header, data))
             }
-            Op::Size(dimension) => {
-                self.load_word(inputs[0], size_of::<Header>() + 8 * dimension, true)
-            }
-            Op::Storage => self.load_word(inputs[0], offset_of!(Header, storage), false),
-            Op::Read { is_fixed, is_within } => self.read(inputs, class, is_fixed, is_within),
-            Op::Write { is_fixed, is_within } => {
-                self.write(inputs, self.function.class_of(step.inputs[2]), is_fixed, is_within);
+            Op::Machine(MachineOp::Load { offset }) => self.read(step, inputs, class, offset),
+            Op::Machine(MachineOp::Store { offset }) => {
+                self.write(step, inputs, offset);
                 return None;
             }
             Op::NewRecord => self.new_record(step, inputs),
             Op::ConstantBox(ref bits) => self.word(bits.as_ptr().expose_provenance()),
-            Op::Field(index) => self.load_value(class, inputs[0], 8 * index),
+            Op::Field(index) if self.function.class_of(step.inputs[0]) != Class::Reference => {
+                let (ty, offset) = (machine_type(class), 8 * index as i32);
+                self.builder.ins().load(ty, MemFlagsData::trusted(), inputs[0], offset)
+            }
+            Op::Field(index) => self.load_value(class, inputs[0], 8 * index as i32),
             Op::Store => {
                 self.store(inputs[1], inputs[0], 0);
                 return None;
             }
             Op::Global(index) => {
                 let (globals, offset) =
-                    (self.load_word(self.run, Run::GLOBALS, true), index * size_of::<Word>());
-                self.builder.ins().load(machine_type(class), flags(true), globals, offset as i32)
+                    (self.load_word(self.run, Run::GLOBALS), index * size_of::<Word>());
+                self.builder.ins().load(
+                    machine_type(class),
+                    MemFlagsData::trusted(),
+                    globals,
+                    offset as i32,
+                )
             }
             Op::SetGlobal(index) => {
-                let globals = self.load_word(self.run, Run::GLOBALS, true);
+                let globals = self.load_word(self.run, Run::GLOBALS);
                 self.store(inputs[0], globals, index * size_of::<Word>());
                 return None;
             }
             Op::GlobalCell(index) => {
-                let globals = self.load_word(self.run, Run::GLOBALS, true);
+                let globals = self.load_word(self.run, Run::GLOBALS);
                 self.builder.ins().iadd_imm_s(globals, (index * size_of::<Word>()) as i64)
             }
+            // The result of an operation is a value of its own to the register allocator.
+            Op::Machine(MachineOp::Same) => self.builder.ins().bor_imm_s(inputs[0], 0),
             _ => inputs[0],
         })
     }
 
-    /// `inputs` starts with an array and a position.
-    fn element_address(&mut self, inputs: &[Value], class: Class, is_fixed: bool) -> Value {
-        let data = self.load_word(inputs[0], offset_of!(Header, data), is_fixed);
+    /// `inputs` starts with an address and an index.
+    fn element_address(&mut self, step: &Step, inputs: &[Value], class: Class) -> Value {
+        if let Input::Constant(index) = step.inputs[1] {
+            let bytes = index.bits.wrapping_mul(class.bytes() as u64);
+            return self.builder.ins().iadd_imm_s(inputs[0], bytes as i64);
+        }
         let offset = self.builder.ins().ishl_imm_u(inputs[1], i64::from(class.bytes().ilog2()));
-        self.builder.ins().iadd(data, offset)
+        self.builder.ins().iadd(inputs[0], offset)
     }
 
-    fn is_outside(&mut self, inputs: &[Value], is_fixed: bool) -> Value {
-        let length = self.load_word(inputs[0], offset_of!(Header, length), is_fixed);
-        self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, inputs[1], length)
-    }
-
-    /// Emits `usual` for a position within the array, and gives its values or else `otherwise`.
+    /// Emits `usual` for an index below the length, if any, and gives its values or else `otherwise`.
     fn if_within(
         &mut self,
-        inputs: &[Value],
-        is_fixed: bool,
+        index: Value,
+        length: Option<&Value>,
         otherwise: &[Class],
         usual: impl FnOnce(&mut Self) -> Vec<Value>,
     ) -> Vec<Value> {
-        let is_outside = self.is_outside(inputs, is_fixed);
+        let Some(&length) = length else { return usual(self) };
+        let is_outside = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, index, length);
         let (within, done) = (self.rarely(is_outside, &[], &[]), self.builder.create_block());
         let undefined: Vec<_> =
             otherwise.iter().map(|&class| self.input(Input::Undefined(class)).into()).collect();
@@ -116,20 +112,19 @@ impl Emitter<'_> {
         self.join(done, &values)
     }
 
-    fn read(&mut self, inputs: &[Value], class: Class, is_fixed: bool, is_within: bool) -> Value {
-        let load = |this: &mut Self| {
-            let address = this.element_address(inputs, class, is_fixed);
-            vec![this.load_value(class, address, 0)]
-        };
-        (if is_within { load(self) } else { self.if_within(inputs, is_fixed, &[class], load) })[0]
+    fn read(&mut self, step: &Step, inputs: &[Value], class: Class, offset: i32) -> Value {
+        self.if_within(inputs[1], inputs.get(2), &[class], |this| {
+            let address = this.element_address(step, inputs, class);
+            vec![this.load_value(class, address, offset)]
+        })[0]
     }
 
-    fn write(&mut self, inputs: &[Value], class: Class, is_fixed: bool, is_within: bool) {
-        let store = |this: &mut Self| {
-            let address = this.element_address(inputs, class, is_fixed);
-            this.store(inputs[2], address, 0);
+    fn write(&mut self, step: &Step, inputs: &[Value], offset: i32) {
+        let class = self.function.class_of(step.inputs[2]);
+        self.if_within(inputs[1], inputs.get(3), &[], |this| {
+            let address = this.element_address(step, inputs, class);
+            this.builder.ins().store(MemFlagsData::trusted(), inputs[2], address, offset);
             Vec::new()
-        };
-        drop(if is_within { store(self) } else { self.if_within(inputs, is_fixed, &[], store) });
+        });
     }
 }

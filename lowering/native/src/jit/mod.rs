@@ -1,13 +1,15 @@
-//! Compiles [`Code`] to machine code with Cranelift.
+//! Compiles functions to machine code with Cranelift.
 //!
 //! Each function takes the [`Run`] first, and gives first whether it has failed. The first function
 //! is called from Rust, so it reads its arguments from a buffer and writes its results there.
 
 mod allocation;
 mod calls;
+mod division;
 mod function;
 mod memory;
 mod scalars;
+mod vectors;
 
 use std::sync::Mutex;
 
@@ -18,13 +20,16 @@ use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 use julia_program::ElementType;
 
-use crate::code::{Class, Code};
+use crate::code::Class;
+use crate::optimize::Graph;
 use crate::run::{Attempt, Failed, Run};
 
 type Main = unsafe extern "C" fn(*mut Run, *mut u64) -> u8;
 
 pub struct MachineCode {
     main: Main,
+    /// The machine code points into their steps.
+    functions: Vec<Graph>,
     /// Only dropping uses it.
     module: Mutex<Option<JITModule>>,
 }
@@ -48,10 +53,10 @@ fn signature(
     Signature { params, returns, call_conv: convention }
 }
 
-/// The machine code points into `code`, which must not change while that lives.
-pub fn compile(code: &Code) -> Result<MachineCode, String> {
+pub fn compile(functions: Vec<Graph>) -> Result<MachineCode, String> {
     let flags = [
-        ("opt_level", "speed"),
+        // Its own passes would undo some of ours.
+        ("opt_level", "none"),
         ("enable_verifier", "false"),
         ("enable_multi_ret_implicit_sret", "true"),
         ("preserve_frame_pointers", "true"),
@@ -61,9 +66,9 @@ pub fn compile(code: &Code) -> Result<MachineCode, String> {
     let native = module.isa().default_call_conv();
     let mut signatures =
         vec![signature(native, [types::I64; 2].into_iter(), [types::I8].into_iter())];
-    for function in &code.functions[1..] {
+    for function in &functions[1..] {
         let parameters =
-            function.registers[..function.parameter_count].iter().copied().map(machine_type);
+            function.blocks[0].parameters.iter().map(|it| machine_type(function.registers[it.0]));
         let results = function.results.iter().copied().map(machine_type);
         // This convention passes the most values in registers.
         signatures.push(signature(
@@ -80,7 +85,7 @@ pub fn compile(code: &Code) -> Result<MachineCode, String> {
     for (index, signature) in signatures.into_iter().enumerate() {
         context.func.signature = signature;
         let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
-        function::emit(builder, &mut module, &ids, &code.functions[index], index == 0);
+        function::emit(builder, &mut module, &ids, &functions[index], index == 0);
         module.define_function(ids[index], &mut context).map_err(|error| format!("{error:?}"))?;
         module.clear_context(&mut context);
     }
@@ -88,14 +93,14 @@ pub fn compile(code: &Code) -> Result<MachineCode, String> {
     // SAFETY: it has that signature.
     let main =
         unsafe { std::mem::transmute::<*const u8, Main>(module.get_finalized_function(ids[0])) };
-    Ok(MachineCode { main, module: Mutex::new(Some(module)) })
+    Ok(MachineCode { main, functions, module: Mutex::new(Some(module)) })
 }
 
 impl MachineCode {
     /// The run is one of the code that this was compiled from.
     pub fn run(&self, run: &mut Run, arguments: &[u64]) -> Attempt<Vec<u64>> {
         let mut words = arguments.to_vec();
-        words.resize(words.len().max(run.code.functions[0].results.len()), 0);
+        words.resize(words.len().max(self.functions[0].results.len()), 0);
         // SAFETY: the buffer has the arguments, and room for the results.
         let has_failed = unsafe { (self.main)(run, words.as_mut_ptr()) };
         if has_failed == 0 { Ok(words) } else { Err(Failed) }

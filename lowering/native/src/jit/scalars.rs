@@ -65,22 +65,25 @@ impl Emitter<'_> {
         }
     }
 
-    /// A division or a shift whose `last` input is known to need no care.
+    /// A product, a division or a shift whose `last` input is known to need no care.
     pub fn by_constant(&mut self, op: Elementwise, inputs: &[Value], last: Input) -> Option<Value> {
         use BinaryOp::*;
         let (Elementwise::Binary(op), Input::Constant(Scalar { element, bits })) = (op, last)
         else {
             return None;
         };
-        let (is_signed, width) = (element.is_signed(), u64::from(element.bits()));
-        let is_positive = bits > 0 && bits >> (width - 1) == 0;
-        let (builder, x, y) = (self.builder.ins(), inputs[0], inputs[1]);
+        let width = u64::from(element.bits());
+        if element.is_float() || bits == 0 || bits >> (width - 1) != 0 {
+            return None;
+        }
+        let (x, y) = (inputs[0], inputs[1]);
+        match op {
+            Divide | Remainder => return Some(self.divide_by(op == Divide, x, bits, element)),
+            Multiply if width == 64 => return Some(self.times(x, bits as i64)),
+            _ => {}
+        }
+        let builder = self.builder.ins();
         Some(match op {
-            _ if element.is_float() || !is_positive => return None,
-            Divide if is_signed => builder.sdiv(x, y),
-            Divide => builder.udiv(x, y),
-            Remainder if is_signed => builder.srem(x, y),
-            Remainder => builder.urem(x, y),
             ShiftLeft if bits < width => builder.ishl(x, y),
             ShiftRightLogical if bits < width => builder.ushr(x, y),
             ShiftRightArithmetic if bits < width => builder.sshr(x, y),
@@ -171,32 +174,6 @@ impl Emitter<'_> {
         }
     }
 
-    /// The processor would trap on a divisor of 0, and may on one of -1.
-    fn divide(&mut self, wants_quotient: bool, [x, y]: [Value; 2], element: ElementType) -> Value {
-        let (ty, is_signed) = (type_of(element), element.is_signed());
-        let shifted = self.builder.ins().iadd_imm_s(y, i64::from(is_signed));
-        let is_awkward = self.builder.ins().icmp_imm_s(
-            IntCC::UnsignedLessThanOrEqual,
-            shifted,
-            i64::from(is_signed),
-        );
-        let (zero, one) = (self.builder.ins().iconst(ty, 0), self.builder.ins().iconst(ty, 1));
-        let divisor = self.builder.ins().select(is_awkward, one, y);
-        let builder = self.builder.ins();
-        let usual = match (wants_quotient, is_signed) {
-            (true, true) => builder.sdiv(x, divisor),
-            (true, false) => builder.udiv(x, divisor),
-            (false, true) => builder.srem(x, divisor),
-            (false, false) => builder.urem(x, divisor),
-        };
-        let (by_minus_one, by_zero) = match wants_quotient {
-            true => (self.builder.ins().ineg(x), self.builder.ins().bnot(zero)),
-            false => (zero, x),
-        };
-        let awkward = self.builder.ins().select(y, by_minus_one, by_zero);
-        self.builder.ins().select(is_awkward, awkward, usual)
-    }
-
     /// The processor would take the count modulo the width.
     fn shift(&mut self, op: BinaryOp, [x, count]: [Value; 2], element: ElementType) -> Value {
         let (ty, most) = (type_of(element), i64::from(element.bits()) - 1);
@@ -235,7 +212,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn convert(&mut self, x: Value, from: ElementType, to: ElementType) -> Value {
+    pub fn convert(&mut self, x: Value, from: ElementType, to: ElementType) -> Value {
         let ty = type_of(to);
         match (from, to) {
             _ if from == to => x,
@@ -247,6 +224,7 @@ impl Emitter<'_> {
             (ElementType::F32, ElementType::F64) => self.builder.ins().fpromote(ty, x),
             (ElementType::F64, ElementType::F32) => self.builder.ins().fdemote(ty, x),
             (_, ElementType::U64) if from.is_float() => self.builder.ins().fcvt_to_uint_sat(ty, x),
+            (_, ElementType::I64) if from.is_float() => self.builder.ins().fcvt_to_sint_sat(ty, x),
             _ if from.is_float() => {
                 let wide = self.builder.ins().fcvt_to_sint_sat(types::I64, x);
                 let (low, high) = to.integer_range();
@@ -254,7 +232,7 @@ impl Emitter<'_> {
                     [low, high].map(|bound| self.builder.ins().iconst(types::I64, bound as i64));
                 let raised = self.builder.ins().smax(wide, low);
                 let clamped = self.builder.ins().smin(raised, high);
-                self.word_as(if ty == types::I64 { wide } else { clamped }, ty)
+                self.word_as(clamped, ty)
             }
             (ElementType::U64, _) if to.is_float() => self.builder.ins().fcvt_from_uint(ty, x),
             _ => {

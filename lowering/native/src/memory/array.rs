@@ -2,7 +2,7 @@
 
 use std::ptr::with_exposed_provenance_mut;
 
-use super::Heap;
+use super::{Contents, Heap};
 
 /// Its sizes follow it, unless it is a vector.
 #[repr(C)]
@@ -20,13 +20,13 @@ pub struct Header {
     pub rank: u16,
 }
 
-/// Enough for a box of the largest value that inference allows.
-const NOWHERE_WORDS: usize = 1 << 19;
+/// Enough for a header with the sizes of any rank.
+const NOWHERE_WORDS: usize = size_of::<Header>() / 8 + (1 << 16);
 
 /// It is never written to. Being mutable keeps its zeros out of the program's file.
 static mut NOWHERE: [usize; NOWHERE_WORDS] = [0; NOWHERE_WORDS];
 
-/// What an undefined reference points to. It reads as an empty array, or as a record of zeros.
+/// What an undefined reference points to. It reads as an empty array, or as a cell of zero.
 pub fn nowhere() -> usize {
     (&raw const NOWHERE).expose_provenance()
 }
@@ -62,11 +62,15 @@ impl Array {
         sizes: &[usize],
         bytes: usize,
         is_searched: bool,
+        contents: Contents,
     ) -> Option<(Self, usize)> {
         let kept = if sizes.len() == 1 { &[] } else { sizes };
         let own = size_of::<Header>() + 8 * kept.len();
-        let array =
-            Self(heap.allocate(own + bytes, (own + if is_searched { bytes } else { 0 }) / 8)?);
+        let array = Self(heap.allocate(
+            own + bytes,
+            (own + if is_searched { bytes } else { 0 }) / 8,
+            contents,
+        )?);
         let target = with_exposed_provenance_mut::<usize>(array.0 + size_of::<Header>());
         // SAFETY: there is room for the sizes.
         unsafe { target.copy_from(kept.as_ptr(), kept.len()) };
@@ -82,10 +86,12 @@ impl Array {
         sizes: &[usize],
         width: usize,
         has_references: bool,
+        contents: Contents,
     ) -> Option<Self> {
         let length = count(sizes)?;
         // Even an empty storage has an address of its own.
-        let (array, data) = Self::new(heap, sizes, (length * width).max(8), has_references)?;
+        let (array, data) =
+            Self::new(heap, sizes, (length * width).max(8), has_references, contents)?;
         let (width, rank) = (width as u8, sizes.len() as u16);
         array.set(Header {
             length,
@@ -102,7 +108,7 @@ impl Array {
     /// The sizes must have as many elements.
     pub fn reshaped(self, heap: &mut Heap, sizes: &[usize]) -> Option<Self> {
         let length = count(sizes).filter(|&length| length == self.len())?;
-        let (array, _) = Self::new(heap, sizes, 0, false)?;
+        let (array, _) = Self::new(heap, sizes, 0, false, Contents::Any)?;
         array.set(Header { capacity: length, rank: sizes.len() as u16, ..self.header() });
         Some(array)
     }
@@ -176,6 +182,31 @@ impl Array {
         }
     }
 
+    /// Visits the first word of one element for each item, as far as there are elements.
+    pub fn each_word<T>(
+        self,
+        start: usize,
+        stride: usize,
+        items: &mut [T],
+        visit: impl Fn(&mut T, u64, &mut u64),
+    ) {
+        let (Header { length, data, width, .. }, mut at) = (self.header(), 0);
+        while at < items.len() && start + at * stride < length {
+            let position = start + at * stride;
+            if width >= 8 {
+                // SAFETY: it is an element.
+                visit(&mut items[at], at as u64, unsafe {
+                    &mut *((data + position * width as usize) as *mut u64)
+                });
+            } else {
+                let mut word = self.get(position);
+                visit(&mut items[at], at as u64, &mut word);
+                self.put(position, word);
+            }
+            at += 1;
+        }
+    }
+
     /// Its elements, at `width` bytes each.
     pub fn to_bytes(self, width: usize) -> Vec<u8> {
         if width != self.width() || self.len() == 0 {
@@ -199,14 +230,17 @@ impl Array {
 
     /// Copies as many of `count` elements as both have. They may overlap.
     pub fn take(self, start: usize, source: Self, source_start: usize, count: usize) {
-        let count = count
-            .min(self.len().saturating_sub(start))
-            .min(source.len().saturating_sub(source_start));
-        if count > 0 && self.width() == source.width() {
+        // SAFETY: see `at`.
+        let (to, from) = unsafe { (&*(self.0 as *const Header), &*(source.0 as *const Header)) };
+        if start >= to.length || source_start >= from.length || to.width != from.width {
+            return;
+        }
+        let (count, width) =
+            (count.min(to.length - start).min(from.length - source_start), to.width as usize);
+        let (target, origin) = (to.data + start * width, from.data + source_start * width);
+        if target != origin {
             // SAFETY: both have these elements.
-            unsafe {
-                self.element(start).copy_from(source.element(source_start), count * self.width())
-            };
+            unsafe { libc::memmove(target as *mut _, origin as *const _, count * width) };
         }
     }
 
@@ -227,8 +261,11 @@ impl Array {
             (self.header(), self.width(), self.growth(length, at_front));
         if bytes > 0 {
             count(&[length])?;
-            let storage =
-                heap.allocate(bytes, if header.has_references { bytes / 8 } else { 0 })?;
+            let storage = heap.allocate(
+                bytes,
+                if header.has_references { bytes / 8 } else { 0 },
+                Contents::Zeros,
+            )?;
             let front = if at_front { bytes / width - header.length } else { 0 };
             let data = storage + front * width;
             let source = with_exposed_provenance_mut::<u8>(header.data);

@@ -3,17 +3,15 @@
 //! It is conservative: any word that points into an object keeps that alive. So machine code needs
 //! no maps of its frames, and a box can pass for a `UInt64`. Objects never move.
 //!
-//! The word before an object is 0 while it is free. Otherwise it says whether the object is marked,
-//! and how many of its first words may point to others.
+//! The word before an object says how many of its first words may point to others, and which
+//! collection has last marked it. A dead object costs nothing: its room is found when it is needed.
+//!
+//! The loops over objects are plain ones, since a user's `cargo run` does not optimise them.
 
-use std::alloc::{self, Layout};
-use std::collections::BTreeMap;
-
-use rustc_hash::FxHashMap;
-
+use super::blocks::{Block, Contents, Spares};
 use super::stack::saved_registers;
 
-/// Small objects of one size share a chunk, which is aligned to its own size.
+/// Small objects of one size share a chunk.
 const CHUNK_BYTES: usize = 1 << 14;
 pub const GRAIN: usize = 16;
 const CLASSES: usize = 64;
@@ -21,139 +19,162 @@ const CLASSES: usize = 64;
 /// The bytes of the largest object that shares a chunk.
 pub const LARGEST_SMALL: usize = CLASSES * GRAIN - 8;
 
+/// A block of chunks is as large as all before it, within these limits.
+const CHUNK_BLOCK_BYTES: [usize; 2] = [256 << 10, 8 << 20];
+
 /// The least that is allocated between collections.
-const LEAST_GROWTH: usize = 4 << 20;
+const LEAST_GROWTH: usize = 1 << 20;
 
 /// Up to this much, the heap may grow by several times what was searched, so that marking is rare.
 const MOST_EAGER_GROWTH: usize = 64 << 20;
 
-const MARKED: usize = 1;
-const IN_USE: usize = 2;
+/// What a collection spends on each block, in bytes searched.
+const BLOCK_COST: usize = 256;
+
+const EPOCH_BITS: usize = 16;
+const EPOCHS: usize = (1 << EPOCH_BITS) - 1;
+
+#[derive(Clone, Copy)]
+struct Chunk {
+    /// Of each object in it with its prefix, or 0 if it is empty.
+    size: u32,
+    marked: u32,
+}
+
+/// A block of chunks, or one large object if it has none.
+struct Area {
+    block: Block,
+    chunks: Vec<Chunk>,
+}
 
 #[repr(C)]
 pub struct Heap {
-    /// For each size class, a free object or 0. Its first word leads to the next. Machine code takes
-    /// from these lists itself.
-    free: [usize; CLASSES],
-    /// By address over `CHUNK_BYTES`: the bytes of each object in it, with its prefix.
-    chunks: FxHashMap<usize, usize>,
-    /// The same by address, for objects that are allocated alone.
-    large: BTreeMap<usize, usize>,
-    /// Empty chunks that wait to be used again.
-    spare: Vec<usize>,
+    /// For each size class, the address of its next object and where those end. They are zeros.
+    /// Machine code takes from this room itself.
+    free: [[usize; 2]; CLASSES],
+    /// For each size class, the parts of chunks that may have dead objects.
+    unswept: Vec<Vec<[usize; 2]>>,
+    /// The address of each empty chunk, and its area.
+    empty: Vec<(usize, usize)>,
+    /// In the order of their addresses, after a collection.
+    areas: Vec<Area>,
+    spares: Spares,
+    /// The number of the latest collection. A new object has 0.
+    epoch: usize,
     held: usize,
-    collects_at: usize,
+    chunk_bytes: usize,
+    allowance: isize,
 }
 
-/// The index of the free list for objects of this many bytes, unless they are large.
+/// The index of the size class for objects of this many bytes, unless they are large.
 pub fn size_class(bytes: usize) -> Option<usize> {
-    Some((bytes + 7) / GRAIN).filter(|&class| class < CLASSES)
+    if bytes <= LARGEST_SMALL { Some((bytes + 7) / GRAIN) } else { None }
 }
 
 /// What goes before an object with this many words that may point.
 pub fn record_prefix(words: usize) -> usize {
-    words << 2 | IN_USE
-}
-
-/// # Safety
-/// The address is that of a word in a chunk, in a large object or on the stack.
-unsafe fn word<'a>(address: usize) -> &'a mut usize {
-    // SAFETY: see above.
-    unsafe { &mut *std::ptr::with_exposed_provenance_mut(address) }
-}
-
-fn layout(bytes: usize, is_chunk: bool) -> Option<Layout> {
-    Layout::from_size_align(bytes, if is_chunk { CHUNK_BYTES } else { GRAIN }).ok()
-}
-
-fn obtain(bytes: usize, is_chunk: bool) -> Option<usize> {
-    // SAFETY: no size is zero.
-    let address = unsafe { alloc::alloc_zeroed(layout(bytes, is_chunk)?) }.expose_provenance();
-    (address != 0).then_some(address)
-}
-
-/// # Safety
-/// `obtain` gave the address for the same arguments, and nothing uses it any more.
-unsafe fn release(address: usize, bytes: usize, is_chunk: bool) {
-    if let Some(layout) = layout(bytes, is_chunk) {
-        // SAFETY: see above.
-        unsafe { alloc::dealloc(std::ptr::with_exposed_provenance_mut(address), layout) }
-    }
-}
-
-/// The address of each prefix in a chunk.
-fn prefixes(chunk: usize, size: usize) -> impl DoubleEndedIterator<Item = usize> {
-    (0..CHUNK_BYTES / size).map(move |index| chunk + index * size)
+    words << EPOCH_BITS
 }
 
 impl Heap {
-    pub const FREE_LISTS: usize = std::mem::offset_of!(Self, free);
+    pub const FREE_ROOM: usize = std::mem::offset_of!(Self, free);
 
     pub fn new() -> Self {
-        let (chunks, large, spare) = Default::default();
-        Self { free: [0; CLASSES], chunks, large, spare, held: 0, collects_at: LEAST_GROWTH }
+        let (unswept, empty, areas, spares) = Default::default();
+        let (free, allowance) = ([[0; 2]; CLASSES], LEAST_GROWTH as isize);
+        Self { free, unswept, empty, areas, spares, epoch: 0, held: 0, chunk_bytes: 0, allowance }
     }
 
     pub fn wants_collection(&self) -> bool {
-        self.held > self.collects_at
+        self.allowance < 0
     }
 
     /// How much may be allocated before the next collection.
     pub fn allowance(&self) -> usize {
-        self.collects_at.saturating_sub(self.held)
+        self.allowance.max(0) as usize
     }
 
-    /// Zeros, of which the first `pointers` words are searched for references. It never collects.
-    pub fn allocate(&mut self, bytes: usize, pointers: usize) -> Option<usize> {
-        let bytes = bytes.max(8);
-        let object = match size_class(bytes) {
+    pub fn held(&self) -> usize {
+        self.held
+    }
+
+    /// An object whose first `pointers` words are searched for references. It never collects.
+    pub fn allocate(&mut self, bytes: usize, pointers: usize, contents: Contents) -> Option<usize> {
+        let object = match size_class(if bytes < 8 { 8 } else { bytes }) {
             Some(class) => {
-                if self.free[class] == 0 {
-                    self.add_chunk(class)?;
+                if self.free[class][0] == self.free[class][1] {
+                    self.refill(class)?;
                 }
-                let object = self.free[class];
-                // SAFETY: it is free, and has this many bytes.
-                unsafe {
-                    self.free[class] = *word(object);
-                    std::ptr::with_exposed_provenance_mut::<u8>(object).write_bytes(0, bytes);
-                }
-                object
+                self.free[class][0] += (class + 1) * GRAIN;
+                self.free[class][0] - (class + 1) * GRAIN
             }
             None => {
-                let size = bytes.checked_add(8)?;
-                let prefix = obtain(size, false)?;
-                self.large.insert(prefix, size);
-                self.held += size;
-                prefix + 8
+                // Old addresses among its elements would keep their objects alive.
+                let contents = if 8 * pointers < bytes { contents } else { Contents::Zeros };
+                let block = self.spares.take(bytes.checked_add(8)?, contents)?;
+                let object = block.start + 8;
+                (self.held, self.allowance) =
+                    (self.held + block.bytes, self.allowance - block.bytes as isize);
+                self.areas.push(Area { block, chunks: Vec::new() });
+                object
             }
         };
         // SAFETY: each object has a prefix.
-        unsafe { *word(object - 8) = record_prefix(pointers) };
+        unsafe { *((object - 8) as *mut usize) = record_prefix(pointers) };
         Some(object)
     }
 
-    fn add_chunk(&mut self, class: usize) -> Option<()> {
-        let (chunk, size) =
-            (self.spare.pop().or_else(|| obtain(CHUNK_BYTES, true))?, (class + 1) * GRAIN);
-        self.chunks.insert(chunk / CHUNK_BYTES, size);
-        self.held += CHUNK_BYTES;
-        for prefix in prefixes(chunk, size).rev() {
-            // SAFETY: an object has at least one word after its prefix.
-            unsafe { (*word(prefix), *word(prefix + 8)) = (0, self.free[class]) };
-            self.free[class] = prefix + 8;
-        }
+    fn refill(&mut self, class: usize) -> Option<()> {
+        let size = (class + 1) * GRAIN;
+        let [start, end] = match self.sweep(class, size) {
+            Some(room) => room,
+            None => self.take_chunk(size)?,
+        };
+        // SAFETY: nothing leads to these objects.
+        unsafe { libc::memset(start as *mut _, 0, end - start) };
+        self.allowance -= (end - start) as isize;
+        self.free[class] = [start + 8, end + 8];
         Some(())
     }
 
-    /// The prefix of the object that an address is in.
-    fn find(&self, address: usize) -> Option<usize> {
-        let chunk = address & !(CHUNK_BYTES - 1);
-        if let Some(&size) = self.chunks.get(&(chunk / CHUNK_BYTES)) {
-            let prefix = address - ((address - chunk) as u32 % size as u32) as usize;
-            return (prefix + size <= chunk + CHUNK_BYTES).then_some(prefix);
+    /// The next dead objects that lie side by side.
+    fn sweep(&mut self, class: usize, size: usize) -> Option<[usize; 2]> {
+        let unswept = self.unswept.get_mut(class)?;
+        while let Some([mut start, limit]) = unswept.pop() {
+            // SAFETY: each of these is a prefix.
+            while start < limit && unsafe { *(start as *const usize) } & EPOCHS == self.epoch {
+                start += size;
+            }
+            let mut end = start;
+            // SAFETY: likewise.
+            while end < limit && unsafe { *(end as *const usize) } & EPOCHS != self.epoch {
+                end += size;
+            }
+            if start < end {
+                unswept.push([end, limit]);
+                return Some([start, end]);
+            }
         }
-        let (&prefix, &size) = self.large.range(..=address).next_back()?;
-        (address < prefix + size).then_some(prefix)
+        None
+    }
+
+    fn take_chunk(&mut self, size: usize) -> Option<[usize; 2]> {
+        if self.empty.is_empty() {
+            let bytes = self.chunk_bytes.clamp(CHUNK_BLOCK_BYTES[0], CHUNK_BLOCK_BYTES[1]);
+            let (block, area) = (Block::new(bytes, Contents::Any)?, self.areas.len());
+            self.empty.extend(
+                (block.start..block.start + bytes).step_by(CHUNK_BYTES).rev().map(|it| (it, area)),
+            );
+            self.areas.push(Area {
+                block,
+                chunks: vec![Chunk { size: 0, marked: 0 }; bytes / CHUNK_BYTES],
+            });
+            (self.held, self.chunk_bytes) = (self.held + bytes, self.chunk_bytes + bytes);
+        }
+        let (start, area) = self.empty.pop()?;
+        let area = &mut self.areas[area];
+        area.chunks[(start - area.block.start) / CHUNK_BYTES].size = size as u32;
+        Some([start, start + CHUNK_BYTES / size * size])
     }
 
     /// Frees what neither `roots`, the registers nor the stack up to `stack_top` lead to.
@@ -161,94 +182,120 @@ impl Heap {
     /// # Safety
     /// The caller is on the stack that ends there, and uses no other object afterwards.
     #[inline(never)]
-    pub unsafe fn collect(&mut self, roots: impl Iterator<Item = usize>, stack_top: usize) {
+    pub unsafe fn collect(&mut self, roots: &[&[[u64; 2]]], stack_top: usize) {
         let registers = saved_registers();
-        let stack = (super::stack_pointer()..stack_top).step_by(8);
-        // SAFETY: see above. Frames have gaps that nothing has written, hence the volatile read.
-        let frames = stack
-            .map(|at| unsafe { std::ptr::with_exposed_provenance::<usize>(at).read_volatile() });
-        let mut pending = Vec::new();
-        for root in roots.chain(registers).chain(frames) {
-            self.mark(root, &mut pending);
-        }
-        while let Some(prefix) = pending.pop() {
-            // SAFETY: the prefix says how many words follow it.
-            for index in 1..=unsafe { *word(prefix) } >> 2 {
-                self.mark(unsafe { *word(prefix + 8 * index) }, &mut pending);
-            }
-        }
-        self.sweep(stack_top - super::stack_pointer());
+        self.epoch = self.epoch % EPOCHS + 1;
+        self.areas.sort_by_key(|area| area.block.start);
+        let words = |start: *const u8, bytes| [start.expose_provenance(), start.addr() + bytes];
+        let mut pending = vec![
+            [super::stack_pointer(), stack_top],
+            words(registers.as_ptr().cast(), size_of_val(&registers)),
+        ];
+        pending.extend(roots.iter().map(|it| words(it.as_ptr().cast(), size_of_val(*it))));
+        // SAFETY: these are all words of this thread's.
+        let searched = unsafe { self.mark(pending) } + BLOCK_COST * self.areas.len();
+        self.allowance =
+            (8 * searched).clamp(LEAST_GROWTH, MOST_EAGER_GROWTH).max(searched) as isize;
+        self.sort_out();
     }
 
-    fn mark(&self, address: usize, pending: &mut Vec<usize>) {
-        // Most words that are no addresses are small integers.
-        let may_point = address >= CHUNK_BYTES && address != super::nowhere();
-        let Some(prefix) = may_point.then(|| self.find(address)).flatten() else {
-            return;
+    /// Marks all that these ranges of words lead to. Gives about how many bytes it has searched.
+    unsafe fn mark(&mut self, mut pending: Vec<[usize; 2]>) -> usize {
+        let bounds = |area: &mut Area| {
+            let Area { block: Block { start, bytes }, chunks } = area;
+            (
+                *start,
+                *bytes,
+                if chunks.is_empty() { 0 } else { chunks.as_mut_ptr().expose_provenance() },
+            )
         };
-        // SAFETY: `find` gives prefixes.
-        let state = unsafe { word(prefix) };
-        if *state & (IN_USE | MARKED) == IN_USE {
-            *state |= MARKED;
-            pending.push(prefix);
-        }
-    }
-
-    fn sweep(&mut self, stack_bytes: usize) {
-        // SAFETY: each of these is a prefix.
-        let survives = |prefix| unsafe {
-            let is_marked = *word(prefix) & MARKED != 0;
-            *word(prefix) = if is_marked { *word(prefix) & !MARKED } else { 0 };
-            is_marked
-        };
-        let (free, spare, mut live) = (&mut self.free, &mut self.spare, 0);
-        free.fill(0);
-        self.chunks.retain(|&number, &mut size| {
-            let chunk = number * CHUNK_BYTES;
-            let (list, before) = (&mut free[size / GRAIN - 1], live);
-            let rest = *list;
-            for prefix in prefixes(chunk, size).rev() {
-                if survives(prefix) {
-                    live += size;
-                } else {
-                    // SAFETY: the object is free.
-                    unsafe { *word(prefix + 8) = *list };
-                    *list = prefix + 8;
+        let areas: Vec<_> = self.areas.iter_mut().map(bounds).collect();
+        let (Some(&(lowest, ..)), Some(&last)) = (areas.first(), areas.last()) else { return 0 };
+        let (areas, span, epoch) = (&areas[..], last.0 + last.1 - lowest, self.epoch);
+        let ((mut start, mut bytes, mut chunks), mut searched) = (last, 0);
+        while let Some([mut at, end]) = pending.pop() {
+            searched += end - at + GRAIN;
+            while at < end {
+                // SAFETY: see the caller. Frames have gaps that nothing has written.
+                let address = unsafe { (at as *const usize).read_volatile() };
+                at += 8;
+                if address < lowest || address - lowest >= span {
+                    continue;
+                }
+                if address < start || address - start >= bytes {
+                    let (mut low, mut high) = (0, areas.len());
+                    while high - low > 1 {
+                        let middle = (low + high) / 2;
+                        if areas[middle].0 <= address { low = middle } else { high = middle }
+                    }
+                    (start, bytes, chunks) = areas[low];
+                    if address - start >= bytes {
+                        continue;
+                    }
+                }
+                let (mut prefix, mut size, mut unused) = (start, bytes, 0);
+                let mut marked = &mut unused;
+                if chunks != 0 {
+                    let (index, offset) =
+                        ((address - start) / CHUNK_BYTES, (address - start) % CHUNK_BYTES);
+                    // SAFETY: the area has that chunk.
+                    let chunk = unsafe {
+                        &mut *((chunks + index * const { size_of::<Chunk>() }) as *mut Chunk)
+                    };
+                    size = chunk.size as usize;
+                    let within =
+                        if size == 0 { continue } else { (offset as u32 % chunk.size) as usize };
+                    if offset - within + size > CHUNK_BYTES {
+                        continue;
+                    }
+                    (prefix, marked) = (address - within, &mut chunk.marked);
+                }
+                // SAFETY: each object has a prefix, and a dead one's still fits its size.
+                let state = unsafe { &mut *(prefix as *mut usize) };
+                if *state & EPOCHS != epoch {
+                    *state = *state & !EPOCHS | epoch;
+                    *marked += 1;
+                    debug_assert!(8 * (*state >> EPOCH_BITS) < size);
+                    pending.push([prefix + 8, prefix + 8 + 8 * (*state >> EPOCH_BITS)]);
                 }
             }
-            if live == before {
-                *list = rest;
-                spare.push(chunk);
-            }
-            live > before
-        });
-        // SAFETY: nothing leads to an object that has not survived.
-        for (prefix, size) in self.large.extract_if(.., |&prefix, _| !survives(prefix)) {
-            unsafe { release(prefix, size, false) };
         }
-        let large: usize = self.large.values().sum();
-        self.held = self.chunks.len() * CHUNK_BYTES + large;
-        self.collects_at = self.held
-            + (8 * live).clamp(LEAST_GROWTH, MOST_EAGER_GROWTH).max(live + large + stack_bytes);
-        for chunk in self.spare.split_off(self.spare.len().min(self.allowance() / CHUNK_BYTES)) {
-            // SAFETY: it is empty.
-            unsafe { release(chunk, CHUNK_BYTES, true) };
-        }
+        searched
     }
-}
 
-impl Drop for Heap {
-    fn drop(&mut self) {
-        let chunks = self
-            .chunks
-            .keys()
-            .map(|number| number * CHUNK_BYTES)
-            .chain(self.spare.iter().copied())
-            .map(|chunk| (chunk, CHUNK_BYTES, true));
-        let large = self.large.iter().map(|(&prefix, &size)| (prefix, size, false));
-        // SAFETY: the run is over.
-        chunks
-            .chain(large)
-            .for_each(|(address, bytes, is_chunk)| unsafe { release(address, bytes, is_chunk) });
+    /// Frees the areas that have nothing marked, and lists the chunks that have room.
+    fn sort_out(&mut self) {
+        (self.free, self.held, self.chunk_bytes) = ([[0; 2]; CLASSES], 0, 0);
+        self.unswept.resize(CLASSES, Vec::new());
+        self.unswept.iter_mut().for_each(Vec::clear);
+        self.empty.clear();
+        self.spares.clear();
+        for mut area in std::mem::take(&mut self.areas) {
+            let Block { start, bytes } = area.block;
+            // SAFETY: a large object starts with its prefix.
+            if area.chunks.is_empty() && unsafe { *(start as *const usize) } & EPOCHS != self.epoch
+            {
+                self.spares.keep(area.block);
+                continue;
+            }
+            let has_enough = self.empty.len() * CHUNK_BYTES > 2 * self.allowance();
+            if !area.chunks.is_empty() && has_enough && area.chunks.iter().all(|it| it.marked == 0)
+            {
+                continue;
+            }
+            for (chunk, start) in area.chunks.iter_mut().zip((start..).step_by(CHUNK_BYTES)) {
+                let (size, marked) =
+                    (chunk.size as usize, std::mem::take(&mut chunk.marked) as usize);
+                if marked == 0 {
+                    chunk.size = 0;
+                    self.empty.push((start, self.areas.len()));
+                } else if 2 * marked * size <= CHUNK_BYTES {
+                    self.unswept[size / GRAIN - 1].push([start, start + CHUNK_BYTES / size * size]);
+                }
+            }
+            (self.held, self.chunk_bytes) =
+                (self.held + bytes, self.chunk_bytes + area.chunks.len() * CHUNK_BYTES);
+            self.areas.push(area);
+        }
     }
 }

@@ -4,7 +4,7 @@ use julia_program::{ElementType, Format, HostCall, Printable, Scalar, ValueType,
 
 use super::{Attempt, Run};
 use crate::code::{Class, RANDOM_STATE};
-use crate::memory::{Array, nowhere};
+use crate::memory::{Array, Contents, nowhere};
 use crate::{Call, Datum, Outcome};
 
 /// A value's type, and a word for each of its real parts.
@@ -60,13 +60,13 @@ fn arrays((ty, words): &Placed) -> impl Iterator<Item = Array> {
     words.iter().filter(|_| ty.rank.is_some()).map(|&word| unsafe { Array::at(word) })
 }
 
-fn export(value: &Placed) -> Datum {
+fn export(value: &Placed) -> Datum<'static> {
     let (ValueType { element, rank }, real) = (value.0, value.0.element.real());
     let array = |array: Array| {
         let (size, mut bytes) = (array.sizes(rank.unwrap_or(0)), array.to_bytes(real.bytes()));
         // An undefined array of rank 0 has no element.
         bytes.resize(size.iter().product::<usize>() * real.bytes(), 0);
-        Datum { element: real, size: Some(size), bytes }
+        Datum { element: real, size: Some(size), bytes: bytes.into() }
     };
     let parts = match rank {
         Some(_) => arrays(value).map(array).collect(),
@@ -94,7 +94,7 @@ impl Run<'_> {
         let ty = ValueType { element: datum.element, rank: datum.size.as_ref().map(Vec::len) };
         let word = |part: Datum| {
             let Some(size) = &part.size else { return Ok(part.bits() as u64) };
-            let array = self.new_array(Class::Scalar(part.element), size)?;
+            let array = self.new_array(Class::Scalar(part.element), size, Contents::Any)?;
             array.fill(&part.bytes, part.element.bytes());
             Ok(array.address())
         };

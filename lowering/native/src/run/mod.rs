@@ -2,6 +2,7 @@
 
 mod exchange;
 mod services;
+mod sorting;
 
 use std::any::Any;
 use std::mem::offset_of;
@@ -11,7 +12,7 @@ use julia_program::Failure;
 
 use crate::code::{Class, Code, ENTROPY, RANDOM_STATE, Trace};
 use crate::jit::MachineCode;
-use crate::memory::{Array, Heap, on_own_stack};
+use crate::memory::{Array, Contents, Heap, on_own_stack};
 use crate::{Call, Environment, Outcome, Stop, interpreter};
 
 /// A trace keeps its innermost frames.
@@ -45,6 +46,8 @@ pub struct Run<'a> {
     /// What the tape keeps alive.
     pub captures: Vec<Word>,
     stack_top: usize,
+    /// The environment has room for a heap of this many bytes.
+    room: usize,
     /// The trips that are left of the budget once the fuel is used up.
     trips: i64,
     /// Whether an element or a field is a [`Word`].
@@ -74,6 +77,7 @@ pub fn execute(
             roots: Vec::new(),
             captures: Vec::new(),
             stack_top: stack.end,
+            room: CHECKED_FROM_BYTES,
             trips: i64::MAX,
             has_wide_values: machine_code.is_none(),
             stop: None,
@@ -101,7 +105,7 @@ pub fn execute(
 
 impl Run<'_> {
     /// Where machine code finds these.
-    pub const FREE_LISTS: usize = offset_of!(Run, heap) + Heap::FREE_LISTS;
+    pub const FREE_ROOM: usize = offset_of!(Run, heap) + Heap::FREE_ROOM;
     pub const STACK_LIMIT: usize = offset_of!(Run, stack_limit);
     pub const FUEL: usize = offset_of!(Run, fuel);
     pub const GLOBALS: usize = offset_of!(Run, globals_address);
@@ -180,26 +184,38 @@ impl Run<'_> {
         if !self.heap.wants_collection() {
             return Ok(());
         }
-        let words = self.globals.iter().chain(&self.roots).chain(&self.captures);
         // SAFETY: a run stays on its stack.
-        unsafe { self.heap.collect(words.map(|word| word[0] as usize), self.stack_top) };
-        self.require_room(self.heap.allowance())
+        unsafe { self.heap.collect(&[&self.globals, &self.roots, &self.captures], self.stack_top) };
+        let (held, growth) = (self.heap.held(), self.heap.allowance());
+        if held + growth > self.room {
+            let more = growth.max(held / 8).max(CHECKED_FROM_BYTES);
+            self.require_room(more)?;
+            self.room = held + more;
+        }
+        Ok(())
     }
 
     pub fn new_record(&mut self, fields: usize) -> Attempt<u64> {
         self.collect_if_due()?;
         let words = if self.has_wide_values { 2 * fields } else { fields };
-        let record =
-            self.heap.allocate(8 * words, words).ok_or_else(|| self.out_of_memory(8 * words))?;
+        let record = self
+            .heap
+            .allocate(8 * words, words, Contents::Zeros)
+            .ok_or_else(|| self.out_of_memory(8 * words))?;
         Ok(record as u64)
     }
 
     /// It never collects.
-    pub fn new_array(&mut self, class: Class, sizes: &[usize]) -> Attempt<Array> {
+    pub fn new_array(
+        &mut self,
+        class: Class,
+        sizes: &[usize],
+        contents: Contents,
+    ) -> Attempt<Array> {
         let width = if self.has_wide_values { size_of::<Word>() } else { class.bytes() };
         let bytes = Array::bytes_needed(sizes, width);
         self.require_room(bytes.unwrap_or(0))?;
-        let array = Array::allocate(&mut self.heap, sizes, width, class.may_point());
+        let array = Array::allocate(&mut self.heap, sizes, width, class.may_point(), contents);
         array.ok_or_else(|| {
             self.throw("OutOfMemoryError", format!("no room for an array of size {sizes:?}"))
         })

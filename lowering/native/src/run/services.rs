@@ -3,10 +3,11 @@
 use julia_program::{ElementType, Failure};
 
 use super::exchange::formatted;
+use super::sorting::sort;
 use super::{Attempt, Run};
 use crate::Stop;
 use crate::code::{Class, Service};
-use crate::memory::Array;
+use crate::memory::{Array, Contents};
 
 /// Enough sizes for any array that a program is likely to make, without allocating.
 const USUAL_RANK: usize = 8;
@@ -26,14 +27,16 @@ impl Run<'_> {
         let array = |words: &[u64], at: usize| unsafe { Array::at(words[at]) };
         let number = |words: &[u64], at: usize| words[at] as usize;
         match service {
-            Service::Allocate { element: class, .. } => {
+            Service::Allocate { element: class, is_filled_later } => {
+                let contents = if *is_filled_later { Contents::Any } else { Contents::Zeros };
                 self.collect_if_due()?;
                 words[0] =
-                    with_sizes(&words[..count], |sizes| self.new_array(*class, sizes))?.address();
+                    with_sizes(&words[..count], |sizes| self.new_array(*class, sizes, contents))?
+                        .address();
             }
             Service::Literal(class, bits) => {
                 self.collect_if_due()?;
-                let vector = self.new_array(*class, &[bits.len()])?;
+                let vector = self.new_array(*class, &[bits.len()], Contents::Any)?;
                 bits.iter().enumerate().for_each(|(position, &bits)| vector.put(position, bits));
                 words[0] = vector.address();
             }
@@ -46,7 +49,7 @@ impl Run<'_> {
             Service::Resize { at_front } => {
                 self.resize(array(words, 0), number(words, 1), *at_front)?
             }
-            Service::Move => {
+            Service::Move(..) => {
                 array(words, 0).take(
                     number(words, 1),
                     array(words, 2),
@@ -125,7 +128,8 @@ impl Run<'_> {
 
     fn new_bytes(&mut self, bytes: &[u8]) -> Attempt<u64> {
         self.collect_if_due()?;
-        let vector = self.new_array(Class::Scalar(ElementType::U8), &[bytes.len()])?;
+        let vector =
+            self.new_array(Class::Scalar(ElementType::U8), &[bytes.len()], Contents::Any)?;
         vector.fill(bytes, 1);
         Ok(vector.address())
     }
@@ -138,24 +142,6 @@ fn with_sizes<T>(words: &[u64], work: impl FnOnce(&[usize]) -> T) -> T {
     let mut sizes = [0; USUAL_RANK];
     sizes.iter_mut().zip(words).for_each(|(size, &word)| *size = word as usize);
     work(&sizes[..words.len()])
-}
-
-fn sort(element: ElementType, [keys, order]: [Array; 2], stride: usize, length: usize) {
-    let mut lane = Vec::with_capacity(length);
-    for index in 0..keys.len().checked_div(length).unwrap_or(0) {
-        let start = index / stride * stride * length + index % stride;
-        let key = |at| {
-            let bits = keys.get(start + at * stride);
-            // Flipping the sign bit puts signed keys in order.
-            (if element.is_signed() { bits ^ 1 << (element.bits() - 1) } else { bits }, at)
-        };
-        lane.clear();
-        lane.extend((0..length).map(key));
-        lane.sort_unstable();
-        for (at, (_, source)) in lane.iter().enumerate() {
-            order.put(start + at * stride, *source as u64 + 1);
-        }
-    }
 }
 
 fn multiply(element: ElementType, arrays: [Array; 3], [batch, rows, inner, columns]: [usize; 4]) {

@@ -4,8 +4,8 @@ use julia_program::analysis::SlotType;
 use julia_program::{ElementType, Operand};
 
 use super::Translator;
-use super::builder::{Builder, int, typed};
-use crate::code::{Class, Input, Op, Service};
+use super::builder::{Builder, typed};
+use crate::code::{Class, Extent, Input, Op, Service, int};
 
 #[derive(Clone, Copy)]
 pub struct Array {
@@ -130,14 +130,21 @@ impl Array {
     /// Takes `count` elements of `source`. `starts` has the first position in each.
     pub fn take(self, builder: &mut Builder, source: Self, starts: [Input; 2], count: Input) {
         let inputs = vec![self.source, starts[0], source.source, starts[1], count];
-        builder.step(Op::Service(Service::Move), inputs, &[]);
+        builder.step(Op::Service(Service::Move(self.element, Extent::Part)), inputs, &[]);
+    }
+
+    /// Takes all the elements of an array of the same sizes.
+    pub fn overwrite(self, builder: &mut Builder, source: Self, extent: Extent) {
+        let are_own = [self, source].iter().all(|it| it.source == it.reference);
+        let extent = if are_own { extent } else { Extent::Part };
+        let inputs = vec![self.source, int(0), source.source, int(0), source.length(builder)];
+        builder.step(Op::Service(Service::Move(self.element, extent)), inputs, &[]);
     }
 
     pub fn copy(self, builder: &mut Builder) -> Self {
-        let (sizes, count) = (self.sizes(builder), self.length(builder));
+        let sizes = self.sizes(builder);
         let copy = Self::to_fill(builder, self.element, &sizes);
-        copy.take(builder, self, [int(0); 2], count);
-        builder.copies.extend((self.source == self.reference).then_some(copy.reference));
+        copy.overwrite(builder, self, Extent::Copy);
         copy
     }
 
@@ -146,7 +153,7 @@ impl Array {
             return self;
         }
         let (sizes, count) = (self.sizes(builder), self.length(builder));
-        let result = Self::allocate(builder, Class::Scalar(element), &sizes);
+        let result = Self::to_fill(builder, Class::Scalar(element), &sizes);
         builder.repeat(count, |builder, position| {
             let x = self.read(builder, position);
             let x = builder.convert(x, element);

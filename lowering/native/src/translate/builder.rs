@@ -1,9 +1,12 @@
 //! Writes one function, folding constants and reusing what is known on the path so far.
 
 use julia_program::{BinaryOp, Comparison, ElementType, Elementwise, Scalar};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use crate::code::{Class, Function, Input, Instruction, Label, Op, Register, Service, Step, Trace};
+use crate::algebra::{Definitions, Folded, Formula};
+use crate::code::{
+    Class, Function, Input, Instruction, Label, Op, Register, Service, Step, Trace, int, known,
+};
 
 /// How far back a search for a known value goes.
 const MOST_FACTS: usize = 600;
@@ -33,26 +36,11 @@ pub struct Builder {
     pub is_live: bool,
     /// For a reshape of a fixed array, that array.
     pub sources: FxHashMap<Input, Input>,
-    pub copies: FxHashSet<Input>,
     targets: Vec<Target>,
     facts: Vec<Fact>,
     latest_fact: Option<usize>,
     /// For each register, the fact that defines it.
     definitions: Vec<Option<usize>>,
-}
-
-pub fn int(value: usize) -> Input {
-    Input::Constant(Scalar::int(value as i64))
-}
-
-pub fn known(input: Input) -> Option<Scalar> {
-    if let Input::Constant(scalar) = input { Some(scalar) } else { None }
-}
-
-/// That of a float that is a moderate power of two.
-fn exact_inverse(x: Scalar) -> Option<Scalar> {
-    let is_exact = x.element.is_float() && (-10..=10).any(|power| x.to_f64() == 2_f64.powi(power));
-    is_exact.then(|| Scalar::from_f64(x.element, 1. / x.to_f64()))
 }
 
 impl Builder {
@@ -68,7 +56,6 @@ impl Builder {
             handler: None,
             is_live: true,
             sources: FxHashMap::default(),
-            copies: FxHashSet::default(),
             targets: Vec::new(),
             facts: Vec::new(),
             latest_fact: None,
@@ -150,62 +137,10 @@ impl Builder {
     }
 
     pub fn elementwise(&mut self, op: Elementwise, inputs: &[Input], result: Class) -> Input {
-        let constants: Option<Vec<_>> = inputs.iter().map(|&input| known(input)).collect();
-        if let Some(folded) = constants.and_then(|constants| op.evaluate(&constants)) {
-            return Input::Constant(folded);
+        match self.fold(op, inputs, result) {
+            Folded::Value(value) => value,
+            Folded::Step(op, inputs) => self.pure(Op::Elementwise(op), inputs, result),
         }
-        let is = |at: usize, value: i64| known(inputs[at]) == Some(Scalar::int(value));
-        let truth = |at: usize| known(inputs[at]).and_then(Scalar::as_bool);
-        use BinaryOp::{Add, And, Multiply, Or, Subtract};
-        match op {
-            Elementwise::Select if truth(0).is_some() => {
-                inputs[2 - usize::from(truth(0) == Some(true))]
-            }
-            Elementwise::Select if matches!(inputs[1], Input::Undefined(_)) => inputs[2],
-            Elementwise::Select if matches!(inputs[2], Input::Undefined(_)) => inputs[1],
-            _ if inputs.iter().any(|it| matches!(it, Input::Undefined(_))) => {
-                Input::Undefined(result)
-            }
-            Elementwise::Convert(_) if self.class_of(inputs[0]) == result => inputs[0],
-            Elementwise::Binary(Add | Subtract) if is(1, 0) => inputs[0],
-            Elementwise::Binary(Add) if is(0, 0) => inputs[1],
-            Elementwise::Binary(op @ (Add | Subtract))
-                if result == Class::INT
-                    && let Some((base, offset)) = self.as_shifted(op, inputs) =>
-            {
-                let shifted = vec![base, Input::Constant(Scalar::int(offset))];
-                let sum = Op::Elementwise(Elementwise::Binary(Add));
-                if offset == 0 { base } else { self.pure(sum, shifted, result) }
-            }
-            Elementwise::Binary(BinaryOp::Divide)
-                if let Some(inverse) = known(inputs[1]).and_then(exact_inverse) =>
-            {
-                self.binary(Multiply, inputs[0], Input::Constant(inverse))
-            }
-            Elementwise::Binary(Multiply) if is(1, 1) || is(0, 0) => inputs[0],
-            Elementwise::Binary(Multiply) if is(0, 1) || is(1, 0) => inputs[1],
-            Elementwise::Binary(op @ (And | Or)) if truth(0).is_some() || truth(1).is_some() => {
-                let constant = usize::from(truth(0).is_none());
-                inputs[if truth(constant) == Some(op == And) { 1 - constant } else { constant }]
-            }
-            _ => self.pure(Op::Elementwise(op), inputs.to_vec(), result),
-        }
-    }
-
-    /// A sum or a difference with a constant, as a value that is no such sum and an offset.
-    fn as_shifted(&self, op: BinaryOp, inputs: &[Input]) -> Option<(Input, i64)> {
-        let constant = |input| known(input).map(|scalar| scalar.bits as i64);
-        let (base, offset) = match (op, constant(inputs[0]), constant(inputs[1])) {
-            (BinaryOp::Add, Some(offset), _) => (inputs[1], offset),
-            (BinaryOp::Add, _, offset) => (inputs[0], offset?),
-            (_, _, offset) => (inputs[0], offset?.wrapping_neg()),
-        };
-        Some(match self.definition(base) {
-            Some((Op::Elementwise(Elementwise::Binary(BinaryOp::Add)), &[inner, earlier])) => {
-                constant(earlier).map_or((base, offset), |it| (inner, offset.wrapping_add(it)))
-            }
-            _ => (base, offset),
-        })
     }
 
     pub fn binary(&mut self, op: BinaryOp, x: Input, y: Input) -> Input {
@@ -310,8 +245,10 @@ impl Builder {
         if !self.is_live {
             return;
         }
-        if let Some([index, length]) = self.as_bounds_check(condition) {
+        if let Some([index, bound]) = self.as_bounds_check(condition) {
             let position = self.subtract(index, int(1));
+            let length =
+                if self.is_size(bound) { bound } else { self.binary(BinaryOp::Max, bound, int(0)) };
             let is_within = self.is_within(position, length);
             return self.branch(is_within, [yes, no]);
         }
@@ -345,7 +282,7 @@ impl Builder {
         }
     }
 
-    /// The index and the size in `(1 <= index) & (index <= size)`.
+    /// The index and the bound in `(1 <= index) & (index <= bound)`.
     fn as_bounds_check(&self, condition: Input) -> Option<[Input; 2]> {
         let at_most = Op::Elementwise(Elementwise::Compare(Comparison::LessOrEqual));
         let (Op::Elementwise(Elementwise::Binary(BinaryOp::And)), &[low, high]) =
@@ -356,17 +293,14 @@ impl Builder {
         let ((first, low), (second, high)) = (self.definition(low)?, self.definition(high)?);
         let is_range =
             *first == at_most && *second == at_most && low[0] == int(1) && low[1] == high[0];
-        let is_size = |size| match known(size) {
-            Some(constant) => constant.as_int() >= Some(0),
-            None => {
-                let is_size = |op: &Op| matches!(op, Op::Length { .. } | Op::Size(_));
-                let mut facts =
-                    self.path(self.latest_fact).take(MOST_FACTS).map(|at| &self.facts[at]);
-                self.definition(size).is_some_and(|(op, _)| is_size(op))
-                    || facts.any(|fact| fact.result == size && is_size(&fact.op))
-            }
-        };
-        (is_range && is_size(high[1])).then(|| [high[0], high[1]])
+        is_range.then(|| [high[0], high[1]])
+    }
+
+    fn is_size(&self, value: Input) -> bool {
+        let is_size = |op: &Op| matches!(op, Op::Length { .. } | Op::Size(_));
+        let mut facts = self.path(self.latest_fact).take(MOST_FACTS).map(|at| &self.facts[at]);
+        self.definition(value).is_some_and(|(op, _)| is_size(op))
+            || facts.any(|fact| fact.result == value && is_size(&fact.op))
     }
 
     /// A size of a new array, which is not negative if there is such an array.
@@ -533,6 +467,17 @@ impl Builder {
         work(self);
         self.jump(done, Vec::new());
         self.place(done);
+    }
+}
+
+impl Definitions for Builder {
+    fn class_of(&self, input: Input) -> Class {
+        self.function.class_of(input)
+    }
+
+    fn formula(&self, input: Input) -> Option<Formula> {
+        let (&Op::Elementwise(op), inputs) = self.definition(input)? else { return None };
+        Some(Formula::new(op, inputs))
     }
 }
 

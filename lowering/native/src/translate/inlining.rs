@@ -6,6 +6,7 @@ use julia_program::{Action, FunctionId, Primitive, Program};
 /// In statements, with those of the callees that are inlined.
 const ALWAYS_INLINED: usize = 120;
 const INLINED_IN_ITS_ONE_CALLER: usize = 1500;
+const INLINED_IN_ITSELF: usize = 200;
 
 /// About what the loops of an operation on whole arrays come to.
 const ARRAY_OPERATION: usize = 12;
@@ -13,18 +14,30 @@ const ARRAY_OPERATION: usize = 12;
 pub struct Inlining {
     is_inlined: Vec<bool>,
     is_recursive: Vec<bool>,
+    /// In statements, times the calls of itself.
+    sizes: Vec<usize>,
 }
 
 impl Inlining {
     pub fn new(program: &Program, plan: &Plan) -> Self {
         let (graph, count) = (CallGraph::new(program), program.functions.len());
-        let mut decided = Self { is_inlined: vec![false; count], is_recursive: vec![false; count] };
-        let mut sizes = vec![0; count];
+        let mut decided = Self {
+            is_inlined: vec![false; count],
+            is_recursive: vec![false; count],
+            sizes: vec![0; count],
+        };
         for &id in &graph.order {
             let (mut size, mut owns_tape) = (0, false);
+            let mut own_calls = 0;
             program.functions[id.index()].body.walk(&mut |statement| {
                 size += match &statement.action {
-                    Action::Call(callee, _) if decided.is_inlined(*callee) => sizes[callee.index()],
+                    Action::Call(callee, _) if decided.is_inlined(*callee) => {
+                        decided.sizes[callee.index()]
+                    }
+                    Action::Call(callee, _) => {
+                        own_calls += usize::from(*callee == id);
+                        1
+                    }
                     Action::Primitive(primitive, _) => {
                         owns_tape |= *primitive == Primitive::LocalTape;
                         size_of(primitive)
@@ -40,13 +53,18 @@ impl Inlining {
             let stands_apart = is_recursive || owns_tape || plan.regions.contains_key(&id);
             decided.is_inlined[id.index()] = size <= most && !stands_apart;
             decided.is_recursive[id.index()] = is_recursive;
-            sizes[id.index()] = size;
+            decided.sizes[id.index()] = size * own_calls.max(1);
         }
         decided
     }
 
     pub fn is_inlined(&self, id: FunctionId) -> bool {
         self.is_inlined[id.index()]
+    }
+
+    /// Whether one level of its recursion is written out, which halves the calls or better.
+    pub fn unrolls(&self, id: FunctionId) -> bool {
+        self.sizes[id.index()] <= INLINED_IN_ITSELF
     }
 
     pub fn is_recursive(&self, id: FunctionId) -> bool {

@@ -3,9 +3,9 @@
 use julia_program::{BinaryOp, Comparison, ElementType, Scalar};
 
 use super::arrays::Array;
-use super::builder::{Builder, int, known};
+use super::builder::Builder;
 use super::primitives::fail;
-use crate::code::{Class, Input, Op, Service};
+use crate::code::{Class, Input, Op, Service, int, known};
 
 /// Below this size along any side, packing the factors costs more than the library gains.
 const SMALLEST_LIBRARY_PRODUCT: usize = 6;
@@ -15,24 +15,27 @@ pub fn scatter(builder: &mut Builder, arrays: &[Array], combine: Option<BinaryOp
     // The values and the indices may be the target.
     let (target, sources) = (arrays[0], &arrays[1..]);
     let sources: Vec<_> = sources.iter().map(|source| source.copy(builder)).collect();
-    let count = sources[0].length(builder);
-    builder.repeat(count, |builder, at| {
-        let (mut indices, mut fits) = (Vec::new(), Input::Constant(Scalar::bool(true)));
-        for (dimension, source) in sources[1..].iter().enumerate() {
-            let (index, size) = (source.read(builder, at), target.size(builder, dimension));
-            indices.push(builder.subtract(index, int(1)));
-            let is_within = builder.is_within(indices[dimension], size);
-            fits = builder.binary(BinaryOp::And, fits, is_within);
+    let sizes = sources[0].sizes(builder);
+    builder.each_index(&sizes, |builder, place, _| {
+        let read = |builder: &mut Builder, source: Array| {
+            let position = source.position(builder, place);
+            source.read(builder, position)
+        };
+        let indices: Vec<_> = sources[1..].iter().map(|&source| read(builder, source)).collect();
+        let indices: Vec<_> =
+            indices.iter().map(|&index| builder.subtract(index, int(1))).collect();
+        let mut position = target.position(builder, &indices);
+        for (dimension, &index) in indices.iter().enumerate().filter(|_| target.rank > 1) {
+            let size = target.size(builder, dimension);
+            let is_within = builder.is_within(index, size);
+            position = builder.select(is_within, position, Input::Constant(Scalar::int(-1)));
         }
-        builder.when(fits, |builder| {
-            let (position, mut value) =
-                (target.position(builder, &indices), sources[0].read(builder, at));
-            if let Some(op) = combine {
-                let old = target.read(builder, position);
-                value = combined(builder, op, old, value);
-            }
-            target.write(builder, position, value);
-        });
+        let mut value = read(builder, sources[0]);
+        if let Some(op) = combine {
+            let old = target.read(builder, position);
+            value = combined(builder, op, old, value);
+        }
+        target.write(builder, position, value);
     });
 }
 
@@ -91,7 +94,13 @@ pub fn join(builder: &mut Builder, blocks: Array, model: Array, dimension: usize
 
 /// At a tie, the gradient goes to the total, which holds the earlier element.
 pub fn combined(builder: &mut Builder, op: BinaryOp, total: Input, x: Input) -> Input {
-    if op == BinaryOp::Max { builder.binary(op, x, total) } else { builder.binary(op, total, x) }
+    match (op, builder.class_of(total)) {
+        (BinaryOp::Max, _) => builder.binary(op, x, total),
+        (BinaryOp::Add, class @ Class::Scalar(ElementType::F64)) => {
+            builder.value(Op::Accumulate, vec![total, x], class)
+        }
+        _ => builder.binary(op, total, x),
+    }
 }
 
 /// A long sum in order loses too much in a narrow type.

@@ -2,13 +2,11 @@
 
 mod arrays;
 mod builder;
-mod copies;
 mod inlining;
 mod kernels;
 mod primitives;
 mod solves;
 mod tape;
-mod threading;
 mod unused;
 mod walks;
 mod windows;
@@ -21,10 +19,10 @@ use julia_program::{
 use rustc_hash::FxHashMap;
 
 use crate::code::{
-    Class, Code, Function, Input, Instruction, Label, Op, RESERVED_GLOBALS, Service, Trace,
+    Class, Code, Function, Input, Instruction, Label, Op, RESERVED_GLOBALS, Service, Trace, int,
 };
 use arrays::Array;
-use builder::{Builder, int, typed};
+use builder::{Builder, typed};
 use inlining::Inlining;
 
 #[derive(Clone, Copy)]
@@ -39,8 +37,6 @@ struct Translator<'p> {
     plan: Plan,
     options: Options,
     inlining: Inlining,
-    /// If so, a copy may be given another's storage, so it must be a new array.
-    may_tie_copies: bool,
     functions: Vec<Function>,
     /// Where each function that is not inlined goes, and those that are yet to be written.
     indices: FxHashMap<FunctionId, usize>,
@@ -49,6 +45,8 @@ struct Translator<'p> {
     first_globals: Vec<usize>,
     traces: FxHashMap<(SiteId, Trace), usize>,
     regions: Vec<FunctionId>,
+    /// The function being written, while a call of itself may still be inlined.
+    unrolling: Option<FunctionId>,
     builder: Builder,
     frame: Frame,
 }
@@ -77,7 +75,6 @@ pub fn translate(
         program,
         types,
         inlining: Inlining::new(program, &plan),
-        may_tie_copies: program.uses(|it| *it == Primitive::CopyTies),
         plan,
         options,
         functions: vec![Function::default()],
@@ -86,6 +83,7 @@ pub fn translate(
         first_globals,
         traces: FxHashMap::default(),
         regions: Vec::new(),
+        unrolling: None,
         builder: Builder::new(&[], Vec::new()).0,
         frame: Frame::new(program, program.entry, &[], None),
     };
@@ -183,6 +181,8 @@ impl<'p> Translator<'p> {
         let arguments;
         (self.builder, arguments) = Builder::new(&parameters, results);
         self.frame = Frame::new(self.program, id, &arguments, None);
+        self.unrolling =
+            Some(id).filter(|&id| self.options.is_compiled && self.inlining.unrolls(id));
         if self.inlining.is_recursive(id) {
             self.tick();
         } else if id == self.program.entry {
@@ -196,16 +196,8 @@ impl<'p> Translator<'p> {
         self.functions[self.indices[&id]] = function;
     }
 
-    /// The interpreter is the oracle for the passes, so it goes without most of them.
     fn finished(&mut self) -> Function {
-        let mut function = unused::remove_unused_steps(std::mem::take(&mut self.builder.function));
-        if !self.options.is_compiled {
-            return function;
-        }
-        if !self.may_tie_copies {
-            copies::remove_copies(&mut function, &self.builder.copies);
-        }
-        threading::thread_jumps(function)
+        unused::remove_unused_steps(std::mem::take(&mut self.builder.function))
     }
 
     fn tick(&mut self) {
@@ -220,7 +212,10 @@ impl<'p> Translator<'p> {
         if self.plan.regions.contains_key(&id) {
             return self.call_region(id, arguments);
         }
-        if !self.inlining.is_inlined(id) {
+        let unrolled = self.unrolling.take_if(|own| *own == id);
+        if unrolled.is_some() {
+            self.tick();
+        } else if !self.inlining.is_inlined(id) {
             return self.call_apart(id, arguments);
         }
         let mut frame = Frame::new(self.program, id, &arguments, self.builder.trace);
@@ -228,7 +223,7 @@ impl<'p> Translator<'p> {
         frame.labels.insert(program::Label::RETURN, exit);
         let caller = std::mem::replace(&mut self.frame, frame);
         self.block(&self.program.functions[id.index()].body);
-        self.frame = caller;
+        (self.frame, self.unrolling) = (caller, self.unrolling.or(unrolled));
         self.builder.place(exit)
     }
 

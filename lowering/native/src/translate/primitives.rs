@@ -4,9 +4,12 @@ use julia_program::analysis::SlotType;
 use julia_program::{BinaryOp, Comparison, Format, Operand, Primitive, Scalar, Slot};
 
 use super::arrays::Array;
-use super::builder::{Builder, int, known, typed};
+use super::builder::{Builder, typed};
 use super::{Translator, kernels, solves, windows};
-use crate::code::{Class, ENTROPY, Input, Instruction, Op, RANDOM_STATE, Service, THROWN};
+use crate::code::{
+    Class, ENTROPY, Extent, Input, Instruction, Op, RANDOM_STATE, Service, THROWN, int, known,
+};
+use crate::memory::nowhere;
 
 /// A longer vector of constants is data, not steps.
 const LONGEST_WRITTEN_OUT: usize = 8;
@@ -31,13 +34,16 @@ impl Translator<'_> {
                 let element = self.array(Operand::Slot(results[0])).element;
                 return vec![pack(&mut self.builder, element, inputs)];
             }
-            Box { .. }
-                if self.options.is_compiled
-                    && let Some(bits) = constant_bits(&inputs) =>
-            {
-                return vec![self.builder.pure(Op::ConstantBox(bits), Vec::new(), Class::WORD)];
+            Box { layout } => {
+                let classes =
+                    (0..inputs.len()).map(|part| self.class(self.types.part(layout, part)));
+                let inputs = typed(inputs, classes);
+                return vec![match constant_bits(&inputs).filter(|_| self.options.is_compiled) {
+                    Some(bits) => self.builder.pure(Op::ConstantBox(bits), Vec::new(), Class::WORD),
+                    None => self.builder.value(Op::NewRecord, inputs, Class::WORD),
+                }];
             }
-            NewCell | Box { .. } => Op::NewRecord,
+            NewCell => Op::NewRecord,
             Load | Store | Reshape { .. } | Resize { .. }
                 if !matches!(inputs[0], Input::Register(_)) =>
             {
@@ -66,9 +72,19 @@ impl Translator<'_> {
                 let elements = operands.iter().map(|&it| self.shape(it).element).collect();
                 Op::Service(Service::Host(call.clone(), elements))
             }
+            Text(ref formats) if formats[..] == [Format::Bytes { is_escaped: false }] => {
+                return vec![self.array(operands[0]).copy(&mut self.builder).reference];
+            }
             Text(ref formats) => {
                 let elements = operands.iter().map(|&it| self.shape(it).element).collect();
-                Op::Service(Service::Text(formats.clone(), elements))
+                let op = Op::Service(Service::Text(formats.clone(), elements));
+                // Nothing writes to a string, so it need be made only once.
+                if formats.iter().all(|it| {
+                    matches!(it, Format::Text(_) | Format::Number(_) | Format::Bytes { .. })
+                }) {
+                    return vec![self.builder.pure(op, inputs, Class::Reference)];
+                }
+                op
             }
             Join { rank, dimension } => {
                 let (blocks, model) =
@@ -130,8 +146,7 @@ impl Translator<'_> {
                 return Vec::new();
             }
             Overwrite => {
-                let count = array.length(builder);
-                array.take(builder, arrays[1], [int(0); 2], count);
+                array.overwrite(builder, arrays[1], Extent::Whole);
                 return Vec::new();
             }
             Scatter { combine, .. } => {
@@ -199,6 +214,7 @@ impl Translator<'_> {
 fn constant_bits(inputs: &[Input]) -> Option<Vec<u64>> {
     let bits = |input: &Input| match *input {
         Input::Constant(scalar) => Some(scalar.bits),
+        Input::Undefined(Class::Reference) => Some(nowhere() as u64),
         Input::Undefined(_) => Some(0),
         Input::Register(_) => None,
     };

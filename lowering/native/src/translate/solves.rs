@@ -3,9 +3,9 @@
 use julia_program::{BinaryOp, Comparison, ElementType, Elementwise, Scalar, UnaryOp};
 
 use super::arrays::Array;
-use super::builder::{Builder, int};
+use super::builder::Builder;
 use super::kernels::working_type;
-use crate::code::Input;
+use crate::code::{Input, int};
 
 fn apply(builder: &mut Builder, op: UnaryOp, x: Input) -> Input {
     builder.elementwise(Elementwise::Unary(op), &[x], builder.class_of(x))

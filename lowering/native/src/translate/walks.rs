@@ -10,9 +10,9 @@ use julia_program::{BinaryOp, Comparison, ElementType, Operand, Primitive, Scala
 
 use super::Translator;
 use super::arrays::Array;
-use super::builder::{Builder, int};
+use super::builder::Builder;
 use super::primitives::fail;
-use crate::code::{Class, Input, Op, Service};
+use crate::code::{Class, Input, Op, Service, int};
 
 const NONE: Input = Input::Constant(Scalar { element: ElementType::U64, bits: 0 });
 

@@ -3,9 +3,9 @@
 use julia_program::{BinaryOp, Comparison, Scalar};
 
 use super::arrays::Array;
-use super::builder::{Builder, int};
+use super::builder::Builder;
 use super::kernels::{combined, total_type, working_type};
-use crate::code::{Class, Input};
+use crate::code::{Class, Input, int};
 
 /// How many times a window fits along an axis.
 fn positions(builder: &mut Builder, length: Input, window: Input, settings: &[Input]) -> Input {

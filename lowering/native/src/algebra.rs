@@ -1,0 +1,124 @@
+//! Exact simplifications of one elementwise operation.
+
+use julia_program::{BinaryOp, Comparison, ElementType, Elementwise, Scalar, UnaryOp};
+
+use crate::code::{Class, Input, int, known};
+
+/// An elementwise operation with its inputs. The last of them fills the spare places.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Formula(pub Elementwise, pub [Input; 3]);
+
+pub enum Folded {
+    Value(Input),
+    Step(Elementwise, Vec<Input>),
+}
+
+impl Formula {
+    pub fn new(op: Elementwise, inputs: &[Input]) -> Self {
+        let last = inputs[inputs.len() - 1];
+        Self(op, [inputs[0], *inputs.get(1).unwrap_or(&last), last])
+    }
+}
+
+pub trait Definitions {
+    fn class_of(&self, input: Input) -> Class;
+    fn formula(&self, input: Input) -> Option<Formula>;
+
+    fn operands_of(&self, op: BinaryOp, input: Input) -> Option<[Input; 2]> {
+        let Formula(found, [x, y, _]) = self.formula(input)?;
+        (found == Elementwise::Binary(op)).then_some([x, y])
+    }
+
+    /// An `Int64` as a value that is no sum with a constant, and an offset.
+    fn as_shifted(&self, input: Input) -> (Input, i64) {
+        match (input, self.operands_of(BinaryOp::Add, input)) {
+            (Input::Constant(offset), _) => (int(0), offset.bits as i64),
+            (_, Some([base, Input::Constant(offset)])) => (base, offset.bits as i64),
+            _ => (input, 0),
+        }
+    }
+
+    fn fold(&self, op: Elementwise, inputs: &[Input], result: Class) -> Folded {
+        use BinaryOp::{Add, And, Divide, Multiply, Or, Subtract};
+        use Elementwise::{Binary, Compare, Convert, Select};
+        let (x, y) = (inputs[0], inputs[inputs.len() - 1]);
+        let constants = || inputs.iter().map(|&input| known(input)).collect::<Option<Vec<_>>>();
+        if let (Input::Constant(_), Input::Constant(_)) = (x, y)
+            && let Some(folded) = constants().and_then(|constants| op.evaluate(&constants))
+        {
+            return Folded::Value(Input::Constant(folded));
+        }
+        let truth = |input| known(input).and_then(Scalar::as_bool);
+        let is_undefined = |input| matches!(input, Input::Undefined(_));
+        Folded::Value(match op {
+            Select if truth(x) == Some(true) || is_undefined(y) || inputs[1] == y => inputs[1],
+            Select if truth(x) == Some(false) || is_undefined(inputs[1]) => y,
+            Select if truth(inputs[1]) == Some(true) => {
+                return self.fold(Binary(Or), &[x, y], result);
+            }
+            Select if truth(y) == Some(false) => {
+                return self.fold(Binary(And), &inputs[..2], result);
+            }
+            // An undefined box is none.
+            Compare(Comparison::Equal) if x == Input::Undefined(Class::WORD) => {
+                Input::Constant(Scalar::bool(true))
+            }
+            _ if is_undefined(x) || is_undefined(y) => Input::Undefined(result),
+            Convert(_) if self.class_of(x) == result => x,
+            Binary(op @ (Add | Subtract)) if result == Class::INT => {
+                let ((left, first), (right, second)) = (self.as_shifted(x), self.as_shifted(y));
+                let offset =
+                    if op == Add { first.wrapping_add(second) } else { first.wrapping_sub(second) };
+                let offset = Input::Constant(Scalar::int(offset));
+                let base = match op {
+                    Subtract if left == right => return Folded::Value(offset),
+                    _ if right == int(0) => left,
+                    Add if left == int(0) => right,
+                    _ => return Folded::Step(Binary(op), inputs.to_vec()),
+                };
+                if offset != int(0) {
+                    return Folded::Step(Binary(Add), vec![base, offset]);
+                }
+                base
+            }
+            Binary(Divide) if let Some(inverse) = known(y).and_then(exact_inverse) => {
+                return Folded::Step(Binary(Multiply), vec![x, Input::Constant(inverse)]);
+            }
+            Binary(Multiply) if known(y) == Some(Scalar::int(-1)) => {
+                return Folded::Step(Elementwise::Unary(UnaryOp::Negate), vec![x]);
+            }
+            Binary(Multiply) if y == int(1) || x == int(0) => x,
+            Binary(Multiply) if x == int(1) || y == int(0) => y,
+            Binary(op @ (And | Or)) if truth(x).is_some() => {
+                if truth(x) == Some(op == And) {
+                    y
+                } else {
+                    x
+                }
+            }
+            Binary(op @ (And | Or)) if truth(y).is_some() => {
+                if truth(y) == Some(op == And) {
+                    x
+                } else {
+                    y
+                }
+            }
+            Compare(comparison) if x == y && !self.class_of(x).element().is_float() => {
+                let holds = matches!(comparison, Comparison::Equal | Comparison::LessOrEqual);
+                Input::Constant(Scalar::bool(holds))
+            }
+            Compare(Comparison::LessOrEqual)
+                if known(x) == Some(Scalar::zero(ElementType::U64)) =>
+            {
+                Input::Constant(Scalar::bool(true))
+            }
+            _ => return Folded::Step(op, inputs.to_vec()),
+        })
+    }
+}
+
+/// That of a float that is a moderate power of two.
+fn exact_inverse(x: Scalar) -> Option<Scalar> {
+    let is_exact = x.element.is_float() && (-10..=10).any(|power| x.to_f64() == 2_f64.powi(power));
+    is_exact.then(|| Scalar::from_f64(x.element, 1. / x.to_f64()))
+}
