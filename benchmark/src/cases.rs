@@ -98,6 +98,20 @@ const GENERAL: [&str; 20] = [
     "totients",
 ];
 
+/// These have guided no tuning, so the README's figure comes from them.
+const UNTUNED: [&str; 10] = [
+    "alignment",
+    "burgers_steps",
+    "gram_schmidt",
+    "heap_sort",
+    "interval_halving",
+    "merging_bodies",
+    "search_tree",
+    "segmented_sieve",
+    "shop_queues",
+    "strong_components",
+];
+
 const FRAMEWORKS: &[Side] = &[Jax, PyTorch];
 
 /// `batches` replaces the usual batch sizes.
@@ -113,7 +127,8 @@ pub fn all(batches: Option<&[u32]>) -> Vec<Case> {
     cases.push(Case { tolerance: 2e-2, ..model(&["train"], "train", None) });
     cases.extend(ARRAY_STYLE.map(array_style));
     cases.extend(SCALAR_LOOP.map(scalar_loop));
-    cases.extend(GENERAL.map(general));
+    cases.extend(GENERAL.map(|name| general("general", name)));
+    cases.extend(UNTUNED.map(|name| general("untuned", name)));
     cases.push(small_call());
     cases
 }
@@ -198,8 +213,8 @@ fn scalar_loop(listed: (&'static str, Precision)) -> Case {
     case
 }
 
-fn general(name: &'static str) -> Case {
-    let mut case = program("general", 1.0, (name, Double));
+fn general(class: &'static str, name: &'static str) -> Case {
+    let mut case = program(class, 1.0, (name, Double));
     case.source = source(&[&format!("../work/general/{name}")], "inputs()");
     case.targets.push(Target::Speed(0.5, &[Julia]));
     case

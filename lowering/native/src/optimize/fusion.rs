@@ -125,7 +125,9 @@ impl Fusion<'_> {
             let block = &graph.blocks[at];
             let is_counted = nest.iter().any(|it| it.head() == at);
             let leaves = block.end.edges().iter().any(|edge| !whole.contains(edge.to));
-            if at != whole.head() && leaves || !is_counted && self.flow.is_head(at) {
+            let carries_more =
+                self.flow.is_head(at) && !(is_counted && block.parameters.len() == 1);
+            if at != whole.head() && leaves || carries_more {
                 return None;
             }
             for step in
