@@ -13,7 +13,6 @@ mod options;
 mod protobuf;
 mod reuse;
 mod startup;
-mod tensor_type;
 #[cfg(test)]
 mod tests;
 mod topology;
@@ -37,10 +36,11 @@ use reuse::Policy;
 pub(crate) use buffer::Buffer;
 pub(crate) use dump::HloText;
 pub(crate) use executable::Executable;
-pub(crate) use pjrt::Argument;
+pub(crate) use pjrt::TensorTypeExt;
 pub(crate) use reuse::warming_up;
-pub(crate) use tensor_type::TensorTypeExt;
-pub use topology::{MemoryUse, Precompiled, Topology};
+pub use topology::{Precompiled, Topology};
+
+pub(crate) type Argument<'a> = pjrt::Argument<'a, Buffer>;
 
 /// The device of this process.
 pub(crate) struct Backend {
@@ -121,7 +121,8 @@ impl Backend {
         if !module.calls_host() {
             return Ok(());
         }
-        self.plugin("print, stream, or run a loop under limits")?.handle_host_calls(host::handle)
+        let client = self.plugin("print, stream, or run a loop under limits")?;
+        Ok(client.handle_host_calls(host::handle)?)
     }
 
     /// How modules are built for this device.
@@ -144,7 +145,7 @@ impl Backend {
         self.check_upload(T::TYPE, bytes)?;
         match &self.client {
             Client::Plugin(client) => {
-                lanes::likely_client(client).upload(array.reversed_axes()).map(Buffer::Plugin)
+                Ok(lanes::likely_client(client).upload(array.reversed_axes())?.into())
             }
             Client::Crate(client) => client.upload(array.reversed_axes()).map(Buffer::Crate),
         }
@@ -174,7 +175,7 @@ impl Backend {
     pub(crate) fn upload_scalar(&self, element: ElementType, bits: u128) -> Result<Buffer, Error> {
         match &self.client {
             Client::Plugin(client) => {
-                lanes::likely_client(client).upload_scalar(element, bits).map(Buffer::Plugin)
+                Ok(lanes::likely_client(client).upload_scalar(element, bits)?.into())
             }
             Client::Crate(client) => client.upload_scalar(element, bits).map(Buffer::Crate),
         }

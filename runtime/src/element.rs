@@ -1,17 +1,14 @@
 //! The Rust types that device arrays hold.
 
 use half::{bf16, f16};
-use julia_program::ElementType;
 use num_complex::Complex;
 
+use crate::pjrt::Plain;
 use crate::{Error, memory};
 
 /// A type that a [`DeviceArray`](crate::DeviceArray) can hold: `bool`, the integers of 8 to 64
 /// bits, [`f16`](struct@f16), [`bf16`], `f32`, `f64`, and [`Complex`] of `f32` or `f64`.
-pub trait Element: sealed::Sealed + Copy + std::fmt::Debug + Send + Sync + 'static {
-    #[doc(hidden)]
-    const TYPE: ElementType;
-
+pub trait Element: Plain + std::fmt::Debug + Send + Sync + 'static {
     /// The value's little-endian bytes, padded with zeros. A real part is the lower half.
     #[doc(hidden)]
     fn to_bit_pattern(self) -> u128;
@@ -33,19 +30,9 @@ pub trait Element: sealed::Sealed + Copy + std::fmt::Debug + Send + Sync + 'stat
     }
 }
 
-mod sealed {
-    /// Transfers rely on this: a value is `TYPE.bytes()` bytes without padding, and any
-    /// such bytes are a value, `bool` aside.
-    pub trait Sealed {}
-}
-
 macro_rules! element {
-    ($rust:ty, $tag:ident, |$value:ident| $encode:expr, |$bits:ident| $decode:expr $(, $plain:ty)?) => {
-        impl sealed::Sealed for $rust {}
-
+    ($rust:ty, |$value:ident| $encode:expr, |$bits:ident| $decode:expr $(, $plain:ty)?) => {
         impl Element for $rust {
-            const TYPE: ElementType = ElementType::$tag;
-
             fn to_bit_pattern(self) -> u128 {
                 let $value = self;
                 $encode
@@ -69,10 +56,9 @@ macro_rules! element {
 }
 
 macro_rules! reals {
-    ($($rust:ty: $tag:ident as $unsigned:ty $(=> $plain:ty)?),*) => {$(
+    ($($rust:ty as $unsigned:ty $(=> $plain:ty)?),*) => {$(
         element!(
             $rust,
-            $tag,
             |x| <$unsigned>::from_le_bytes(x.to_le_bytes()).into(),
             |bits| Self::from_le_bytes((bits as $unsigned).to_le_bytes())
             $(, $plain)?
@@ -81,10 +67,9 @@ macro_rules! reals {
 }
 
 macro_rules! complexes {
-    ($($part:ty: $tag:ident),*) => {$(
+    ($($part:ty),*) => {$(
         element!(
             Complex<$part>,
-            $tag,
             |z| z.re.to_bit_pattern() | z.im.to_bit_pattern() << <$part>::TYPE.bits(),
             |bits| Self::new(
                 <$part>::from_bit_pattern(bits),
@@ -94,11 +79,11 @@ macro_rules! complexes {
     )*};
 }
 
-element!(bool, Bool, |x| x.into(), |bits| bits as u8 != 0, Self);
-reals!(i8: I8 as u8 => Self, i16: I16 as u16 => Self, i32: I32 as u32 => Self, i64: I64 as u64 => Self);
-reals!(u8: U8 as u8 => Self, u16: U16 as u16 => Self, u32: U32 as u32 => Self, u64: U64 as u64 => Self);
-reals!(f16: F16 as u16, bf16: BF16 as u16, f32: F32 as u32 => Self, f64: F64 as u64 => Self);
-complexes!(f32: C64, f64: C128);
+element!(bool, |x| x.into(), |bits| bits as u8 != 0, Self);
+reals!(i8 as u8 => Self, i16 as u16 => Self, i32 as u32 => Self, i64 as u64 => Self);
+reals!(u8 as u8 => Self, u16 as u16 => Self, u32 as u32 => Self, u64 as u64 => Self);
+reals!(f16 as u16, bf16 as u16, f32 as u32 => Self, f64 as u64 => Self);
+complexes!(f32, f64);
 
 /// Calls a generic function with the Rust type of an element type.
 macro_rules! with_rust_type {

@@ -4,6 +4,8 @@ use std::fmt;
 
 use julia_program::{Failure, FailureKind, Site};
 
+use crate::pjrt;
+
 /// An exception that Julia code threw, or a failure of the device.
 ///
 /// It prints as the exception's name, the message, and the Julia calls that led there:
@@ -208,6 +210,17 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
+
+#[doc(hidden)]
+impl From<pjrt::Error> for Error {
+    fn from(error: pjrt::Error) -> Self {
+        match error {
+            pjrt::Error::Plugin(message) => Self::plugin(message),
+            pjrt::Error::Xla(message) => Self::xla(message),
+            pjrt::Error::OutOfMemory(message) => Self::out_of_memory(message),
+        }
+    }
+}
 
 /// A line of Julia source.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -51,7 +51,6 @@ mod hlo;
 mod host;
 mod memory;
 mod mesh;
-mod pjrt;
 mod plugin;
 mod task;
 #[cfg(test)]
@@ -63,8 +62,10 @@ pub mod weights;
 #[cfg(feature = "xla")]
 pub mod xla_crate;
 
+use julia_pjrt as pjrt;
+
 pub use array::DeviceArray;
-pub use backend::{MemoryUse, Precompiled, Topology};
+pub use backend::{Precompiled, Topology};
 pub use call::{ArrayArgument, ArrayArgumentMut, Zeros};
 pub use config::Config;
 pub use device::Device;
@@ -75,6 +76,7 @@ pub use half::{bf16, f16};
 pub use hlo::{Hlo, InstructionCounts};
 pub use host::{Cancellation, FromBatch, IntoBatch, Limits, Streams};
 pub use julia_lowering::{Pass, Precision};
+pub use julia_pjrt::MemoryUse;
 pub use mesh::{Mesh, Sharding};
 pub use ndarray;
 pub use num_complex::Complex;
@@ -143,7 +145,7 @@ pub use julia_macros::include_julia;
 pub mod __private {
     pub use crate::call::{Arguments, Entry, Handle, Reborrow, Results, Value};
     pub use crate::export::Settings;
-    pub use crate::plugin::plugin_file;
+    pub use crate::plugin::{pinned_cpu_plugin, plugin_file};
     pub use crate::weights::Numbers;
     pub use julia_native::Engine;
     pub use julia_program::ElementType;

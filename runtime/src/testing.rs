@@ -1,22 +1,14 @@
 //! What the unit tests share.
 
-use std::path::PathBuf;
 use std::process::Command;
 use std::{env, thread};
 
 use crate::backend::Backend;
 use crate::config::Settings;
-use crate::{Config, Device, Error, ErrorKind, plugin};
+use crate::{Config, Error, ErrorKind, plugin};
 
 pub fn backend() -> &'static Backend {
     Backend::global().unwrap()
-}
-
-/// The pinned CPU plugin, whichever one the environment names.
-pub fn pinned_plugin() -> PathBuf {
-    let mut settings = Config::new().device(Device::Cpu).resolve(|name| env::var_os(name)).unwrap();
-    settings.plugin = None;
-    plugin::locate(&settings).unwrap()
 }
 
 /// The settings in an environment that has only these variables.
@@ -48,7 +40,7 @@ pub fn in_new_process(
     let output = Command::new(env::current_exe().unwrap())
         .args([thread::current().name().unwrap(), "--exact", "--nocapture"])
         .env(MARKER, "1")
-        .env("JULIA_XLA_CPU_PLUGIN", pinned_plugin())
+        .env("JULIA_XLA_CPU_PLUGIN", plugin::pinned_cpu_plugin().unwrap())
         .env_remove("TF_CPP_MIN_LOG_LEVEL")
         .env_remove("XLA_FLAGS")
         .envs(variables.iter().copied())

@@ -6,18 +6,25 @@ use julia_lowering::{Placement, TensorType};
 
 use super::mesh::Sharded;
 use super::xla_crate;
+use crate::call::Prepared;
 use crate::{Element, Error, pjrt};
 
 pub(crate) enum Buffer {
-    Plugin(pjrt::Buffer),
+    Plugin(pjrt::Buffer, Prepared),
     Crate(xla_crate::Buffer),
     Sharded(Sharded),
+}
+
+impl From<pjrt::Buffer> for Buffer {
+    fn from(buffer: pjrt::Buffer) -> Self {
+        Self::Plugin(buffer, Prepared::default())
+    }
 }
 
 impl Buffer {
     pub(crate) fn tensor_type(&self) -> &TensorType {
         match self {
-            Self::Plugin(buffer) => buffer.tensor_type(),
+            Self::Plugin(buffer, _) => buffer.tensor_type(),
             Self::Crate(buffer) => buffer.tensor_type(),
             Self::Sharded(buffer) => &buffer.tensor_type,
         }
@@ -34,7 +41,7 @@ impl Buffer {
     /// The elements, in row-major order.
     pub(crate) fn to_vec<T: Element>(&self) -> Result<Vec<T>, Error> {
         match self {
-            Self::Plugin(buffer) => buffer.to_vec(),
+            Self::Plugin(buffer, _) => Ok(buffer.to_vec()?),
             Self::Crate(buffer) => buffer.to_vec(),
             Self::Sharded(buffer) => buffer.to_vec(),
         }
@@ -43,7 +50,7 @@ impl Buffer {
     /// The bit pattern of a buffer of rank 0, as `Element` defines it.
     pub(crate) fn read_scalar(&self) -> Result<u128, Error> {
         match self {
-            Self::Plugin(buffer) => buffer.read_scalar(),
+            Self::Plugin(buffer, _) => Ok(buffer.read_scalar()?),
             Self::Crate(buffer) => buffer.read_scalar(),
             Self::Sharded(buffer) => buffer.read_scalar(),
         }
@@ -52,7 +59,7 @@ impl Buffer {
     /// For a plugin's executable, which is never given a buffer of another kind.
     pub(crate) fn of_plugin(&self) -> Result<&pjrt::Buffer, Error> {
         match self {
-            Self::Plugin(buffer) => Ok(buffer),
+            Self::Plugin(buffer, _) => Ok(buffer),
             _ => Err(Error::internal("a buffer is not the plugin's")),
         }
     }

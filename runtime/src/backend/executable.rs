@@ -7,7 +7,7 @@ use julia_lowering::{Module, TensorType};
 use super::lanes::Portable;
 use super::mesh::MeshExecutable;
 use super::options::Options;
-use super::{Argument, Backend, Buffer, Client, TensorTypeExt, tensor_type, xla_crate};
+use super::{Argument, Backend, Buffer, Client, TensorTypeExt, xla_crate};
 use crate::threads::on_large_stack;
 use crate::{Device, Error, memory, pjrt};
 
@@ -79,9 +79,9 @@ impl Backend {
         stablehlo: &str,
         options: &Options,
     ) -> Result<pjrt::Executable, Error> {
-        tensor_type::check_sizes_in(stablehlo)?;
+        pjrt::check_sizes_in(stablehlo)?;
         let client = self.plugin("show the HLO that XLA makes")?;
-        let compiled = on_large_stack(|| client.compile(stablehlo, &options.encode()));
+        let compiled = on_large_stack(|| Ok(client.compile(stablehlo, &options.encode())?));
         if stablehlo.len() >= LARGE_PROGRAM_BYTES {
             pjrt::release_free_pages();
         }
@@ -111,9 +111,10 @@ impl Executable {
         let _span = tracing::debug_span!("run").entered();
         match &self.loaded {
             Loaded::Plugin(loaded) => {
-                let results =
-                    loaded.in_turn(loaded.original.bytes_allocated(), |it| it.run(arguments))?;
-                Ok(results.into_iter().map(Buffer::Plugin).collect())
+                let results = loaded.in_turn(loaded.original.bytes_allocated(), |it| {
+                    it.run(arguments, Buffer::of_plugin)
+                })?;
+                Ok(results.into_iter().map(Buffer::from).collect())
             }
             Loaded::Crate(loaded) => {
                 memory::check_room(self.device, loaded.bytes_allocated())?;

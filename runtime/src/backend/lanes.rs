@@ -84,7 +84,7 @@ impl Portable {
 
     fn load_copy(&self, lane: usize) -> Result<Arc<pjrt::Executable>, Error> {
         let _span = tracing::info_span!("copy", lane).entered();
-        let copy = Arc::new(on_large_stack(|| self.original.copy_to(self.client(lane)?))?);
+        let copy = Arc::new(on_large_stack(|| Ok(self.original.copy_to(self.client(lane)?)?))?);
         if COPIES.load(Relaxed) < MOST_COPIES {
             COPIES.fetch_add(1, Relaxed);
             self.copies().push((lane, Arc::clone(&copy)));

@@ -117,11 +117,12 @@ fn another_client_reads_a_buffer_where_it_is_and_never_uses_it_up() {
     let (copy, mut x) =
         (program.copy_to(other).unwrap(), backend().upload(matrix().view()).unwrap());
     for program in [&copy, &copy, &program] {
-        let doubled = program.run(&[Argument::Donated(&mut x)]).unwrap().swap_remove(0);
-        assert_eq!(download(&Buffer::Plugin(doubled)).unwrap(), matrix() * 2.);
+        let doubled =
+            program.run(&[Argument::Donated(&mut x)], Buffer::of_plugin).unwrap().swap_remove(0);
+        assert_eq!(download(&Buffer::from(doubled)).unwrap(), matrix() * 2.);
     }
     // Its own client has taken the memory, so nothing may still point there.
-    assert_fails(copy.run(&[Argument::Borrowed(&x)]), XlaError, "donated");
+    assert_fails(copy.run(&[Argument::Borrowed(&x)], Buffer::of_plugin), XlaError, "donated");
 }
 
 #[test]
@@ -206,7 +207,7 @@ fn a_name_that_looks_like_a_huge_type_is_only_a_name() {
     let line = format!(r#"{MAXIMUM} loc("\" tensor<9999999999x9999999999xf32> \\")"#);
     assert_eq!(evaluate(&line, 1., 2.), 2.);
     let text = format!("{line} tensor<9999999999x9999999999xf32>");
-    assert_fails(tensor_type::check_sizes_in(&text), OutOfMemoryError, "too large");
+    assert_fails(pjrt::check_sizes_in(&text).map_err(Error::from), OutOfMemoryError, "too large");
 }
 
 #[test]

@@ -7,8 +7,9 @@ use julia_lowering::Module;
 
 use super::disk::{Folder, Key, Target};
 use super::options::Options;
-use super::{startup, tensor_type};
+use super::startup;
 use crate::config::{self, Settings};
+use crate::pjrt::MemoryUse;
 use crate::threads::on_large_stack;
 use crate::{Device, Error, ErrorKind, pjrt, plugin};
 
@@ -42,22 +43,6 @@ pub struct Precompiled {
     memory: MemoryUse,
 }
 
-/// The compiler's account of the memory that a call needs on each device, in bytes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct MemoryUse {
-    /// The program itself.
-    pub code: u64,
-    /// The arguments, with the device's padding.
-    pub arguments: u64,
-    /// The results, with the device's padding.
-    pub results: u64,
-    /// The part of the results that takes over the memory of mutated arguments.
-    pub reused: u64,
-    /// The values in between.
-    pub temporaries: u64,
-}
-
 impl Topology {
     /// Describes a slice by its generation and its grid of chips, such as `v2:2x2`, `v4:2x2x1` or
     /// `v5e:4x4`. The process keeps its own device.
@@ -80,7 +65,7 @@ impl Topology {
         let (described, options) = startup::with_flags(&settings, |user_flags| {
             let described = on_large_stack(|| plugin::load_tpu_compiler(&file, name))?;
             let options = startup::adopt_flags(Device::Tpu, user_flags, |text, options| {
-                on_large_stack(|| described.compile(text, &options.encode()).map(drop))
+                on_large_stack(|| Ok(described.compile(text, &options.encode()).map(drop)?))
             });
             Ok((described, options))
         })?;
@@ -126,7 +111,7 @@ impl Topology {
         if module.outputs.is_empty() {
             return Ok(Precompiled { executable: None, memory: MemoryUse::default() });
         }
-        tensor_type::check_sizes_in(&module.stablehlo)?;
+        pjrt::check_sizes_in(&module.stablehlo)?;
         let options = self.options_for(module)?.encode();
         let key = self.target.key(&module.stablehlo, &options);
         on_large_stack(|| {

@@ -59,8 +59,8 @@ impl Preparation {
             let result = self.executable.run_donating(&[Argument::Borrowed(source)])?.pop();
             result.map(Arc::new).ok_or_else(|| Error::internal("a preparation gave nothing"))
         };
-        let Buffer::Plugin(buffer) = source else { return run() };
-        let outcome = buffer.prepared.by(&self.executable);
+        let Buffer::Plugin(_, prepared) = source else { return run() };
+        let outcome = prepared.by(&self.executable);
         if outcome.result.get().is_none() {
             let _only_one = outcome.computing.enter()?;
             if outcome.result.get().is_none() {

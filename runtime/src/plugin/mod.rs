@@ -18,7 +18,7 @@ use std::process::{Command, Stdio};
 use crate::config::{CACHE_VARIABLE, Settings};
 use crate::pjrt::{self, OptionValue};
 use crate::trust::Origin;
-use crate::{Device, Error};
+use crate::{Config, Device, Error};
 use cache::Cache;
 use installer::Installer;
 use release::Package;
@@ -47,6 +47,13 @@ pub fn plugin_file(device: Device) -> Result<PathBuf, Error> {
     if device == Device::Tpu { locate_tpu_compiler(&settings) } else { locate(&settings) }
 }
 
+/// For tests: the pinned CPU plugin, whichever one the environment names.
+#[doc(hidden)]
+pub fn pinned_cpu_plugin() -> Result<PathBuf, Error> {
+    let settings = Config::new().device(Device::Cpu).resolve(|name| std::env::var_os(name))?;
+    locate(&Settings { plugin: None, ..settings })
+}
+
 fn pinned(package: &'static Package, settings: &Settings) -> Result<PathBuf, Error> {
     let release = package.for_host()?;
     let folder = settings.cache().ok_or_else(|| {
@@ -69,8 +76,7 @@ pub(crate) fn load(file: &Path, settings: &Settings) -> Result<pjrt::Client, Err
     let connect = || {
         let client = open(file, device)?.connect(&client_options(settings)).map_err(|error| {
             Error::plugin(format!(
-                "the device `{device}` cannot start: {}\n{}Its plugin is {}.",
-                error.message(),
+                "the device `{device}` cannot start: {error}\n{}Its plugin is {}.",
                 if device == Device::Cuda { "Check that `nvidia-smi` lists a GPU. " } else { "" },
                 file.display()
             ))
@@ -89,9 +95,8 @@ pub(crate) fn load_tpu_compiler(file: &Path, name: &str) -> Result<pjrt::Topolog
     tpu::prepare(Purpose::Compiling, has_tpu(), || {
         let topology = open(file, Device::Tpu)?.topology(name).map_err(|error| {
             Error::plugin(format!(
-                "cannot compile for `{name}`: {}\n\
-                 A topology is a generation and a grid of chips, such as `v2:2x2` or `v5e:4x4`.",
-                error.message()
+                "cannot compile for `{name}`: {error}\n\
+                 A topology is a generation and a grid of chips, such as `v2:2x2` or `v5e:4x4`."
             ))
         })?;
         check_platform(file, Device::Tpu, &topology.platform)?;
@@ -114,8 +119,7 @@ fn open(file: &Path, device: Device) -> Result<pjrt::Plugin, Error> {
     let origin = Origin::new(file, true).map_err(|cause| unusable(file, device, cause))?;
     let checked = origin.check(&origin.path).and_then(|()| elf::check_complete(&origin.path));
     checked.map_err(|cause| unusable(file, device, cause))?;
-    pjrt::Plugin::load(&origin.path, device)
-        .map_err(|error| unusable(file, device, error.message()))
+    pjrt::Plugin::load(&origin.path, device.target()).map_err(|error| unusable(file, device, error))
 }
 
 /// A command that takes nothing from the current folder. Python would import from there, `uv` would

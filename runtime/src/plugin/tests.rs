@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use super::release::Release;
 use super::*;
 use crate::ErrorKind::PluginError;
-use crate::testing::{assert_fails, in_new_process, pinned_plugin};
+use crate::testing::{assert_fails, in_new_process};
 
 /// Shell lines that install a library, whose content is `plugin`.
 const INSTALL: &str = r#"mkdir -p "$package"; printf plugin > "$package/xla_cpu_pjrt.so""#;
@@ -213,7 +213,7 @@ fn a_missing_or_truncated_library_is_an_error() {
     let file = folder.path().join("plugin.so");
     assert_fails(load(&file, &settings(Device::Cpu)), PluginError, "Set JULIA_XLA_CPU_PLUGIN");
     for len in [0, 100, 1 << 20] {
-        let mut start = io::Read::take(File::open(pinned_plugin()).unwrap(), len);
+        let mut start = io::Read::take(File::open(pinned_cpu_plugin().unwrap()).unwrap(), len);
         io::copy(&mut start, &mut File::create(&file).unwrap()).unwrap();
         assert_fails(load(&file, &settings(Device::Cpu)), PluginError, "ends early");
     }

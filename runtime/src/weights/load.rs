@@ -189,7 +189,7 @@ impl Transfer<'_> {
         })
     }
 
-    fn map(&self) -> Result<memmap2::Mmap, Error> {
+    fn map(&self) -> Result<mapping::Mmap, Error> {
         mapping::map(&self.shard.file, self.tensor.bytes.clone()).map_err(|cause| {
             unreadable(&self.shard.path, format!("{cause}, at the tensor `{}`", self.source.name))
         })

@@ -59,12 +59,14 @@ impl DiskCache {
             }
         };
         let _span = tracing::info_span!("load", bytes = bytes.len()).entered();
-        on_large_stack(|| self.client.deserialize(&bytes)).inspect_err(|error| warn(error)).ok()
+        on_large_stack(|| Ok(self.client.deserialize(&bytes)?))
+            .inspect_err(|error| warn(error))
+            .ok()
     }
 
     pub(super) fn store(&self, key: &Key, executable: &pjrt::Executable) {
         let _span = tracing::info_span!("store").entered();
-        let stored = on_large_stack(|| executable.serialize())
+        let stored = on_large_stack(|| Ok(executable.serialize()?))
             .map_err(|error: Error| io::Error::other(error))
             .and_then(|bytes| self.folder.write_within(self.limit_bytes, key, &bytes));
         if let Err(cause) = stored {

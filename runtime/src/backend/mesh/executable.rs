@@ -113,7 +113,7 @@ impl MeshExecutable {
         }
         let may_donate = self.replicas.as_ref().is_none_or(|it| !it.returns_scalar);
         let is_kept = |at: usize| !may_donate || matches!(arguments[at], Argument::Borrowed(_));
-        loaded.run_on_each(&lists, is_kept)
+        Ok(loaded.run_on_each(&lists, is_kept)?)
     }
 
     /// The buffers that the last devices lack for this input.
@@ -127,12 +127,12 @@ impl MeshExecutable {
         if self.replicas.as_ref().is_some_and(|it| it.random_state[0] == Some(input)) {
             let state = buffer.read_scalar()? as u64;
             let own = |replica| ndarray::arr0(mixed(state, replica as u64));
-            return (0..self.devices).map(|at| client.upload_to(at, own(at).view())).collect();
+            return (0..self.devices).map(|at| Ok(client.upload_to(at, own(at).view())?)).collect();
         }
         match buffer.placement() {
             Some(placement) if placement == expected => Ok(Vec::new()),
             None if expected.is_replicated() => (1..self.devices)
-                .map(|device| buffer.of_plugin()?.copy_to_device(client, device))
+                .map(|device| Ok(buffer.of_plugin()?.copy_to_device(client, device)?))
                 .collect(),
             found => Err(Error::internal(format!("an argument is {found:?}, not {expected:?}"))),
         }
@@ -141,13 +141,13 @@ impl MeshExecutable {
     fn output(&self, output: usize, mut parts: Vec<pjrt::Buffer>) -> Result<Buffer, Error> {
         match &self.replicas {
             Some(Replicas { status: Some(status), .. }) if status.output == output => {
-                Ok(Buffer::Plugin(parts.swap_remove(replica_to_blame(status, &parts)?)))
+                Ok(Buffer::from(parts.swap_remove(replica_to_blame(status, &parts)?)))
             }
             Some(Replicas { random_state: [_, Some(state)], .. }) if *state == output => {
                 let mix = |all, part: &pjrt::Buffer| Ok(mixed(all, part.read_scalar()? as u64));
                 let state: Result<_, Error> = parts.iter().try_fold(0, mix);
                 let client = self.loaded.original.client();
-                client.upload_scalar(ElementType::U64, state?.into()).map(Buffer::Plugin)
+                Ok(client.upload_scalar(ElementType::U64, state?.into())?.into())
             }
             _ => {
                 let (tensor_type, placement) = self.outputs[output].clone();

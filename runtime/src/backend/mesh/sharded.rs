@@ -36,13 +36,13 @@ impl Backend {
             let ranges = ranges_of(&placement, array.shape(), device);
             let tile = array.slice_each_axis(|it| Slice::from(ranges[it.axis.index()].clone()));
             if tile.shape() == part_type.dims {
-                return client.upload_to(device, tile);
+                return Ok(client.upload_to(device, tile)?);
             }
             let mut padded = zeros(&part_type.dims)?;
             padded.slice_each_axis_mut(|it| Slice::from(..tile.len_of(it.axis))).assign(&tile);
-            client.upload_to(device, padded.view())
+            Ok(client.upload_to(device, padded.view())?)
         };
-        let parts = (0..devices).map(upload).collect::<Result<_, _>>()?;
+        let parts = (0..devices).map(upload).collect::<Result<_, Error>>()?;
         Ok(Sharded { tensor_type, placement: Arc::new(placement), parts })
     }
 
@@ -101,7 +101,7 @@ impl Sharded {
             return self.common(pjrt::Buffer::to_vec, same, "array; `shards` gives each one's");
         };
         if self.placement.is_replicated() {
-            return self.parts[0].to_vec();
+            return Ok(self.parts[0].to_vec()?);
         }
         let mut whole = zeros(dims)?;
         for device in (0..tiles.len()).filter(|&at| !tiles[..at].contains(&tiles[at])) {
@@ -114,7 +114,7 @@ impl Sharded {
 
     pub(crate) fn read_scalar(&self) -> Result<u128, Error> {
         if self.placement.is_replicated() {
-            return self.parts[0].read_scalar();
+            return Ok(self.parts[0].read_scalar()?);
         }
         let what = "number; return its `cross_replica_sum`, or an array that holds it";
         self.common(pjrt::Buffer::read_scalar, u128::eq, what)
@@ -123,7 +123,7 @@ impl Sharded {
     /// What `read` gives on every replica.
     fn common<T>(
         &self,
-        read: impl Fn(&pjrt::Buffer) -> Result<T, Error>,
+        read: impl Fn(&pjrt::Buffer) -> Result<T, pjrt::Error>,
         same: impl Fn(&T, &T) -> bool,
         what: &str,
     ) -> Result<T, Error> {

@@ -5,7 +5,7 @@ use xla::{HloModuleProto, PjRtLoadedExecutable, XlaComputation};
 
 use super::{Buffer, Client, cannot, from_crate};
 use crate::Error;
-use crate::backend::{self, Argument, TensorTypeExt, tensor_type};
+use crate::backend::{self, Argument, TensorTypeExt};
 use crate::pjrt::{self, InFlight};
 use crate::threads::on_large_stack;
 
@@ -17,7 +17,7 @@ pub(crate) struct Executable {
 
 /// A computation cannot leave its thread, so the caller provides the stack for parsing it.
 pub(crate) fn computation(stablehlo: &str) -> Result<XlaComputation, Error> {
-    tensor_type::check_sizes_in(stablehlo)?;
+    pjrt::check_sizes_in(stablehlo)?;
     let text = on_large_stack(|| {
         julia_lowering::hlo_text(stablehlo).map_err(|part| cannot(&format!("compile {part}")))
     })?;
@@ -32,7 +32,7 @@ impl Client {
         results: Vec<TensorType>,
     ) -> Result<Executable, Error> {
         let sizes = results.iter().map(|result| result.byte_size().map(|bytes| bytes as u64));
-        let bytes_allocated = sizes.sum::<Result<u64, Error>>()?;
+        let bytes_allocated = sizes.sum::<Result<u64, _>>()?;
         let loaded = on_large_stack(|| {
             let _work = InFlight::begin();
             self.0.compile(&computation(stablehlo)?).map_err(from_crate)

@@ -3,18 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use julia_lowering::Target;
+
 use super::api::Api;
 use super::exit::{self, InFlight, guard_exit};
 use super::{subnormals, sys};
-use crate::{Device, Error};
+use crate::Error;
 
 /// It can connect to its devices, or describe others.
 #[derive(Clone, Copy)]
-pub(crate) struct Plugin(pub(super) Api);
+pub struct Plugin(pub(super) Api);
 
 impl Plugin {
     /// A plugin may be initialised only once, however often it is asked for.
-    pub(crate) fn load(file: &Path, device: Device) -> Result<Self, Error> {
+    pub fn load(file: &Path, target: Target) -> Result<Self, Error> {
         static STARTED: Mutex<Vec<(PathBuf, Plugin)>> = Mutex::new(Vec::new());
         let mut started = STARTED.lock().unwrap_or_else(PoisonError::into_inner);
         let real = file.canonicalize().unwrap_or_else(|_| file.to_owned());
@@ -23,7 +25,7 @@ impl Plugin {
         }
         let api = exit::while_no_exit_begins(|| Api::load(file))?;
         let _work = InFlight::begin();
-        if device == Device::Cpu {
+        if target == Target::Cpu {
             // SAFETY: plugins are never unloaded, and this one has started no thread yet.
             unsafe {
                 subnormals::keep_in(api.address());

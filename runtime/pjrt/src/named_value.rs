@@ -4,7 +4,7 @@ use super::sys::{self, args};
 
 /// The value of one option. The plugin refuses one of another type than it expects.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum OptionValue {
+pub enum OptionValue {
     Text(&'static str),
     Integer(i64),
     Float(f32),

@@ -26,16 +26,18 @@ impl Api {
         // returns a static table of `struct_size` bytes, whose start is the same in all versions.
         unsafe {
             let library =
-                libloading::Library::new(file).map_err(|cause| Error::plugin(cause.to_string()))?;
+                libloading::Library::new(file).map_err(|cause| Error::Plugin(cause.to_string()))?;
             let library = std::mem::ManuallyDrop::new(library);
-            let get_api = library
-                .get::<unsafe extern "C" fn() -> *const sys::Api>(b"GetPjrtApi\0")
-                .map_err(|_| Error::plugin("it has no `GetPjrtApi`, so it is not a PJRT plugin"))?;
+            let get_api =
+                library.get::<unsafe extern "C" fn() -> *const sys::Api>(b"GetPjrtApi\0").map_err(
+                    |_| Error::Plugin("it has no `GetPjrtApi`, so it is not a PJRT plugin".into()),
+                )?;
             let api = get_api();
-            let head = api.as_ref().ok_or_else(|| Error::plugin("its `GetPjrtApi` failed"))?;
+            let head =
+                api.as_ref().ok_or_else(|| Error::Plugin("its `GetPjrtApi` failed".into()))?;
             let sys::Api_Version { major_version, minor_version, .. } = head.pjrt_api_version;
             if major_version != sys::API_MAJOR || minor_version < OLDEST_MINOR {
-                return Err(Error::plugin(format!(
+                return Err(Error::Plugin(format!(
                     "it has version {major_version}.{minor_version} of the PJRT C API, \
                      and julia-xla needs {0}.{OLDEST_MINOR} or a later {0}.x",
                     sys::API_MAJOR
@@ -65,7 +67,7 @@ impl Api {
 
     fn function<A: Call>(self) -> Result<Function, Error> {
         let function = self.functions.get(A::INDEX).copied().flatten();
-        function.ok_or_else(|| Error::plugin(format!("the plugin lacks `PJRT_{}`", A::NAME)))
+        function.ok_or_else(|| Error::Plugin(format!("the plugin lacks `PJRT_{}`", A::NAME)))
     }
 
     /// Calls the function that takes `args`, and returns them with their outputs filled in.
@@ -91,9 +93,9 @@ impl Api {
             self.call_quietly(args!(Error_Destroy { error }));
             // A failed allocation during a run comes back as an internal error.
             if code == sys::RESOURCE_EXHAUSTED || message.contains("Out of memory") {
-                return Err(Error::out_of_memory(message));
+                return Err(Error::OutOfMemory(message));
             }
-            Err(Error::xla(message))
+            Err(Error::Xla(message))
         }
     }
 

@@ -9,16 +9,16 @@ use julia_program::ElementType::{F32, F64, I64};
 
 use super::declarations::{Api, CallFrame, OldError, Schedule, ThreadCount};
 use super::{Extent, MALFORMED, Stop, Target, extents};
-use crate::pjrt::Client;
-use crate::pjrt::api::borrow;
-use crate::pjrt::sys::{Handle, RESOURCE_EXHAUSTED};
+use crate::Client;
+use crate::api::borrow;
+use crate::sys::{Handle, RESOURCE_EXHAUSTED};
 
 static INSTRUCTIONS: LazyLock<Option<Instructions>> =
     LazyLock::new(|| Instructions::available().next());
 
 impl Client {
     /// Gives whether this build, the processor and the CPU plugin all allow routines.
-    pub(crate) fn handle_routines(&self) -> bool {
+    pub fn handle_routines(&self) -> bool {
         static OUTCOME: OnceLock<bool> = OnceLock::new();
         *OUTCOME.get_or_init(|| INSTRUCTIONS.is_some() && self.register::<Routines>().is_ok())
     }

@@ -7,18 +7,18 @@ use julia_lowering::HOST_TARGET;
 
 use super::declarations::{ABORTED, CallFrame};
 use super::{Extent, Stop, Target, extents};
+use crate::Client;
 use crate::Error;
-use crate::pjrt::Client;
-use crate::pjrt::api::borrow;
+use crate::api::borrow;
 
 /// Takes the bytes of each operand, and fills those of each result. `None` stops the run.
-pub(crate) type Handler = fn(&[&[u8]], &mut [&mut [u8]]) -> Option<()>;
+pub type Handler = fn(&[&[u8]], &mut [&mut [u8]]) -> Option<()>;
 
 static HANDLER: OnceLock<Handler> = OnceLock::new();
 
 impl Client {
     /// Makes `handler` the target of host calls on the CPU. Only the first one given is kept.
-    pub(crate) fn handle_host_calls(&self, handler: Handler) -> Result<(), Error> {
+    pub fn handle_host_calls(&self, handler: Handler) -> Result<(), Error> {
         static OUTCOME: OnceLock<Result<(), Error>> = OnceLock::new();
         HANDLER.get_or_init(|| handler);
         OUTCOME.get_or_init(|| self.register::<Host>()).clone()

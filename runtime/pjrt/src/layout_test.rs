@@ -68,7 +68,8 @@ fn claims() -> Vec<(String, usize)> {
 }
 
 fn compile(claims: &[(String, usize)]) -> Result<(), String> {
-    let header = crate::testing::pinned_plugin().with_file_name("include/pjrt_c_api.h");
+    let header =
+        julia_xla::__private::pinned_cpu_plugin().unwrap().with_file_name("include/pjrt_c_api.h");
     compile_with(&header, claims)
 }
 

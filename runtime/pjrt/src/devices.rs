@@ -6,7 +6,7 @@ use super::sys::{Handle, args};
 use crate::Error;
 
 impl Client {
-    pub(crate) fn devices(&self) -> Result<&[Handle], Error> {
+    pub fn devices(&self) -> Result<&[Handle], Error> {
         // SAFETY: the client owns the array.
         unsafe {
             let found = self.api.call(args!(Client_AddressableDevices { client: self.handle }))?;
@@ -15,7 +15,7 @@ impl Client {
     }
 
     /// The numbers by which XLA's compiler knows the devices.
-    pub(crate) fn device_ids(&self) -> Result<Vec<usize>, Error> {
+    pub fn device_ids(&self) -> Result<Vec<usize>, Error> {
         // SAFETY: the client owns the devices, which own their descriptions.
         let id = |&device: &Handle| unsafe {
             let device_description =
@@ -25,7 +25,7 @@ impl Client {
         self.devices()?.iter().map(id).collect()
     }
 
-    pub(crate) fn device_kind(&self) -> Result<String, Error> {
+    pub fn device_kind(&self) -> Result<String, Error> {
         // SAFETY: the client owns the device, which owns its description.
         unsafe {
             let found = self.api.call(args!(Device_GetDescription { device: self.device }))?;

@@ -9,7 +9,7 @@ use super::{OptionValue, Plugin};
 use crate::Error;
 
 /// A plugin's connection to its first device.
-pub(crate) struct Client {
+pub struct Client {
     pub(super) api: Api,
     pub(super) handle: Handle,
     pub(super) device: Handle,
@@ -22,7 +22,7 @@ unsafe impl Send for Client {}
 unsafe impl Sync for Client {}
 
 impl Plugin {
-    pub(crate) fn connect(self, options: &[(&'static str, OptionValue)]) -> Result<Client, Error> {
+    pub fn connect(self, options: &[(&'static str, OptionValue)]) -> Result<Client, Error> {
         let (_work, Self(api)) = (InFlight::begin(), self);
         let named: Vec<_> = options.iter().map(|(name, value)| value.named(name)).collect();
         let create =
@@ -39,8 +39,10 @@ impl Plugin {
             };
             let name = api.call(args!(Client_PlatformName { client: handle }))?;
             client.platform = copy_text(name.platform_name, name.platform_name_size);
-            client.device =
-                *client.devices()?.first().ok_or_else(|| Error::plugin("it found no device"))?;
+            client.device = *client
+                .devices()?
+                .first()
+                .ok_or_else(|| Error::Plugin("it found no device".into()))?;
             guard_exit();
             Ok(client)
         }
@@ -49,19 +51,19 @@ impl Plugin {
 
 impl Client {
     /// Another client of the same plugin, with the same options.
-    pub(crate) fn sibling(&self) -> Result<Self, Error> {
+    pub fn sibling(&self) -> Result<Self, Error> {
         Plugin(self.api).connect(&self.options)
     }
 
-    pub(crate) fn platform(&self) -> &str {
+    pub fn platform(&self) -> &str {
         &self.platform
     }
 
-    pub(crate) fn is_cpu(&self) -> bool {
+    pub fn is_cpu(&self) -> bool {
         self.platform == "cpu"
     }
 
-    pub(crate) fn platform_version(&self) -> Result<String, Error> {
+    pub fn platform_version(&self) -> Result<String, Error> {
         // SAFETY: the client owns the text.
         unsafe {
             let found = self.api.call(args!(Client_PlatformVersion { client: self.handle }))?;

@@ -54,7 +54,9 @@ impl Client {
             let register = (extension.as_ref())
                 .filter(|base| base.struct_size >= size_of::<Extension>())
                 .and_then(|_| (*extension.cast::<Extension>()).register_handler)
-                .ok_or_else(|| Error::plugin("the plugin cannot call the host: it lacks FFI"))?;
+                .ok_or_else(|| {
+                    Error::Plugin("the plugin cannot call the host: it lacks FFI".into())
+                })?;
             self.api.outcome(register(&mut registration))
         }
     }

@@ -6,7 +6,7 @@ use std::process::Command;
 use julia_program::ElementType;
 
 use super::declarations::*;
-use crate::pjrt::layout_test::{compile_with, name_in_c};
+use crate::layout_test::{compile_with, name_in_c};
 
 /// `Ours = "Theirs" { our_field: their_field }` gives the offset and the size of each field.
 macro_rules! claims {

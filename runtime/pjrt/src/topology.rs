@@ -9,7 +9,7 @@ use super::unloaded::{Unloaded, program};
 use crate::Error;
 
 /// A plugin's description of a slice of devices.
-pub(crate) struct Topology {
+pub struct Topology {
     api: Api,
     handle: Handle,
     pub platform: String,
@@ -24,7 +24,7 @@ unsafe impl Send for Topology {}
 unsafe impl Sync for Topology {}
 
 impl Plugin {
-    pub(crate) fn topology(self, name: &str) -> Result<Topology, Error> {
+    pub fn topology(self, name: &str) -> Result<Topology, Error> {
         let (_work, Self(api)) = (InFlight::begin(), self);
         let create = args!(TopologyDescription_Create {
             topology_name: name.as_ptr(),
@@ -49,7 +49,7 @@ impl Plugin {
             let all = api.call(args!(TopologyDescription_GetDeviceDescriptions { topology }))?;
             let &device_description = borrow(all.descriptions, all.num_descriptions)
                 .first()
-                .ok_or_else(|| Error::plugin("it has no devices"))?;
+                .ok_or_else(|| Error::Plugin("it has no devices".into()))?;
             described.device_kind = device_kind(api, device_description)?;
             described.device_count = all.num_descriptions;
             Ok(described)
@@ -59,7 +59,7 @@ impl Plugin {
 
 impl Topology {
     /// `options` is a serialised `CompileOptionsProto`.
-    pub(crate) fn compile(&self, stablehlo: &str, options: &[u8]) -> Result<Unloaded, Error> {
+    pub fn compile(&self, stablehlo: &str, options: &[u8]) -> Result<Unloaded, Error> {
         let program = program(stablehlo);
         let args = args!(Compile {
             topology: self.handle,

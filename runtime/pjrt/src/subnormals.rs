@@ -48,8 +48,7 @@ pub(super) unsafe fn keep_in(address: *const c_void) {
 }
 
 /// The same for the XLA that the `xla` crate links, before its first client is made.
-#[cfg(feature = "xla")]
-pub(crate) fn keep_subnormals_in_linked_xla() {
+pub fn keep_subnormals_in_linked_xla() {
     // SAFETY: a linked library is never unloaded. It is not the pinned plugin, so its code stays.
     unsafe {
         keep_in(libc::dlsym(libc::RTLD_DEFAULT, c"_ZN3tsl4port14ScopedSetRoundC1Ei".as_ptr()))
@@ -57,7 +56,7 @@ pub(crate) fn keep_subnormals_in_linked_xla() {
 }
 
 /// A thread starts with the bits of the one that made it, which the user may have set.
-pub(crate) fn keep_subnormals_on_this_thread() {
+pub fn keep_subnormals_on_this_thread() {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: Rust takes these bits to be clear.
     unsafe {
@@ -82,7 +81,7 @@ pub(crate) fn keep_subnormals_on_this_thread() {
 mod tests {
     use std::arch::asm;
 
-    use crate::julia;
+    use julia_xla::julia;
 
     julia! {
         function third(x::Float64)

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::thread;
 
-pub(crate) use handlers::guard_exit;
+pub use handlers::guard_exit;
 pub(super) use handlers::{skip_later_destructors, while_no_exit_begins};
 
 static IN_FLIGHT: AtomicUsize = AtomicUsize::new(0);
@@ -17,14 +17,14 @@ thread_local! {
 }
 
 /// Marks work of this thread that the exit has to wait for.
-pub(crate) struct InFlight {
+pub struct InFlight {
     is_nested: bool,
     thread: PhantomData<*const ()>,
 }
 
 impl InFlight {
     /// If another thread is ending the process, new work never starts.
-    pub(crate) fn begin() -> Self {
+    pub fn begin() -> Self {
         IN_FLIGHT.fetch_add(1, SeqCst);
         let work = Self { is_nested: MAY_GO_ON.replace(true), thread: PhantomData };
         if EXITING.load(SeqCst) && !work.is_nested {
@@ -46,13 +46,13 @@ impl Drop for InFlight {
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu", target_pointer_width = "64")))]
 mod handlers {
-    pub(crate) fn guard_exit() {}
+    pub fn guard_exit() {}
 
-    pub(in crate::pjrt) fn while_no_exit_begins<T>(load: impl FnOnce() -> T) -> T {
+    pub(crate) fn while_no_exit_begins<T>(load: impl FnOnce() -> T) -> T {
         load()
     }
 
-    pub(in crate::pjrt) unsafe fn skip_later_destructors(_: *const std::ffi::c_void) {}
+    pub(crate) unsafe fn skip_later_destructors(_: *const std::ffi::c_void) {}
 }
 
 #[cfg(all(target_os = "linux", target_env = "gnu", target_pointer_width = "64"))]
@@ -63,7 +63,7 @@ mod handlers {
     use std::{mem, process, ptr};
 
     use super::*;
-    use crate::pjrt::library::Library;
+    use crate::library::Library;
 
     const PATIENCE: Duration = Duration::from_millis(100);
 
@@ -85,7 +85,7 @@ mod handlers {
     /// Handlers run in reverse order, so call this whenever the plugin may have registered more.
     /// One guard stays where it was first put. Another moves to the front, so that they do not
     /// pile up in a process that keeps compiling.
-    pub(crate) fn guard_exit() {
+    pub fn guard_exit() {
         static FIRST: Once = Once::new();
         thread_local!(static IS_MOVING: Cell<bool> = const { Cell::new(false) });
 
@@ -113,7 +113,7 @@ mod handlers {
     ///
     /// # Safety
     /// `address` must be in a library that is never unloaded.
-    pub(in crate::pjrt) unsafe fn skip_later_destructors(address: *const c_void) {
+    pub(crate) unsafe fn skip_later_destructors(address: *const c_void) {
         extern "C" fn forget(_: *const c_void, _: *mut c_void, _: *mut c_void) -> c_int {
             0
         }
@@ -127,7 +127,7 @@ mod handlers {
 
     /// A library's constructors register destructors, which no guard can come before until they are
     /// done. So an exit has to wait before it runs any handler, and `process::exit` leads here.
-    pub(in crate::pjrt) fn while_no_exit_begins<T>(load: impl FnOnce() -> T) -> T {
+    pub(crate) fn while_no_exit_begins<T>(load: impl FnOnce() -> T) -> T {
         type Exit = unsafe extern "C" fn(c_int) -> !;
         static REAL_EXIT: OnceLock<Exit> = OnceLock::new();
 
@@ -208,11 +208,24 @@ mod handlers {
     #[cfg(test)]
     mod tests {
         use super::*;
-        use crate::testing::in_new_process;
+
+        /// Runs the calling test again in a process of its own, where this function calls `body`.
+        fn in_new_process(code: i32, body: impl FnOnce()) {
+            const MARKER: &str = "JULIA_XLA_TEST_CHILD";
+            if std::env::var_os(MARKER).is_some() {
+                return body();
+            }
+            let mut child = process::Command::new(std::env::current_exe().unwrap());
+            child.args([thread::current().name().unwrap(), "--exact"]).env(MARKER, "1");
+            let output = child.output().unwrap();
+            let report = String::from_utf8_lossy(&output.stdout);
+            assert!(report.contains("running 1 test"));
+            assert_eq!(output.status.code(), Some(code), "{report}");
+        }
 
         #[test]
         fn guards_do_not_pile_up() {
-            in_new_process(&[], 0, || {
+            in_new_process(0, || {
                 // SAFETY: it only reads the allocator's counters.
                 let allocated = || unsafe { libc::mallinfo() }.uordblks;
                 let before = allocated();
@@ -226,7 +239,7 @@ mod handlers {
             extern "C" fn destructor() {
                 assert_eq!(IN_FLIGHT.load(SeqCst), 0);
             }
-            in_new_process(&[], 42, || {
+            in_new_process(42, || {
                 guard_exit();
                 // SAFETY: the handler takes nothing.
                 unsafe { libc::atexit(destructor) };

@@ -5,12 +5,13 @@ use std::io;
 use std::ops::Range;
 
 use julia_program::ElementType;
-use memmap2::{Mmap, MmapOptions};
+pub use memmap2::Mmap;
+use memmap2::MmapOptions;
 
-use crate::Element;
+use crate::Plain;
 
 /// Maps part of a file, for as short a time as possible.
-pub(crate) fn map(file: &File, bytes: Range<usize>) -> io::Result<Mmap> {
+pub fn map(file: &File, bytes: Range<usize>) -> io::Result<Mmap> {
     // Touching a page past the end would kill the process.
     if file.metadata()?.len() < bytes.end as u64 {
         return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "the file is truncated"));
@@ -21,16 +22,16 @@ pub(crate) fn map(file: &File, bytes: Range<usize>) -> io::Result<Mmap> {
 }
 
 /// `None` if the bytes are misaligned, or might not all be values.
-pub(crate) fn as_elements<T: Element>(bytes: &[u8]) -> Option<&[T]> {
+pub fn as_elements<T: Plain>(bytes: &[u8]) -> Option<&[T]> {
     if T::TYPE == ElementType::Bool {
         return None;
     }
-    // SAFETY: any bytes are an `Element` but for `bool`.
+    // SAFETY: any bytes are a `Plain` but for `bool`.
     let (before, elements, after) = unsafe { bytes.align_to() };
     (before.is_empty() && after.is_empty()).then_some(elements)
 }
 
-pub(crate) fn as_bytes<T: Element>(elements: &[T]) -> &[u8] {
-    // SAFETY: an `Element` has no padding.
+pub fn as_bytes<T: Plain>(elements: &[T]) -> &[u8] {
+    // SAFETY: a `Plain` has no padding.
     unsafe { std::slice::from_raw_parts(elements.as_ptr().cast(), size_of_val(elements)) }
 }

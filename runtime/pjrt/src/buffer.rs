@@ -11,18 +11,15 @@ use ndarray::{ArrayView, Dimension};
 use super::Client;
 use super::exit::InFlight;
 use super::sys::{self, Handle, args};
-use crate::backend::TensorTypeExt;
-use crate::call::Prepared;
-use crate::{Element, Error, memory};
+use crate::{Error, Plain, TensorTypeExt, room};
 
 /// An array on the device.
-pub(crate) struct Buffer {
+pub struct Buffer {
     client: &'static Client,
     handle: Handle,
     tensor_type: TensorType,
     /// The same memory, as buffers of other clients of the CPU.
     views: Mutex<Vec<Buffer>>,
-    pub(crate) prepared: Prepared,
 }
 
 // SAFETY: PJRT's buffers are thread-safe.
@@ -33,17 +30,11 @@ impl Client {
     /// # Safety
     /// `handle` must be a buffer of this client and of this type that nothing else owns.
     pub(super) unsafe fn own(&'static self, handle: Handle, tensor_type: TensorType) -> Buffer {
-        Buffer {
-            client: self,
-            handle,
-            tensor_type,
-            views: Mutex::default(),
-            prepared: Prepared::default(),
-        }
+        Buffer { client: self, handle, tensor_type, views: Mutex::default() }
     }
 
     /// Copies a view to the device, with its axes in the order that they have in the view.
-    pub(crate) fn upload<T: Element, D: Dimension>(
+    pub fn upload<T: Plain, D: Dimension>(
         &'static self,
         view: ArrayView<T, D>,
     ) -> Result<Buffer, Error> {
@@ -51,7 +42,7 @@ impl Client {
     }
 
     /// The same for any of the client's devices.
-    pub(crate) fn upload_to<T: Element, D: Dimension>(
+    pub fn upload_to<T: Plain, D: Dimension>(
         &'static self,
         device: usize,
         view: ArrayView<T, D>,
@@ -70,11 +61,7 @@ impl Client {
         unsafe { self.upload_from(view.as_ptr().cast(), tensor_type, &strides, device) }
     }
 
-    pub(crate) fn upload_scalar(
-        &'static self,
-        element: ElementType,
-        bits: u128,
-    ) -> Result<Buffer, Error> {
+    pub fn upload_scalar(&'static self, element: ElementType, bits: u128) -> Result<Buffer, Error> {
         let bits =
             if element == ElementType::Bool { u128::from(bits as u8 != 0) } else { bits }.to_le();
         let tensor_type = TensorType { element, dims: Vec::new() };
@@ -135,7 +122,7 @@ impl Client {
 }
 
 impl Buffer {
-    pub(crate) fn tensor_type(&self) -> &TensorType {
+    pub fn tensor_type(&self) -> &TensorType {
         &self.tensor_type
     }
 
@@ -191,7 +178,7 @@ impl Buffer {
     }
 
     /// Its memory, if that is the CPU's. Any byte but zero may stand for `true`, so not for `Bool`s.
-    pub(crate) fn bytes_on_host(&self) -> Option<&[u8]> {
+    pub fn bytes_on_host(&self) -> Option<&[u8]> {
         let count = self.tensor_type.byte_size().ok().filter(|&count| count > 0)?;
         let is_plain = self.client.is_cpu() && self.tensor_type.element != ElementType::Bool;
         let _work = InFlight::begin();
@@ -200,11 +187,7 @@ impl Buffer {
     }
 
     /// `device` must not be the buffer's own.
-    pub(crate) fn copy_to_device(
-        &self,
-        client: &'static Client,
-        device: usize,
-    ) -> Result<Self, Error> {
+    pub fn copy_to_device(&self, client: &'static Client, device: usize) -> Result<Self, Error> {
         let (_work, dst_device) = (InFlight::begin(), client.devices()?[device]);
         if client.is_cpu() {
             // SAFETY: these are the buffer's own elements.
@@ -226,9 +209,9 @@ impl Buffer {
     }
 
     /// The elements, in row-major order.
-    pub(crate) fn to_vec<T: Element>(&self) -> Result<Vec<T>, Error> {
+    pub fn to_vec<T: Plain>(&self) -> Result<Vec<T>, Error> {
         if T::TYPE != self.tensor_type.element {
-            return Err(Error::xla(format!(
+            return Err(Error::Xla(format!(
                 "cannot read {} as {}",
                 self.tensor_type.describe(),
                 T::TYPE.julia_name()
@@ -236,8 +219,8 @@ impl Buffer {
         }
         let bytes = self.tensor_type.byte_size()?;
         let len = bytes / size_of::<T>();
-        let mut elements = memory::reserve::<T>(len)?;
-        // SAFETY: `copy_to` fills all of the room, and any bytes are an `Element` but for `bool`.
+        let mut elements = room::reserve::<T>(len)?;
+        // SAFETY: `copy_to` fills all of the room, and any bytes are a `Plain` but for `bool`.
         unsafe {
             let start = elements.as_mut_ptr().cast::<u8>();
             self.copy_to(start, bytes)?;
@@ -251,10 +234,10 @@ impl Buffer {
         Ok(elements)
     }
 
-    /// The bit pattern of a buffer of rank 0, as `Element` defines it.
-    pub(crate) fn read_scalar(&self) -> Result<u128, Error> {
+    /// The bit pattern of a buffer of rank 0: its little-endian bytes, padded with zeros.
+    pub fn read_scalar(&self) -> Result<u128, Error> {
         if !self.tensor_type.dims.is_empty() {
-            return Err(Error::xla(format!(
+            return Err(Error::Xla(format!(
                 "cannot read {} as a scalar",
                 self.tensor_type.describe()
             )));

@@ -68,7 +68,7 @@ pub trait Call {
 /// One of the structs below, with the other fields zeroed.
 macro_rules! args {
     ($name:ident { $($field:ident $(: $value:expr)?),* $(,)? }) => {
-        $crate::pjrt::sys::$name { $($field $(: $value)?,)* ..Default::default() }
+        $crate::sys::$name { $($field $(: $value)?,)* ..Default::default() }
     };
 }
 pub(super) use args;

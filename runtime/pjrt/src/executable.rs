@@ -8,10 +8,10 @@ use super::exit::{InFlight, guard_exit};
 use super::sys::{Handle, args};
 use super::unloaded::{Unloaded, program};
 use super::{Buffer, Client};
-use crate::{Error, backend};
+use crate::Error;
 
 /// A compiled program, with the result types that the plugin reports for it.
-pub(crate) struct Executable {
+pub struct Executable {
     client: &'static Client,
     handle: Handle,
     results: Vec<TensorType>,
@@ -26,11 +26,7 @@ unsafe impl Sync for Executable {}
 
 impl Client {
     /// `options` is a serialised `CompileOptionsProto`.
-    pub(crate) fn compile(
-        &'static self,
-        stablehlo: &str,
-        options: &[u8],
-    ) -> Result<Executable, Error> {
+    pub fn compile(&'static self, stablehlo: &str, options: &[u8]) -> Result<Executable, Error> {
         let _work = InFlight::begin();
         let program = program(stablehlo);
         let args = args!(Client_Compile {
@@ -45,7 +41,7 @@ impl Client {
 
     /// `bytes` hold native code, which is trusted as the plugin is. They must come from
     /// `serialize`, with the same plugin and the same kind of device.
-    pub(crate) fn deserialize(&'static self, bytes: &[u8]) -> Result<Executable, Error> {
+    pub fn deserialize(&'static self, bytes: &[u8]) -> Result<Executable, Error> {
         let mut loaded = self.load(bytes)?;
         loaded.serialized = Some(bytes.to_vec());
         Ok(loaded)
@@ -83,17 +79,17 @@ impl Client {
     }
 }
 
-/// An argument of one run.
-pub(crate) enum Argument<'a> {
+/// An argument of one run. `B` is whatever holds the buffer.
+pub enum Argument<'a, B> {
     /// Left as it is, even if its parameter is marked `tf.aliasing_output`.
-    Borrowed(&'a backend::Buffer),
+    Borrowed(&'a B),
     /// If its parameter is so marked, a result takes over its memory, and any later use of it is
     /// an error, even when the run fails. Another client's buffer is only borrowed.
-    Donated(&'a mut backend::Buffer),
+    Donated(&'a mut B),
 }
 
-impl Argument<'_> {
-    pub(crate) fn buffer(&self) -> &backend::Buffer {
+impl<B> Argument<'_, B> {
+    pub fn buffer(&self) -> &B {
         match self {
             Self::Borrowed(buffer) => buffer,
             Self::Donated(buffer) => buffer,
@@ -102,52 +98,56 @@ impl Argument<'_> {
 }
 
 impl Executable {
-    pub(crate) fn results(&self) -> &[TensorType] {
+    pub fn results(&self) -> &[TensorType] {
         &self.results
     }
 
     /// The size of the temporaries and the new results of one run.
-    pub(crate) fn bytes_allocated(&self) -> u64 {
+    pub fn bytes_allocated(&self) -> u64 {
         self.bytes_allocated
     }
 
-    pub(crate) fn client(&self) -> &'static Client {
+    pub fn client(&self) -> &'static Client {
         self.client
     }
 
-    pub(crate) fn unloaded(&self) -> Result<Unloaded, Error> {
+    pub fn unloaded(&self) -> Result<Unloaded, Error> {
         let api = self.client.api;
         let args = args!(LoadedExecutable_GetExecutable { loaded_executable: self.handle });
         // SAFETY: `GetExecutable` makes an object that is ours.
         unsafe { Unloaded::new(api, || Ok(api.call(args)?.executable)) }
     }
 
-    pub(crate) fn serialize(&self) -> Result<Vec<u8>, Error> {
+    pub fn serialize(&self) -> Result<Vec<u8>, Error> {
         self.serialized.clone().map_or_else(|| self.unloaded()?.serialize(), Ok)
     }
 
     /// For another client of the same plugin to run. The copy cannot be serialised.
-    pub(crate) fn copy_to(&self, client: &'static Client) -> Result<Self, Error> {
+    pub fn copy_to(&self, client: &'static Client) -> Result<Self, Error> {
         client.load(&self.serialize()?)
     }
 
-    pub(crate) fn run(&self, arguments: &[Argument]) -> Result<Vec<Buffer>, Error> {
+    pub fn run<B, E: From<Error>>(
+        &self,
+        arguments: &[Argument<B>],
+        buffer_of: impl Fn(&B) -> Result<&Buffer, E>,
+    ) -> Result<Vec<Buffer>, E> {
         let _work = InFlight::begin();
         let (mut inputs, mut kept) = (Vec::with_capacity(arguments.len()), Vec::new());
         for (at, argument) in (0..).zip(arguments) {
-            let buffer = argument.buffer().of_plugin()?;
+            let buffer = buffer_of(argument.buffer())?;
             inputs.push(buffer.handle_for(self.client, 0)?);
             match argument {
                 Argument::Donated(_) if buffer.belongs_to(self.client) => buffer.drop_views(),
                 _ => kept.push(at),
             }
         }
-        self.execute(&[inputs], &kept)
+        Ok(self.execute(&[inputs], &kept)?)
     }
 
     /// Takes each device's arguments, and gives each result's buffers. The arguments at the
     /// positions that are not kept may be donated, and the caller has the only use of those.
-    pub(crate) fn run_on_each(
+    pub fn run_on_each(
         &self,
         arguments: &[Vec<&Buffer>],
         is_kept: impl Fn(usize) -> bool,

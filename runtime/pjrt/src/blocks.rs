@@ -70,7 +70,7 @@ impl Spare {
 
 impl Client {
     /// Does nothing to a plugin that is linked in some other way.
-    pub(crate) fn reuse_blocks(&self) {
+    pub fn reuse_blocks(&self) {
         // SAFETY: plugins are never unloaded, and each replacement keeps its original's contract.
         unsafe {
             if let Some(plugin) = Library::holding(self.api.address())
@@ -83,13 +83,13 @@ impl Client {
 }
 
 /// Gives all spare blocks back now, and the routines' working memory.
-pub(crate) fn release_spare_blocks() {
+pub fn release_spare_blocks() {
     spare().blocks.clear();
     julia_kernels::release_memory();
 }
 
 /// Gives the system the pages that the C library holds free.
-pub(crate) fn release_free_pages() {
+pub fn release_free_pages() {
     // SAFETY: it has no preconditions.
     unsafe { libc::malloc_trim(0) };
 }

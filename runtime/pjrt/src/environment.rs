@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 /// Runs `body` with some environment variables changed, since XLA takes some settings no other way.
-pub(crate) fn with_variables<T>(variables: &[(&str, &str)], body: impl FnOnce() -> T) -> T {
+pub fn with_variables<T>(variables: &[(&str, &str)], body: impl FnOnce() -> T) -> T {
     let old: Vec<_> = variables.iter().map(|&(name, _)| (name, std::env::var_os(name))).collect();
     let new: Vec<_> = variables.iter().map(|&(name, value)| (name, Some(value.into()))).collect();
     replace_variables(&new);
@@ -12,12 +12,12 @@ pub(crate) fn with_variables<T>(variables: &[(&str, &str)], body: impl FnOnce() 
     result
 }
 
-pub(crate) fn set_variable((name, value): (&str, &str)) {
+pub fn set_variable((name, value): (&str, &str)) {
     replace_variables(&[(name, Some(value.into()))]);
 }
 
 /// The one whose rights the process has.
-pub(crate) fn user_id() -> u32 {
+pub fn user_id() -> u32 {
     unsafe extern "C" {
         safe fn geteuid() -> u32;
     }

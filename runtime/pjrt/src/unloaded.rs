@@ -6,10 +6,26 @@ use julia_program::ElementType;
 use super::api::{Api, borrow};
 use super::exit::InFlight;
 use super::sys::{self, Handle, args};
-use crate::{Error, MemoryUse};
+use crate::Error;
+
+/// The compiler's account of the memory that a call needs on each device, in bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MemoryUse {
+    /// The program itself.
+    pub code: u64,
+    /// The arguments, with the device's padding.
+    pub arguments: u64,
+    /// The results, with the device's padding.
+    pub results: u64,
+    /// The part of the results that takes over the memory of mutated arguments.
+    pub reused: u64,
+    /// The values in between.
+    pub temporaries: u64,
+}
 
 /// A `PJRT_Executable`, which the exit waits for.
-pub(crate) struct Unloaded {
+pub struct Unloaded {
     api: Api,
     handle: Handle,
     _work: InFlight,
@@ -37,7 +53,7 @@ impl Unloaded {
         Ok(Self { api, handle: make()?, _work })
     }
 
-    pub(crate) fn serialize(&self) -> Result<Vec<u8>, Error> {
+    pub fn serialize(&self) -> Result<Vec<u8>, Error> {
         // SAFETY: the bytes live until we pass their owner to its deleter, once.
         unsafe {
             let saved = self.api.call(args!(Executable_Serialize { executable: self.handle }))?;
@@ -49,7 +65,7 @@ impl Unloaded {
         }
     }
 
-    pub(crate) fn memory(&self) -> Result<MemoryUse, Error> {
+    pub fn memory(&self) -> Result<MemoryUse, Error> {
         let args = args!(Executable_GetCompiledMemoryStats { executable: self.handle });
         // SAFETY: we own the handle.
         let stats = unsafe { self.api.call(args) }?;
@@ -64,7 +80,7 @@ impl Unloaded {
     }
 
     /// A serialised `HloModuleProtoWithConfig`.
-    pub(crate) fn optimized_module(&self) -> Result<Vec<u8>, Error> {
+    pub fn optimized_module(&self) -> Result<Vec<u8>, Error> {
         let (executable, mut program) = (self.handle, sys::Program::default());
         // SAFETY: the first question gives the size, and the second fills that much room.
         let ask = |program| unsafe {
@@ -92,7 +108,7 @@ impl Unloaded {
                 let element =
                     ElementType::ALL.into_iter().find(|&element| sys::buffer_type(element) == code);
                 let element = element.ok_or_else(|| {
-                    Error::xla(format!("a result has the unknown element type {code}"))
+                    Error::Xla(format!("a result has the unknown element type {code}"))
                 })?;
                 Ok(TensorType { element, dims: dims.by_ref().take(rank).collect() })
             };

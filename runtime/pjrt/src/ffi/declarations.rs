@@ -5,7 +5,7 @@ use std::ffi::{c_char, c_int};
 
 use julia_program::ElementType;
 
-use crate::pjrt::sys::{self, Handle};
+use crate::sys::{self, Handle};
 
 pub const METADATA_EXTENSION: c_int = 1;
 pub const ABORTED: c_int = 10;

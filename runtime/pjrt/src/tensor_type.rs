@@ -9,7 +9,7 @@ use crate::Error;
 /// No machine holds a petabyte. XLA aborts when a size, or a sum of sizes, overflows an `i64`.
 const MAX_BYTES: u64 = 1 << 50;
 
-pub(crate) trait TensorTypeExt {
+pub trait TensorTypeExt {
     fn byte_size(&self) -> Result<usize, Error>;
 
     /// For messages, as in `Float32[2, 3]`.
@@ -36,11 +36,11 @@ fn byte_size(element_bytes: usize, dims: impl Iterator<Item = u64> + Clone) -> O
 }
 
 fn too_large(array: impl fmt::Display) -> Error {
-    Error::out_of_memory(format!("an array of {array} is too large for any device"))
+    Error::OutOfMemory(format!("an array of {array} is too large for any device"))
 }
 
 /// Checks every `tensor<2x3xf32>` in a module, temporaries included.
-pub(super) fn check_sizes_in(stablehlo: &str) -> Result<(), Error> {
+pub fn check_sizes_in(stablehlo: &str) -> Result<(), Error> {
     // MLIR writes a quote inside a string as `\"` or `\22`.
     let mut in_string = false;
     for piece in stablehlo.split('"') {
