@@ -12,6 +12,16 @@ pub struct Interface {
     pub handles: Vec<Handle>,
     /// The Julia names of the functions that would have been entries, but for their errors.
     pub failed: Vec<String>,
+    /// Tentative entries that have errors. They are reported only where Rust calls them.
+    pub unavailable: Vec<Unavailable>,
+}
+
+#[derive(Debug)]
+pub struct Unavailable {
+    /// The Julia name.
+    pub name: String,
+    pub argument_count: usize,
+    pub error: String,
 }
 
 impl Interface {
@@ -35,13 +45,13 @@ impl Interface {
     pub(crate) fn groups(&self, form: &Form) -> Vec<Option<&Group>> {
         match form {
             Form::Nothing => Vec::new(),
-            Form::Scalar(_) | Form::Array { .. } => vec![None],
             Form::Tuple(parts) => parts.iter().flat_map(|part| self.groups(part)).collect(),
             Form::Optional(payload) => [vec![None], self.groups(payload)].concat(),
             Form::Record(index) => {
                 self.records[*index].fields.iter().flat_map(|it| self.groups(&it.1)).collect()
             }
             Form::Handle(index) => self.handles[*index].groups.iter().map(Option::as_ref).collect(),
+            _ => vec![None],
         }
     }
 }
@@ -51,10 +61,13 @@ pub struct Entry {
     /// The Julia name.
     pub name: String,
     pub documentation: Option<String>,
+    /// It may be a mere helper: no list of exports names it, it takes text or a list, and the block
+    /// has entries that do not. So nothing about it may fail the build.
+    pub is_tentative: bool,
     /// The Julia name and the form of each argument. An unnamed one starts with `#`.
     pub arguments: Vec<(String, Form)>,
     pub result: Form,
-    /// The arguments that have a field assigned. Their new values follow the result.
+    /// The arguments that have a field assigned or a list changed. Their new values follow the result.
     pub replaced: Vec<usize>,
     /// The inferred types of the entry and of the user's functions that it calls, for people.
     pub inferred_types: String,
@@ -69,6 +82,17 @@ pub enum Form {
     Nothing,
     Scalar(ElementType),
     Array {
+        element: ElementType,
+        rank: usize,
+    },
+    /// Flattens to a vector of its bytes.
+    Text,
+    /// Flattens to its code, a `UInt32`.
+    Character,
+    /// A `Vec`. Flattens to one vector of `UInt64`s, which holds all that is inside it.
+    List(Box<Form>),
+    /// An ndarray array, which only a list holds.
+    HostArray {
         element: ElementType,
         rank: usize,
     },

@@ -28,7 +28,7 @@ use std::any::Any;
 use std::ops::Range;
 use std::path::PathBuf;
 
-pub use interface::{Entry, Form, Handle, Interface, Record};
+pub use interface::{Entry, Form, Handle, Interface, Record, Unavailable};
 pub use problem::Diagnostic;
 pub use source::Source;
 pub use world::read_source;

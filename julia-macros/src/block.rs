@@ -45,7 +45,12 @@ pub fn expand(input: &Input) -> TokenStream {
             report.error(input.spans(range.clone()), &message);
         }
     }
-    for &index in interface.entries.iter().flat_map(|entry| &entry.replaced) {
+    let replaced = interface.entries.iter().flat_map(|entry| {
+        let is_struct =
+            |index: &&usize| !matches!(entry.arguments[**index].1, julia_ir::Form::List(_));
+        entry.replaced.iter().filter(is_struct)
+    });
+    for &index in replaced {
         let (name, range) = &borrowed[index];
         let message = format!(
             "not supported: assigning the fields of `{name}` in an inline block\nhelp: define a function that does it, and call that from Rust"

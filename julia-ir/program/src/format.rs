@@ -93,8 +93,7 @@ pub fn write_formatted(text: &mut String, formats: &[Format], mut operands: &[im
             Format::Number(style) => *text += &number(own[0].scalar(), *style),
             Format::Complex => *text += &complex(own[0].scalar(), own[1].scalar()),
             Format::Bytes { is_escaped } => {
-                let bytes = (0..own[0].sizes(1)[0]).map(|at| own[0].at(1, at).scalar().bits as u8);
-                let string = String::from_utf8_lossy(&bytes.collect::<Vec<_>>()).into_owned();
+                let string = String::from_utf8_lossy(&bytes_of(own[0])).into_owned();
                 *text += &if *is_escaped { escaped(&string) } else { string };
             }
             Format::Array { rank, element, prefix, empty } => {
@@ -107,6 +106,27 @@ pub fn write_formatted(text: &mut String, formats: &[Format], mut operands: &[im
             }
         }
     }
+}
+
+/// Like `write_formatted`, but a string that is not valid UTF-8 keeps its bytes.
+pub fn formatted_bytes(formats: &[Format], mut operands: &[impl Printable]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for format in formats {
+        let own;
+        (own, operands) = operands.split_at(format.operand_count());
+        if *format == (Format::Bytes { is_escaped: false }) {
+            bytes.extend(bytes_of(own[0]));
+        } else {
+            let mut text = String::new();
+            write_formatted(&mut text, std::slice::from_ref(format), own);
+            bytes.extend(text.bytes());
+        }
+    }
+    bytes
+}
+
+fn bytes_of(vector: impl Printable) -> Vec<u8> {
+    (0..vector.sizes(1)[0]).map(|at| vector.at(1, at).scalar().bits as u8).collect()
 }
 
 fn number(scalar: Scalar, style: Style) -> String {

@@ -6,18 +6,15 @@ use julia_program::{ArgumentSize, ElementType, Operand};
 
 use super::Candidate;
 use super::boundary::{Boundary, camel_case};
-use crate::budget;
+use super::lists::Items;
+use super::shape::{self, Shape, Unfit};
 use crate::infer::{Frame, Inference};
 use crate::interface::Form;
-use crate::limits;
 use crate::polynomial::Polynomial;
 use crate::problem::Problem;
 use crate::span::Span;
-use crate::types::{Category, Type, TypeKind, Variable, builtins};
+use crate::types::{Type, TypeKind, Variable};
 use crate::value::{Abstract, CellKey, Kind, Origin, Place, Value, first_dead};
-
-/// ndarray has dimension types up to this rank.
-pub const MAX_RANK: usize = 6;
 
 enum Plan {
     /// Arrives in the layout that it keeps: a scalar, a plain array or a handle.
@@ -28,6 +25,12 @@ enum Plan {
         expected: Vec<Polynomial>,
         declared: Type,
         path: String,
+    },
+    /// Text, a character or a list, which a function of the prelude makes from what arrives.
+    Decoded {
+        encoded: Abstract,
+        decoder: &'static str,
+        julia_type: Option<Type>,
     },
     Struct(Type, Vec<Plan>),
     Optional(Box<Plan>),
@@ -50,10 +53,11 @@ pub struct Arguments {
     parameter_count: usize,
     slot_count: usize,
     inside_optional: bool,
+    /// Whether any holds text, a character or a list.
+    pub is_decoded: bool,
+    /// The positions of those that hold a list.
+    pub with_lists: Vec<usize>,
 }
-
-/// Why a type cannot cross the boundary.
-type Unfit = String;
 
 struct Planner<'a> {
     cx: &'a mut Inference,
@@ -86,6 +90,7 @@ impl Arguments {
             })?;
             planner.plan.arguments.push(Argument { name, span, form, plan });
         }
+        planner.plan.with_lists.dedup();
         Ok(planner.plan)
     }
 
@@ -110,15 +115,18 @@ impl Arguments {
         (values, self.slot_count)
     }
 
-    /// The arguments that hold a field which the entry, inferred in `frame`, may assign.
-    pub fn replaced(frame: &Frame, values: &[Value]) -> Vec<usize> {
+    /// The arguments that have a list changed, or hold a field which the entry, inferred in `frame`,
+    /// may assign.
+    pub fn replaced(frame: &Frame, values: &[Value], changed: &[usize]) -> Vec<usize> {
         let is_assigned = |part: &Abstract| match part.kind() {
             Kind::Cell { key: CellKey { place: Place::Field(owner, index), .. }, .. } => {
                 frame.assigned_fields.contains(&(owner.clone(), *index))
             }
             _ => false,
         };
-        (0..values.len()).filter(|&index| values[index].known.contains(&is_assigned)).collect()
+        let is_replaced =
+            |index: &usize| changed.contains(index) || values[*index].known.contains(&is_assigned);
+        (0..values.len()).filter(is_replaced).collect()
     }
 
     /// The leaves of those arguments as they are now, for Rust to store. `None` after an error.
@@ -133,11 +141,15 @@ impl Arguments {
             let Argument { name, span, form, .. } = &self.arguments[index];
             frame.span = *span;
             let (found, leaves) = super::results::flatten(frame, boundary, name, &values[index])?;
-            if found != *form || !matches!(form, Form::Record(_) | Form::Handle(_)) {
-                let what = format!("assigning the fields of a mutable struct inside `{name}`");
+            if found != *form || !matches!(form, Form::Record(_) | Form::Handle(_) | Form::List(_))
+            {
+                let (change, changed) = match self.with_lists.contains(&index) {
+                    true => ("changing a vector or a mutable struct", "it"),
+                    false => ("assigning the fields of a mutable struct", "the struct"),
+                };
                 frame.unsupported(
-                    what,
-                    "pass the struct as an argument of its own, or return a new one",
+                    format!("{change} inside `{name}`"),
+                    format!("pass {changed} as an argument of its own, or return a new one"),
                 );
                 return None;
             }
@@ -167,6 +179,13 @@ impl Arguments {
                     Value::text(path),
                 ];
                 frame.call_base("sized_argument", &arguments)
+            }
+            Plan::Decoded { encoded, decoder, julia_type } => {
+                let julia_type = julia_type.clone().map(Value::of_type);
+                frame.call_base(
+                    decoder,
+                    &Vec::from_iter(julia_type.into_iter().chain([take(encoded)])),
+                )
             }
             Plan::Struct(julia_type, fields) => {
                 let fields: Vec<_> =
@@ -200,37 +219,55 @@ impl Planner<'_> {
         type_name: &str,
         depth: usize,
     ) -> Result<(Form, Plan), Unfit> {
-        budget::spend(budget::SPECIALISATION);
-        let nothing = builtins().nothing.clone();
-        if let Some(layout) = self.boundary.layout(declared).cloned() {
-            let form = self.boundary.handle(self.cx, &layout, type_name);
-            return Ok(self.direct(form, layout));
+        if *declared == Type::any() {
+            return Err(format!("the type of `{path}` is not declared"));
         }
-        if let Some((element, known)) = declared.as_number().zip(Abstract::of_type(declared)) {
-            return Ok(self.direct(Form::Scalar(element), known));
-        }
-        match declared.members() {
-            _ if depth > limits::BOUNDARY_DEPTH => Err(format!(
-                "{declared} contains itself, or is nested over {} deep",
-                limits::BOUNDARY_DEPTH
-            )),
-            [only] if *only == nothing => Ok(self.direct(Form::Nothing, Value::nothing().known)),
-            [a, b] if *a == nothing || *b == nothing => {
+        let vector = |element| {
+            Abstract::new(Kind::Array { element: Abstract::scalar(element), sizes: vec![None] })
+        };
+        Ok(match shape::of(self.cx, self.boundary, declared, depth)? {
+            Shape::Handle(layout) => {
+                let form = self.boundary.handle(self.cx, &layout, type_name);
+                self.direct(form, layout)
+            }
+            Shape::Number(element) => self.direct(Form::Scalar(element), number(declared)?),
+            Shape::Nothing => self.direct(Form::Nothing, Value::nothing().known),
+            Shape::Optional(payload) => {
                 self.direct(Form::Scalar(ElementType::Bool), Abstract::scalar(ElementType::Bool));
                 let outer = std::mem::replace(&mut self.plan.inside_optional, true);
-                let (form, plan) =
-                    self.plan(if *a == nothing { b } else { a }, path, type_name, depth + 1)?;
+                let (form, plan) = self.plan(&payload, path, type_name, depth + 1)?;
                 self.plan.inside_optional = outer;
-                Ok((Form::Optional(Box::new(form)), Plan::Optional(Box::new(plan))))
+                (Form::Optional(Box::new(form)), Plan::Optional(Box::new(plan)))
             }
-            [_] if declared.definition().is_some()
-                && declared.is_array()
-                && !self.cx.is_user_type(declared) =>
-            {
-                self.array(declared, path)
+            Shape::Text => self.decoded(Form::Text, vector(ElementType::U8), "text_argument", None),
+            Shape::Character => {
+                let code = Abstract::scalar(ElementType::U32);
+                self.decoded(Form::Character, code, "character_argument", None)
             }
-            _ => self.structure(declared, path, type_name, depth),
-        }
+            Shape::List(item) => {
+                let (cx, boundary) = (&*self.cx, &mut *self.boundary);
+                let form =
+                    Items { cx, boundary, type_name, is_result: false }.list(&item, depth)?;
+                let list = Some(Type::array(item, 1));
+                self.plan.with_lists.push(self.plan.arguments.len());
+                self.decoded(form, vector(ElementType::U64), "list_argument", list)
+            }
+            Shape::Array { element_type, element, rank } => {
+                self.array(declared, path, (number(&element_type)?, element, rank))?
+            }
+            Shape::Tuple | Shape::Record => self.structure(declared, path, type_name, depth)?,
+        })
+    }
+
+    fn decoded(
+        &mut self,
+        form: Form,
+        encoded: Abstract,
+        decoder: &'static str,
+        julia_type: Option<Type>,
+    ) -> (Form, Plan) {
+        self.plan.is_decoded = true;
+        (self.direct(form, encoded.clone()).0, Plan::Decoded { encoded, decoder, julia_type })
     }
 
     fn structure(
@@ -240,23 +277,9 @@ impl Planner<'_> {
         type_name: &str,
         depth: usize,
     ) -> Result<(Form, Plan), Unfit> {
-        let is_struct = declared
-            .definition()
-            .is_some_and(|d| matches!(d.category, Category::Struct | Category::MutableStruct));
-        let is_record = declared.is_named_tuple() || (is_struct && self.cx.is_user_type(declared));
-        if !(is_record || declared.is_tuple()) || !declared.bound_variables().is_empty() {
-            return Err(match *declared == Type::any() {
-                true => format!("the type of `{path}` is not declared"),
-                false => format!("Rust has no counterpart for {declared}"),
-            });
-        }
         let names = declared.field_names();
-        let fields = declared.field_types();
-        if fields.len() > limits::BOUNDARY_FIELDS {
-            return Err(format!("{declared} has more than {} fields", limits::BOUNDARY_FIELDS));
-        }
         let (mut forms, mut plans) = (Vec::new(), Vec::new());
-        for (index, field) in fields.iter().enumerate() {
+        for (index, field) in declared.field_types().iter().enumerate() {
             let path = names
                 .get(index)
                 .map_or(format!("{path}[{}]", index + 1), |name| format!("{path}.{name}"));
@@ -264,34 +287,25 @@ impl Planner<'_> {
             forms.push(form);
             plans.push(plan);
         }
-        let form = if is_record {
-            self.boundary.record(self.cx, declared, forms, type_name)
-        } else {
-            Form::Tuple(forms)
+        let form = match declared.is_tuple() {
+            true => Form::Tuple(forms),
+            false => self.boundary.record(self.cx, declared, forms, type_name),
         };
         Ok((form, Plan::Struct(declared.clone(), plans)))
     }
 
-    fn array(&mut self, declared: &Type, path: &str) -> Result<(Form, Plan), Unfit> {
-        let unfit =
-            || format!("{declared} does not fix a number type and a rank of at most {MAX_RANK}");
-        let instance =
-            declared.body().as_instance_of(&builtins().abstract_array).ok_or_else(unfit)?;
-        let [element_type, rank] = instance.parameters() else { return Err(unfit()) };
-        let (element, known) =
-            element_type.as_number().zip(Abstract::of_type(element_type)).ok_or_else(unfit)?;
-        let named = declared_sizes(declared);
-        let rank = named.map(<[Type]>::len).or(rank.as_int().and_then(|rank| rank.try_into().ok()));
-        let rank = rank.filter(|&rank| rank <= MAX_RANK).ok_or_else(unfit)?;
-        if named.is_none() && !Type::array(element_type.clone(), rank).is_subtype(declared) {
-            return Err(format!("Rust has no counterpart for {declared}"));
-        }
+    fn array(
+        &mut self,
+        declared: &Type,
+        path: &str,
+        (known, element, rank): (Abstract, ElementType, usize),
+    ) -> Result<(Form, Plan), Unfit> {
         let actual: Vec<_> =
             (0..rank).map(|dimension| self.new_size(path, dimension, rank)).collect();
         let sizes = actual.iter().cloned().map(Some).collect();
         let array = Abstract::new(Kind::Array { element: known, sizes });
         let (form, plan) = self.direct(Form::Array { element, rank }, array.clone());
-        let Some(named) = named else { return Ok((form, plan)) };
+        let Some(named) = shape::declared_sizes(declared) else { return Ok((form, plan)) };
         let expected =
             named.iter().zip(actual).map(|(size, actual)| self.named_size(declared, size, actual));
         let expected = expected
@@ -338,14 +352,6 @@ impl Planner<'_> {
     }
 }
 
-/// The sizes in a type like `SizedArray{Tuple{2,N},…}` or `XRTArray{T,(2,N),…}`.
-fn declared_sizes(declared: &Type) -> Option<&[Type]> {
-    let holder = match &*declared.definition()?.name.text() {
-        "SArray" | "MArray" | "SizedArray" => {
-            declared.parameters().first().filter(|sizes| sizes.is_tuple())
-        }
-        "XRTArray" => declared.parameters().get(1).filter(|sizes| sizes.is_value()),
-        _ => None,
-    };
-    Some(holder?.parameters())
+fn number(julia_type: &Type) -> Result<Abstract, Unfit> {
+    Abstract::of_type(julia_type).ok_or_else(|| shape::no_counterpart(julia_type))
 }

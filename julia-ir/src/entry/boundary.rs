@@ -247,7 +247,6 @@ impl Boundary {
         let mut next = |start, part| self.find_handles(part, start, found);
         match form {
             Form::Nothing => start,
-            Form::Scalar(_) | Form::Array { .. } => start + 1,
             Form::Tuple(parts) => parts.iter().fold(start, next),
             Form::Optional(payload) => next(start + 1, payload),
             Form::Record(index) => {
@@ -258,6 +257,7 @@ impl Boundary {
                 found.push(ReturnedHandle { start, end });
                 end
             }
+            _ => start + 1,
         }
     }
 
@@ -269,7 +269,12 @@ impl Boundary {
         match form {
             Form::Nothing => Vec::new(),
             &Form::Scalar(element) => vec![ValueType { element, rank: None }],
-            &Form::Array { element, rank } => vec![ValueType { element, rank: Some(rank) }],
+            &Form::Array { element, rank } | &Form::HostArray { element, rank } => {
+                vec![ValueType { element, rank: Some(rank) }]
+            }
+            Form::Text => vec![ValueType { element: ElementType::U8, rank: Some(1) }],
+            Form::Character => vec![ValueType { element: ElementType::U32, rank: None }],
+            Form::List(_) => vec![ValueType { element: ElementType::U64, rank: Some(1) }],
             Form::Tuple(parts) => parts.iter().flat_map(|part| self.value_types(part)).collect(),
             Form::Optional(payload) => {
                 [self.value_types(&Form::Scalar(ElementType::Bool)), self.value_types(payload)]

@@ -30,6 +30,29 @@ fn visit_sites(block: &mut Block, visit: &mut impl FnMut(&mut SiteId)) {
     }
 }
 
+pub fn internal(span: Span, why: &str) -> Vec<Problem> {
+    vec![Problem::new(span, format!("internal error in julia-xla: {why}"))]
+}
+
+/// A function and all that it calls, with no signature yet, and the numbers that they had.
+pub fn cut_out(cx: &Inference, entry: FunctionId) -> (Program, Vec<FunctionId>) {
+    let analysis::Cut { functions, globals, old_ids } =
+        analysis::cut_out(&cx.output.functions, &cx.output.globals, entry);
+    let program = Program {
+        name: String::new(),
+        functions,
+        entry: FunctionId(0),
+        parameters: Vec::new(),
+        results: Vec::new(),
+        handles: Vec::new(),
+        sizes: Vec::new(),
+        globals,
+        sites: Vec::new(),
+        host_needs: Vec::new(),
+    };
+    (program, old_ids)
+}
+
 /// The program, and the inferred types of the user's functions in it.
 pub fn program(
     cx: &Inference,
@@ -37,23 +60,11 @@ pub fn program(
     signature: Signature,
     span: Span,
 ) -> Result<(Program, String), Vec<Problem>> {
-    let analysis::Cut { functions, globals, old_ids } =
-        analysis::cut_out(&cx.output.functions, &cx.output.globals, entry);
     let Signature { name, parameters, results, handles, sizes } = signature;
-    let mut program = Program {
-        name,
-        functions,
-        entry: FunctionId(0),
-        parameters,
-        results,
-        handles,
-        sizes,
-        globals,
-        sites: Vec::new(),
-        host_needs: Vec::new(),
-    };
+    let (unsigned, old_ids) = cut_out(cx, entry);
+    let mut program = Program { name, parameters, results, handles, sizes, ..unsigned };
     // Until `name_sites`, the statements number their sites as inference does.
-    let internal = |why| vec![Problem::new(span, format!("internal error in julia-xla: {why}"))];
+    let internal = |why: String| internal(span, &why);
     let verify = |program: &Program| analysis::verify(program, cx.output.sites.len());
     verify(&program).map_err(internal)?;
     analysis::remove_dead_code(&mut program);

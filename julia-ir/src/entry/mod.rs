@@ -3,10 +3,12 @@
 mod arguments;
 mod boundary;
 mod extract;
+mod lists;
 mod refusals;
 mod results;
 mod select;
 mod settings;
+mod shape;
 
 use std::rc::Rc;
 
@@ -17,7 +19,7 @@ use self::boundary::Boundary;
 pub use self::settings::Group;
 
 use crate::infer::{Body, Frame, Inference, Method};
-use crate::interface::{Entry, Form, Interface};
+use crate::interface::{Entry, Form, Interface, Unavailable};
 use crate::limits;
 use crate::name::Name;
 use crate::problem::Problem;
@@ -35,6 +37,8 @@ struct Candidate {
     method: Rc<Method>,
     /// No list of exports names it.
     is_automatic: bool,
+    /// It takes text, a character or a list.
+    is_decoded: bool,
 }
 
 /// Compiles the inline expression if there is one, and otherwise the exported functions.
@@ -103,20 +107,31 @@ impl Block<'_> {
                     callee: callee.clone(),
                     method: method.clone(),
                     is_automatic: false,
+                    is_decoded: false,
                 }]
             }
             None => select::candidates(cx, boundary, self.exports, self.anchor, &mut problems),
         };
         boundary.start(cx);
-        let (mut entries, mut failed) = (Vec::new(), Vec::new());
+        let (mut entries, mut failed, mut unavailable) = (Vec::new(), Vec::new(), Vec::new());
+        let has_plain_entry = candidates.iter().any(|candidate| !candidate.is_decoded);
         for candidate in candidates {
+            let is_tentative = candidate.is_automatic && candidate.is_decoded && has_plain_entry;
             // Further errors would not be shown.
             let outcome = match failed.len() < limits::PROBLEMS || cx.assumptions.are_disproved() {
                 true => compile_entry(cx, boundary, &candidate),
                 false => Err(Vec::new()),
             };
             match outcome {
-                Ok(entry) => entries.push(entry),
+                Ok(entry) => entries.push(Entry { is_tentative, ..entry }),
+                Err(found) if is_tentative => unavailable.push(Unavailable {
+                    name: candidate.name,
+                    argument_count: candidate.method.function().map_or(0, |it| it.parameters.len()),
+                    error: found
+                        .first()
+                        .map(|it| it.render(&cx.world.sources, None).message)
+                        .unwrap_or_default(),
+                }),
                 Err(found) => {
                     problems.extend(found);
                     failed.push(candidate.name);
@@ -124,7 +139,7 @@ impl Block<'_> {
             }
         }
         let (records, handles) = boundary.finish()?;
-        Some((Interface { entries, records, handles, failed }, problems))
+        Some((Interface { entries, records, handles, failed, unavailable }, problems))
     }
 }
 
@@ -153,7 +168,8 @@ fn compile_entry(
     size_names::set(plan.size_names.clone());
     let mut frame = Frame::new(cx, ModuleId::MAIN, Name::new(&candidate.name), span, &[]);
     let (arguments, parameter_count) = plan.bind(&mut frame);
-    let value = frame.call_from_rust(&Value::singleton(candidate.callee.clone()), &arguments);
+    let callee = Value::singleton(candidate.callee.clone());
+    let value = frame.call_from_rust(&callee, &arguments);
     if value.is_never()
         && let Some(thrown) = frame.certain_throw()
     {
@@ -165,8 +181,14 @@ fn compile_entry(
         return Err(Vec::new());
     }
     let inner_problems = frame.problems.len();
-    let replaced = Arguments::replaced(&frame, &arguments);
-    let flattened = (!value.is_dead() && frame.problems.is_empty()).then(|| {
+    let has_result = !value.is_dead() && frame.problems.is_empty();
+    let changed = match has_result && !plan.with_lists.is_empty() {
+        true => lists::changed(&mut frame, &plan, &callee)
+            .map_err(|why| extract::internal(span, &why))?,
+        false => Vec::new(),
+    };
+    let replaced = Arguments::replaced(&frame, &arguments, &changed);
+    let flattened = has_result.then(|| {
         let (result, leaves) = results::flatten(&mut frame, boundary, &candidate.name, &value)?;
         let written_back = plan.write_back(&mut frame, boundary, &arguments, &replaced)?;
         Some((result, Value::tuple(&[leaves, written_back])))
@@ -184,6 +206,9 @@ fn compile_entry(
         }
         return Err(frame.problems);
     };
+    if frame.cx.assumptions.are_disproved() {
+        return Err(Vec::new());
+    }
     let (function, _) = frame.finish(leaves, parameter_count, &Abstract::new(Kind::Never));
     cx.output.functions.push(function);
     let id = FunctionId(cx.output.functions.len() as u32 - 1);
@@ -208,6 +233,7 @@ fn compile_entry(
     Ok(Entry {
         name: candidate.name.clone(),
         documentation: candidate.documentation.clone(),
+        is_tentative: false,
         arguments: forms,
         result,
         replaced,

@@ -2,15 +2,16 @@
 
 use julia_program::{Comparison, ElementType, Elementwise};
 
-use super::arguments::MAX_RANK;
 use super::boundary::{Boundary, camel_case};
+use super::lists::Items;
+use super::shape::{self, MAX_RANK, Shape, Unfit};
 use crate::budget;
 use crate::infer::Frame;
 use crate::interface::Form;
 use crate::limits;
 use crate::problem::Problem;
-use crate::types::builtins;
-use crate::value::{Abstract, Kind, Value, first_dead};
+use crate::types::{Type, builtins};
+use crate::value::{Abstract, Kind, TextPart, Value, first_dead};
 
 /// The result's form, and a tuple whose leaves are that form, flattened. `None` after an error.
 pub fn flatten(
@@ -43,8 +44,8 @@ struct Flattener<'a> {
 }
 
 impl Flattener<'_> {
-    /// Copies views and ranges into plain arrays, and reads every cell.
-    fn simplify(&self, frame: &mut Frame, value: &Value) -> Value {
+    /// Copies views and ranges into plain arrays, packs lists, and reads every cell.
+    fn simplify(&mut self, frame: &mut Frame, value: &Value) -> Value {
         let value = frame.load(value);
         frame.split(&value, &mut |frame, value| {
             let julia_type = value.julia_type();
@@ -52,21 +53,63 @@ impl Flattener<'_> {
                 Kind::Struct(..) if self.boundary.layout(julia_type).is_some() => {
                     frame.read_cells(&value)
                 }
-                Kind::Struct(..) if julia_type.is_array() => frame.call_base("dense", &[value]),
+                Kind::Struct(..) if julia_type.is_array() => {
+                    let array = frame.call_base("dense", &[value]);
+                    self.simplify_array(frame, array)
+                }
+                Kind::Struct(..) if shape::is_character(frame.cx, julia_type) => {
+                    frame.call_base("character_result", &[value])
+                }
                 Kind::Struct(..) if !is_plain(frame, &value) => {
-                    frame.call_base("entry_result", &[value])
+                    let result = frame.call_base("entry_result", std::slice::from_ref(&value));
+                    if result.julia_type().is_tuple() {
+                        self.simplify(frame, &result)
+                    } else {
+                        result
+                    }
                 }
                 Kind::Struct(..) => {
                     let fields: Vec<_> =
                         value.parts().iter().map(|field| self.simplify(frame, field)).collect();
                     first_dead(&fields).unwrap_or_else(|| Value::structure(julia_type, &fields))
                 }
-                Kind::Array { element, .. } if element.is_boxed() || element.has_open_type() => {
-                    frame.call_base("narrowed", &[value])
+                Kind::Array { .. } => self.simplify_array(frame, value),
+                Kind::Text(_) | Kind::Symbol(_) => {
+                    let text = frame.call_base("text_result", &[value]);
+                    frame.as_made_text(&text)
                 }
                 _ => value,
             }
         })
+    }
+
+    /// A list becomes a struct of its own type, whose one field is its words.
+    fn simplify_array(&mut self, frame: &mut Frame, mut array: Value) -> Value {
+        for simpler in [Some("narrowed"), Some("item_results"), None] {
+            let Kind::Array { element, sizes } = array.kind() else { break };
+            if self.list(frame, array.julia_type()).is_ok() {
+                let words = frame.call_base("list_result", std::slice::from_ref(&array));
+                let words = [words];
+                return first_dead(&words)
+                    .unwrap_or_else(|| Value::structure(array.julia_type(), &words));
+            }
+            let may_help = match simpler {
+                Some("narrowed") => element.is_boxed() || element.has_open_type(),
+                _ => sizes.len() == 1 && element.julia_type().as_number().is_none(),
+            };
+            if let Some(function) = simpler.filter(|_| may_help) {
+                array = frame.call_base(function, &[array]);
+            }
+        }
+        array
+    }
+
+    fn list(&mut self, frame: &Frame, vector: &Type) -> Result<Form, Unfit> {
+        let (cx, boundary, type_name) = (&*frame.cx, &mut *self.boundary, &*self.type_name);
+        match shape::of(cx, boundary, vector, 0)? {
+            Shape::List(item) => Items { cx, boundary, type_name, is_result: true }.list(&item, 0),
+            _ => Err(shape::no_counterpart(vector)),
+        }
     }
 
     fn flatten(&mut self, frame: &mut Frame, value: &Value) -> Option<Form> {
@@ -76,6 +119,13 @@ impl Flattener<'_> {
             Kind::Never | Kind::Failed => return None,
             Kind::Boxed { .. } => None,
             Kind::Union(members) => return self.optional(frame, value, members),
+            Kind::Text(parts) => {
+                matches!(parts[..], [TextPart::Bytes { .. }]).then_some(Form::Text)
+            }
+            Kind::Struct(..) if julia_type.definition() == Some(&builtins().array) => {
+                self.list(frame, julia_type).ok()
+            }
+            Kind::Struct(..) if shape::is_character(frame.cx, julia_type) => Some(Form::Character),
             Kind::Array { element, sizes } => {
                 let element = element.julia_type().as_number().filter(|_| sizes.len() <= MAX_RANK);
                 element.map(|element| Form::Array { element, rank: sizes.len() })
@@ -87,8 +137,11 @@ impl Flattener<'_> {
             _ => julia_type.as_number().map(Form::Scalar),
         };
         if form.is_none() {
-            let instead = "return numbers, arrays of numbers (`stack` joins arrays), and tuples or structs of those";
-            frame.unsupported(format!("returning a {julia_type} to Rust"), instead);
+            let is_vector = matches!(value.kind(), Kind::Array { sizes, .. } if sizes.len() == 1);
+            let reason = self.list(frame, julia_type).err().filter(|_| is_vector);
+            let reason = reason.map(|it| format!(", since {it}")).unwrap_or_default();
+            let instead = "return numbers, strings, arrays of numbers, and vectors, tuples or structs of those";
+            frame.unsupported(format!("returning a {julia_type} to Rust{reason}"), instead);
         }
         self.parts.push(value.widen_to(&value.known.widen()));
         form
@@ -96,7 +149,13 @@ impl Flattener<'_> {
 
     fn structure(&mut self, frame: &mut Frame, value: &Value) -> Option<Form> {
         let julia_type = value.julia_type();
-        if self.boundary.layout(julia_type).is_some() || !is_plain(frame, value) {
+        let is_handle = self.boundary.layout(julia_type).is_some();
+        let is_table = julia_type.is_named("Dict") || julia_type.is_named("Set");
+        if is_table && !is_handle && !is_plain(frame, value) {
+            frame.unsupported(format!("returning a {julia_type} to Rust"), "`collect` it first");
+            return None;
+        }
+        if is_handle || !is_plain(frame, value) {
             let value = frame.read_cells(value);
             let layout = self.boundary.cover(frame.cx, &value.known);
             let is_unfit = |part: &Abstract| {

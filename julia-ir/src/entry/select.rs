@@ -64,11 +64,18 @@ pub fn candidates(
             callee: callee.clone(),
             method,
             is_automatic,
+            is_decoded: false,
         };
         let mut all: Vec<_> = methods.into_iter().map(candidate).collect();
         let count = all.len();
         if count > 1 || is_automatic {
-            all.retain(|candidate| Arguments::plan(cx, boundary, candidate).is_ok());
+            all.retain_mut(|candidate| {
+                let plan = Arguments::plan(cx, boundary, candidate);
+                plan.map(|plan| candidate.is_decoded = plan.is_decoded).is_ok()
+            });
+        }
+        if all.iter().any(|candidate| !candidate.is_decoded) {
+            all.retain(|candidate| !candidate.is_decoded);
         }
         if is_automatic {
             all.retain(|candidate| !needs_keyword(&candidate.method));
@@ -89,6 +96,8 @@ pub fn candidates(
             }
         }
     }
+    // The others get the first choice of names for their structs.
+    found.sort_by_key(|candidate| candidate.is_automatic && candidate.is_decoded);
     found
 }
 

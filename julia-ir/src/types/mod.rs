@@ -207,6 +207,20 @@ impl Type {
         })
     }
 
+    /// The first type equal to this one that was asked about. Each evaluation of a `where` makes
+    /// new variables, and so another object, which a later pass would not recognise.
+    pub fn representative(&self) -> Self {
+        thread_local!(static KNOWN: RefCell<Vec<Type>> = RefCell::default());
+        if !self.has_variables() {
+            return self.clone();
+        }
+        let is_equal = |known: &&Type| known.is_subtype(self) && self.is_subtype(known);
+        KNOWN.with_borrow(|known| known.iter().find(is_equal).cloned()).unwrap_or_else(|| {
+            KNOWN.with_borrow_mut(|known| known.push(self.clone()));
+            self.clone()
+        })
+    }
+
     /// The members of a union; any other type is its own only member.
     pub fn members(&self) -> &[Type] {
         match self.kind() {

@@ -52,6 +52,7 @@ libraries! {
         "base/dict",
         "base/set",
         "base/arguments",
+        "base/crossing",
         "base/random",
         "base/printing",
     ],

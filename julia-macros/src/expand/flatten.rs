@@ -61,6 +61,18 @@ impl Generator<'_> {
                     quote!(#arguments.array::<#parameters>(#shared);)
                 }
             }
+            Form::HostArray { element, rank } => {
+                let parameters = self.array_parameters(*element, *rank);
+                quote!(#arguments.host_array::<#parameters>(#shared);)
+            }
+            Form::Text => quote!(#arguments.text(#shared);),
+            Form::Character => quote!(#arguments.character(#shared);),
+            Form::List(form) => {
+                let item = names::local("item");
+                let steps = self.flatten(form, &quote!((*#item)), at, &mut Roles(&[]));
+                let items = quote_spanned!(at=> &#place[..]);
+                quote!(#arguments.list(#items, |#arguments, #item| { #steps });)
+            }
             Form::Tuple(items) => {
                 let item = |(index, form)| {
                     let index = syn::Index { index, span: at };
@@ -108,6 +120,16 @@ impl Generator<'_> {
             Form::Array { element, rank } => {
                 let parameters = self.array_parameters(*element, *rank);
                 quote!(#results.array::<#parameters>()?)
+            }
+            Form::HostArray { element, rank } => {
+                let parameters = self.array_parameters(*element, *rank);
+                quote!(#results.host_array::<#parameters>()?)
+            }
+            Form::Text => quote!(#results.text()?),
+            Form::Character => quote!(#results.character()?),
+            Form::List(item) => {
+                let item = self.rebuilder(item);
+                quote!(#results.list(#item)?)
             }
             Form::Tuple(items) => {
                 let items = items.iter().map(|item| self.rebuild(item));

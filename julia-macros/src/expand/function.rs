@@ -1,6 +1,6 @@
 //! The code of one entry: a function with a namespace for inspecting it, or an inline block.
 
-use julia_ir::{Entry, Form};
+use julia_ir::{Entry, Form, Unavailable};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
@@ -46,6 +46,26 @@ impl Generator<'_> {
         }
     }
 
+    /// A function that accepts no argument, so that a call of it shows Julia's error.
+    pub(super) fn unavailable(&self, function: &Unavailable, name: &Ident) -> TokenStream {
+        let (root, lints) = (&self.root, allowed_lints());
+        let bound = format_ident!("__{}_has_errors", name.unraw());
+        let message = function.error.replace('{', "{{").replace('}', "}}");
+        let others = (1..function.argument_count).map(|_| quote!(_: impl ::core::marker::Sized));
+        quote! {
+            #lints
+            #[doc(hidden)]
+            #[diagnostic::on_unimplemented(message = #message, label = "Rust cannot call this function")]
+            pub trait #bound {}
+
+            #lints
+            #[doc(hidden)]
+            pub fn #name<T>(_: impl #bound, #(#others),*) -> ::core::result::Result<T, #root::Error> {
+                ::core::unreachable!()
+            }
+        }
+    }
+
     /// The statements of an inline block, and its value.
     pub fn inline(&self, entry: &Entry, variables: &[Ident]) -> TokenStream {
         let (structs, state) = (self.structs(), self.state(Some(entry)));
@@ -68,7 +88,8 @@ impl Generator<'_> {
         let positions = (1..=entry.replaced.len()).map(syn::Index::from);
         quote! {
             #root::__private::Entry::call(#state, #arguments, #rebuild).map(|#all| {
-                #(*#targets = #all.#positions;)*
+                use #root::__private::Reborrow as _;
+                #(*#targets.__julia_xla_reborrow() = #all.#positions;)*
                 #all.0
             })
         }
@@ -252,7 +273,7 @@ fn holds_option(form: &Form) -> bool {
 fn names_no_struct(form: &Form) -> bool {
     match form {
         Form::Tuple(items) => items.iter().all(names_no_struct),
-        Form::Optional(payload) => names_no_struct(payload),
+        Form::Optional(payload) | Form::List(payload) => names_no_struct(payload),
         _ => !matches!(form, Form::Record(_) | Form::Handle(_)),
     }
 }

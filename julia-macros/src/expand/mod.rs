@@ -18,6 +18,7 @@ use julia_ir::{Entry, Interface};
 use proc_macro_crate::FoundCrate;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
+use syn::ext::IdentExt;
 
 use crate::report::Report;
 
@@ -53,13 +54,18 @@ impl<'a> Generator<'a> {
         let mut items = self.structs();
         let mut taken = HashMap::new();
         for Request { entry, name, spans } in requests {
-            let Some(name) = name.or_else(|| names::function(&entry.name)) else {
+            let name = name.or_else(|| names::function(&entry.name));
+            let is_free = |name: &Ident| !taken.contains_key(&name.unraw().to_string());
+            if entry.is_tentative && !name.as_ref().is_some_and(is_free) {
+                continue;
+            }
+            let Some(name) = name else {
                 let problem = format!("Rust cannot spell the name `{}`", entry.name);
                 let suggestion = names::substitute(&entry.name, "name");
                 report.error(spans, &ask_to_rename(&problem, &entry.name, &suggestion));
                 continue;
             };
-            let plain = syn::ext::IdentExt::unraw(&name).to_string();
+            let plain = name.unraw().to_string();
             if let Some(other) = taken.get(&plain) {
                 let problem =
                     format!("`{other}` and `{}` would both be `{name}` in Rust", entry.name);
@@ -68,6 +74,13 @@ impl<'a> Generator<'a> {
             }
             items.extend(self.function(entry, &name));
             taken.insert(plain, &entry.name);
+        }
+        for function in &self.interface.unavailable {
+            if let Some(name) = names::function(&function.name)
+                && taken.insert(name.unraw().to_string(), &function.name).is_none()
+            {
+                items.extend(self.unavailable(function, &name));
+            }
         }
         items
     }

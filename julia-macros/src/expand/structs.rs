@@ -27,7 +27,6 @@ impl Generator<'_> {
 
     pub fn holds_handle(&self, form: &Form) -> bool {
         match form {
-            Form::Nothing | Form::Scalar(_) | Form::Array { .. } => false,
             Form::Tuple(items) => items.iter().any(|item| self.holds_handle(item)),
             Form::Optional(payload) => self.holds_handle(payload),
             Form::Record(index) => self.interface.records[*index]
@@ -35,6 +34,7 @@ impl Generator<'_> {
                 .iter()
                 .any(|field| self.holds_handle(&field.1)),
             Form::Handle(_) => true,
+            _ => false,
         }
     }
 
@@ -225,7 +225,7 @@ fn debug(name: &TokenStream, body: TokenStream) -> TokenStream {
 fn has_debug(form: &Form) -> bool {
     match form {
         Form::Tuple(items) => items.len() <= MAX_DEBUG_TUPLE && items.iter().all(has_debug),
-        Form::Optional(payload) => has_debug(payload),
+        Form::Optional(payload) | Form::List(payload) => has_debug(payload),
         _ => true,
     }
 }

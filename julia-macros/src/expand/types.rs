@@ -32,11 +32,11 @@ impl Generator<'_> {
             |fields: &[(String, Form)]| fields.iter().map(|it| self.leaf_count(&it.1)).sum();
         match form {
             Form::Nothing => 0,
-            Form::Scalar(_) | Form::Array { .. } => 1,
             Form::Tuple(items) => items.iter().map(|item| self.leaf_count(item)).sum(),
             Form::Optional(payload) => 1 + self.leaf_count(payload),
             Form::Record(index) => count(&self.interface.records[*index].fields),
             Form::Handle(index) => count(&self.interface.handles[*index].leaves),
+            _ => 1,
         }
     }
 
@@ -81,6 +81,16 @@ impl Generator<'_> {
                 let parameters = self.array_parameters(*element, *rank);
                 quote!(#root::DeviceArray<#parameters>)
             }
+            Form::HostArray { element, rank } => {
+                let parameters = self.array_parameters(*element, *rank);
+                quote!(#root::ndarray::Array<#parameters>)
+            }
+            Form::Text => quote!(::std::string::String),
+            Form::Character => quote!(::core::primitive::char),
+            Form::List(item) => {
+                let item = self.owned_type(item);
+                quote!(::std::vec::Vec<#item>)
+            }
             Form::Tuple(items) => {
                 let items = items.iter().map(|item| self.owned_type(item));
                 quote!((#(#items,)*))
@@ -95,6 +105,10 @@ impl Generator<'_> {
     }
 
     pub(super) fn argument_type(&self, form: &Form, roles: &mut Roles) -> TokenStream {
+        if matches!(form, Form::List(item) if **item == Form::Text) {
+            roles.take(1);
+            return quote!(&[impl ::core::convert::AsRef<::core::primitive::str>]);
+        }
         self.borrowed_type(form, roles, &|bound| quote!(impl #bound + ?::core::marker::Sized))
     }
 
@@ -108,7 +122,14 @@ impl Generator<'_> {
         let mut roles = roles.take(self.leaf_count(form));
         let borrow = if roles.any_mutated() { quote!(&mut) } else { quote!(&) };
         match form {
-            Form::Nothing | Form::Scalar(_) => self.owned_type(form),
+            Form::Nothing | Form::Scalar(_) | Form::Character | Form::HostArray { .. } => {
+                self.owned_type(form)
+            }
+            Form::Text => quote!(&::core::primitive::str),
+            Form::List(item) => {
+                let item = self.owned_type(item);
+                quote!(&[#item])
+            }
             Form::Array { element, rank } => {
                 let parameters = self.array_parameters(*element, *rank);
                 let array = any_array(if roles.any_mutated() {

@@ -7,9 +7,11 @@ use std::sync::Arc;
 
 use julia_lowering::Argument;
 use julia_program::{ElementType, Parameter, Program, Role, Scalar, ValueType};
+use ndarray::{Array1, aview1};
 
 use super::host::{HostArray, HostArrayMut};
 use super::value::{Content, Value, julia_size};
+use super::words::Writer;
 use crate::backend::Buffer;
 use crate::weights::Ties;
 use crate::{ArrayArgument, ArrayArgumentMut, Element, Error, ErrorKind};
@@ -29,6 +31,8 @@ impl<T: ?Sized> Reborrow for T {}
 pub struct Arguments<'a> {
     pub(super) leaves: Vec<Leaf<'a>>,
     pub(super) ties: Ties,
+    /// Why a list could not be written.
+    error: Option<Error>,
 }
 
 pub(super) enum Leaf<'a> {
@@ -43,7 +47,7 @@ pub(super) enum Leaf<'a> {
 
 impl<'a> Arguments<'a> {
     pub fn with_capacity(leaves: usize) -> Self {
-        Self { leaves: Vec::with_capacity(leaves), ties: Ties::default() }
+        Self { leaves: Vec::with_capacity(leaves), ..Self::default() }
     }
 
     pub fn scalar<T: Element>(&mut self, value: &T) {
@@ -56,6 +60,23 @@ impl<'a> Arguments<'a> {
 
     pub fn array_mut<T, D>(&mut self, array: &'a mut (impl ArrayArgumentMut<T, D> + ?Sized)) {
         array.lend_mut(self);
+    }
+
+    pub fn character(&mut self, value: &char) {
+        self.scalar(&u32::from(*value));
+    }
+
+    pub fn text(&mut self, text: &'a (impl AsRef<str> + ?Sized)) {
+        self.leaves.push(Leaf::Host(Box::new(aview1(text.as_ref().as_bytes()))));
+    }
+
+    pub fn list<T>(&mut self, items: &[T], write: impl Fn(&mut Writer, &T)) {
+        let mut writer = Writer::default();
+        writer.list(items, write);
+        match writer.finish() {
+            Ok(words) => self.leaves.push(Leaf::Host(Box::new(Array1::from_vec(words)))),
+            Err(error) => self.error = Some(error),
+        }
     }
 
     /// A `None` that flattens to this many leaves, its flag included.
@@ -98,6 +119,7 @@ impl<'a> Arguments<'a> {
 
     /// All that graph building may know of the arguments, which is the key of the cache.
     pub(super) fn describe(&self, program: &Program) -> Result<Vec<Argument>, Error> {
+        self.error.clone().map_or(Ok(()), Err)?;
         let mismatch = || {
             let types: Vec<_> = program.parameters.iter().map(|it| it.value_type).collect();
             Error::new(ErrorKind::MethodError, format!("`{}` takes {types:?}", program.name))

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use julia_program::ElementType;
-use ndarray::{Array, ArrayRef, Dimension};
+use ndarray::{Array, ArrayBase, ArrayRef, Data, Dimension, Ix1};
 
 use crate::backend::{Backend, Buffer};
 use crate::element::to_bytes;
@@ -35,6 +35,25 @@ fn column_major_bytes<T: Element, D: Dimension>(
 impl<T: Element, D: Dimension> HostArray for &ArrayRef<T, D> {
     fn element(&self) -> ElementType {
         T::TYPE
+    }
+
+    fn size(&self) -> &[usize] {
+        self.shape()
+    }
+
+    fn upload(&self, backend: &Backend) -> Result<Buffer, Error> {
+        backend.upload(self.view())
+    }
+
+    fn to_bytes(&self) -> Result<Cow<'_, [u8]>, Error> {
+        column_major_bytes(self)
+    }
+}
+
+/// The bytes of a string, or the words of a list.
+impl<S: Data<Elem: Element>> HostArray for ArrayBase<S, Ix1> {
+    fn element(&self) -> ElementType {
+        <S::Elem>::TYPE
     }
 
     fn size(&self) -> &[usize] {

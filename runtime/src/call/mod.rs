@@ -23,6 +23,7 @@ mod specialization;
 #[cfg(test)]
 mod tests;
 mod value;
+mod words;
 mod zeros;
 
 pub use arguments::{Arguments, Reborrow};

@@ -5,10 +5,11 @@
 
 use std::vec;
 
-use ndarray::Dimension;
+use ndarray::{Dimension, Ix1};
 
 use super::Handle;
 use super::value::{Content, Value};
+use super::words::Reader;
 use crate::weights::Ties;
 use crate::{DeviceArray, Element, Error};
 
@@ -43,6 +44,21 @@ impl Results {
             Some(Value(Content::Array(buffer))) => DeviceArray::from_buffer(buffer),
             other => Err(unexpected(other, "an array")),
         }
+    }
+
+    pub fn character(&mut self) -> Result<char, Error> {
+        char::try_from(self.scalar::<u32>()?).map_err(Error::internal)
+    }
+
+    pub fn text(&mut self) -> Result<String, Error> {
+        String::from_utf8(self.array::<u8, Ix1>()?.buffer().to_vec()?).map_err(Error::internal)
+    }
+
+    pub fn list<T>(
+        &mut self,
+        read: impl Fn(&mut Reader) -> Result<T, Error>,
+    ) -> Result<Vec<T>, Error> {
+        Reader(self.array::<u64, Ix1>()?.buffer().to_vec()?.into_iter()).list(read)
     }
 
     /// Reads a flag, and then either reads or skips a payload of this many leaves.

@@ -22,6 +22,8 @@ julia! {
         nothing
     end
 
+    clear_corner!(A::Matrix{Int}) = (held = push!(Matrix{Int}[], A); vec(held[1])[1] = 0)
+
     mutable struct Log
         total::Float64
         entries::Vector{Float64}
@@ -53,6 +55,13 @@ fn writes_arrive_only_after_success() {
     assert_eq!(v, array![1, -2, 3]);
     assert_eq!(kind(negate_positives_mut(&mut v, 3)), Ok(-3));
     assert_eq!(v, array![-1, -2, -3]);
+}
+
+#[test]
+fn a_write_to_a_reshaped_element_reaches_the_argument() {
+    let mut matrix = array![[1_i64, 2], [3, 4]];
+    clear_corner_mut(&mut matrix).unwrap();
+    assert_eq!(matrix, array![[0, 2], [3, 4]]);
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 mod boundary;
 mod effects;
+mod lists;
 mod placement;
+mod strings;
 
 use julia_xla::{Error, ErrorKind};
 

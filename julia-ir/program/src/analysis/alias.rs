@@ -11,7 +11,7 @@
 use super::call_graph::CallGraph;
 use super::flow::{Flow, Kind, Step, StepId};
 use crate::budget;
-use crate::{Operand, Primitive, SiteId};
+use crate::{FunctionId, Operand, Primitive, SiteId, Slot};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -62,6 +62,19 @@ enum Exit {
 }
 
 pub fn analyse(flows: &[Flow], graph: &CallGraph) -> Vec<Aliases> {
+    settle(flows, graph, None)
+}
+
+/// Says whether what is read into a slot is worth following.
+type Matters<'a> = &'a dyn Fn(FunctionId, Slot) -> bool;
+
+/// Treats arrays and boxes as cells too, so that an element is known by what it was read from. Only
+/// what a caught exception holds is then an `Origin::Element`.
+pub fn analyse_elements(flows: &[Flow], graph: &CallGraph, matters: Matters) -> Vec<Aliases> {
+    settle(flows, graph, Some(matters))
+}
+
+fn settle(flows: &[Flow], graph: &CallGraph, matters: Option<Matters>) -> Vec<Aliases> {
     let mut all: Vec<_> = flows.iter().map(|_| Aliases::default()).collect();
     graph.settle(|id| {
         let flow = &flows[id.index()];
@@ -71,7 +84,8 @@ pub fn analyse(flows: &[Flow], graph: &CallGraph) -> Vec<Aliases> {
         aliases.slots.resize(flow.definitions.len(), Places::new());
         let has_loops = flow.steps.iter().any(|step| step.depth > 0);
         // Without loops or cells, nothing flows backwards and one pass is enough.
-        while aliases.pass(flow, &all) && (has_loops || !aliases.contents.is_empty()) {}
+        let elements = matters.map(|matters| (matters, id));
+        while aliases.pass(flow, &all, elements) && (has_loops || !aliases.contents.is_empty()) {}
         aliases.summarise(flow);
         let changed = aliases.summary != all[id.index()].summary;
         all[id.index()] = aliases;
@@ -146,7 +160,12 @@ impl Aliases {
     }
 
     /// Returns whether any set grew.
-    fn pass(&mut self, flow: &Flow, all: &[Aliases]) -> bool {
+    fn pass(
+        &mut self,
+        flow: &Flow,
+        all: &[Aliases],
+        elements: Option<(Matters, FunctionId)>,
+    ) -> bool {
         budget::spend(budget::STATEMENT * flow.steps.len());
         let mut changed = false;
         for (id, step) in flow.iter() {
@@ -156,7 +175,20 @@ impl Aliases {
                         slot.insert(Place::Input { parameter, depth: 0 });
                     }
                 }
-                Kind::Primitive(primitive) => changed |= self.primitive(id, step, primitive),
+                Kind::Primitive(primitive) => {
+                    changed |= match elements {
+                        Some(it) => self.primitive_on_elements(id, step, primitive, it),
+                        None => self.primitive(id, step, primitive),
+                    }
+                }
+                Kind::MapElements { start } if elements.is_some() => {
+                    let given = &flow.step(StepId(id.0 - 1)).results;
+                    for (part, &element) in (0..).zip(given.iter()) {
+                        let array = Place::Made { step: start, part, origin: Origin::Fresh };
+                        let elements = self.places(Operand::Slot(element), 0);
+                        changed |= self.store(Places::from([array]), &elements);
+                    }
+                }
                 Kind::Call(callee) | Kind::Global(callee) => {
                     changed |= self.call(id, step, &all[callee.index()].summary);
                 }
@@ -170,7 +202,7 @@ impl Aliases {
                 Kind::Branch
                 | Kind::Join { .. }
                 | Kind::Head { .. }
-                | Kind::MapElements
+                | Kind::MapElements { .. }
                 | Kind::Stop => {}
             }
         }
@@ -216,6 +248,44 @@ impl Aliases {
             }
             _ => self.make(id, step, Origin::Fresh),
         }
+    }
+
+    fn primitive_on_elements(
+        &mut self,
+        id: StepId,
+        step: &Step,
+        primitive: &Primitive,
+        (matters, function): (Matters, FunctionId),
+    ) -> bool {
+        use Primitive::*;
+        let operands = &step.operands[..];
+        let inside = |operands: &[Operand], depth| -> Places {
+            operands.iter().flat_map(|&operand| self.places(operand, depth)).collect()
+        };
+        let made = |origin| Places::from([Place::Made { step: id, part: 0, origin }]);
+        let (is_new, places) = match primitive {
+            Read { .. } | Unbox { .. } | Load => (false, inside(&operands[..1], 1)),
+            Elementwise(crate::Elementwise::Select) => (false, inside(&operands[1..], 0)),
+            Write { .. } | Overwrite | Scatter { .. } => {
+                let depth = u8::from(!matches!(primitive, Write { .. }));
+                return self.store(self.places(operands[0], 0), &self.places(operands[1], depth));
+            }
+            Pack | Box { .. } => (true, inside(operands, 0)),
+            Copy | Concatenate { .. } | Watch | Detach | CustomRule => (true, inside(operands, 1)),
+            Join { .. } => (true, inside(operands, 2)),
+            Thrown => (true, made(Origin::Element(None))),
+            _ => return self.primitive(id, step, primitive),
+        };
+        if is_new {
+            return self.make(id, step, Origin::Fresh) | self.store(made(Origin::Fresh), &places);
+        }
+        let mut changed = false;
+        for (position, &slot) in step.results.iter().enumerate() {
+            if matters(function, slot) {
+                changed |= self.define(step, position, places.iter().copied());
+            }
+        }
+        changed
     }
 
     fn call(&mut self, id: StepId, step: &Step, summary: &Summary) -> bool {

@@ -51,8 +51,10 @@ pub enum Kind<'p> {
     },
     /// Makes the arrays of a `Map`. Its operands are the sizes.
     MapStart,
-    /// Its operands are the arrays that a `Map`'s body gives.
-    MapElements,
+    /// Its operands are the arrays that a `Map`'s body gives. The step before has all that it gives.
+    MapElements {
+        start: StepId,
+    },
     /// A throw, or an end that is never reached.
     Stop,
 }
@@ -317,7 +319,7 @@ impl<'p> Builder<'p, '_> {
         let arrays = given.iter().zip(&map.elements).filter(|(_, element)| element.rank.is_some());
         let arrays: Vec<_> = arrays.map(|(&slot, _)| Operand::Slot(slot)).collect();
         self.join(map.label, StepId(leave.0 + 1), given);
-        self.push(Kind::MapElements, arrays, &[]);
+        self.push(Kind::MapElements { start }, arrays, &[]);
         let repeat = self.push(Kind::Jump, &[], &[]);
         self.link(repeat, head);
         self.end_loop(head, map.label, None);

@@ -22,6 +22,7 @@ mod stored;
 mod tests;
 mod types;
 mod verify;
+mod written;
 
 pub use call_graph::CallGraph;
 pub use cut::{Cut, cut_out};
@@ -31,6 +32,7 @@ pub use refusal::Refusal;
 pub use regions::{Plan, Region, plan_regions};
 pub use types::{SlotType, TypeId, Types};
 pub use verify::verify;
+pub use written::written_results;
 
 use crate::{Action, Program, Role, ValueType};
 

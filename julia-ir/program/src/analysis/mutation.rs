@@ -154,7 +154,7 @@ fn effects<'a>(
                 | Primitive::Resize { .. }
                 | Primitive::Store,
             ) => (operands.first(), &[][..]),
-            Kind::Primitive(Primitive::Pack | Primitive::Box { .. }) | Kind::MapElements => {
+            Kind::Primitive(Primitive::Pack | Primitive::Box { .. }) | Kind::MapElements { .. } => {
                 (None, operands)
             }
             Kind::Primitive(Primitive::Identical) => {

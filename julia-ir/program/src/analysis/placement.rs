@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::call_graph::CallGraph;
 use super::refusal::{self, Finding, Refusal};
 use super::types::{SlotType, TypeId, Types};
+use super::written::with_reshapes;
 use super::{alias, analyse, cut, flow, mutation, set_roles};
 use crate::{Action, ElementType, HostNeed, Operand, Primitive, Program, Reason, Slot};
 
@@ -23,7 +24,8 @@ pub fn place(program: &mut Program) -> Result<Vec<Refusal>, String> {
     let aliases = alias::analyse(&flows, &graph);
     let mutation = mutation::analyse(&flows, &aliases, &graph, program.entry, true);
     // Nothing tracks which array is in which container, but two that may be one have one `TypeId`.
-    let (mut written, in_globals) = (FxHashSet::default(), held_by_globals(program, &types));
+    let in_globals = with_reshapes(held_by_globals(program, &types), &flows, &types);
+    let mut written = FxHashSet::default();
     let mut refused = mutation.findings;
     refused.retain(|it| it.refusal.kind == Reason::MutatesGlobal);
     for (path, mut finding) in mutation.element_writes {
@@ -35,7 +37,7 @@ pub fn place(program: &mut Program) -> Result<Vec<Refusal>, String> {
             refused.push(finding);
         }
     }
-    let entry = program.entry;
+    let (entry, written) = (program.entry, with_reshapes(written, &flows, &types));
     set_roles(program, |slot, is_array| {
         let is_written_as_element = mutation.stored_parameters.contains(&slot)
             && written.contains(&types.of(entry, Operand::Slot(Slot(slot))));

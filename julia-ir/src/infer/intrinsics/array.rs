@@ -28,6 +28,8 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "concatenate" => Concrete(concatenate),
         "join" => Concrete(join),
         "resize!" => Concrete(resize),
+        "words" => Concrete(words),
+        "add_word!" => Concrete(add_word),
         "is_boxed" => Concrete(|_, a| Some(Value::bool(Array::of(a.first()?)?.element.is_boxed()))),
         "is_resized" => Concrete(|frame, a| {
             Some(Value::bool(frame.is_resized(Array::of(a.first()?)?.element, 1)))
@@ -121,12 +123,13 @@ fn keeps_declared_type(frame: &Frame, declared: &Type) -> bool {
     !declared.is_concrete()
         && Abstract::of_type(declared).is_none()
         && (assumptions.has_resized_vectors()
-            || assumptions.holds(|| Finding::Boxed(Place::Element(declared.clone()))))
+            || assumptions.holds(|| Finding::Boxed(Place::Element(declared.representative()))))
 }
 
 fn box_elements(frame: &mut Frame, declared: &Type) -> Abstract {
+    let declared = declared.representative();
     frame.cx.assumptions.need(Finding::Boxed(Place::Element(declared.clone())));
-    boxed_element(declared)
+    boxed_element(&declared)
 }
 
 /// How an array of this type stores any element.
@@ -347,6 +350,22 @@ fn resize(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     for &leaf in vector.leaves {
         frame.primitive(Primitive::Resize { at_front }, vec![leaf, length.operand()], 0);
     }
+    Some(Value::nothing())
+}
+
+/// `words()`: an empty vector of `UInt64`s that grows by `add_word!`. Unlike `push!`, that leaves the
+/// lengths of the block's other vectors known.
+fn words(frame: &mut Frame, _: &[Value]) -> Option<Value> {
+    let zero = vec![Operand::Constant(Scalar::int(0))];
+    let leaves = frame.primitive(Primitive::Allocate(ElementType::U64), zero, 1);
+    Some(array_value(frame, &Abstract::scalar(ElementType::U64), vec![None], leaves))
+}
+
+/// `add_word!(words, word, new length)`.
+fn add_word(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
+    let [words, word, length] = <&[_; 3]>::try_from(arguments).ok()?.each_ref().map(Value::operand);
+    frame.primitive(Primitive::Resize { at_front: false }, vec![words, length], 0);
+    frame.primitive(Primitive::Write { inner: 0 }, vec![words, word, length], 0);
     Some(Value::nothing())
 }
 

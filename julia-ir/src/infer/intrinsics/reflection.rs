@@ -39,6 +39,13 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "rebuild" => {
             Generic(|frame, a| Some(frame.assemble(a.first()?.julia_type(), &a.get(1)?.parts())))
         }
+        "assemble" => {
+            Generic(|frame, a| Some(frame.assemble(a.first()?.as_type()?, &a.get(1)?.parts())))
+        }
+        "union_members" => Concrete(|_, a| {
+            let members = a.first()?.as_type()?.members().iter().cloned().map(Value::of_type);
+            Some(Value::tuple(&members.collect::<Vec<_>>()))
+        }),
         "tuple" => Generic(|frame, a| Some(frame.tuple(a))),
         "ntuple" => Generic(ntuple),
         "named_tuple" => Generic(named_tuple),

@@ -99,7 +99,7 @@ impl Frame<'_> {
     }
 
     /// A string in the one layout that suits any. Anything else stays as it is.
-    pub(in crate::infer) fn as_made_text(&mut self, value: &Value) -> Value {
+    pub fn as_made_text(&mut self, value: &Value) -> Value {
         let is_printable =
             matches!(value.kind(), Kind::Text(parts) if format::of_text(parts).is_ok());
         if is_printable { made_text(self.bytes_of(value).leaves.to_vec()) } else { value.clone() }

@@ -1,6 +1,6 @@
 //! Copies values between the heap and the environment: arguments, results, streams and regions.
 
-use julia_program::{ElementType, Format, HostCall, Printable, Scalar, ValueType, write_formatted};
+use julia_program::{ElementType, Format, HostCall, Printable, Scalar, ValueType, formatted_bytes};
 
 use super::{Attempt, Run};
 use crate::code::{Class, RANDOM_STATE};
@@ -38,11 +38,9 @@ pub(super) unsafe fn formatted(
     formats: &[Format],
     elements: &[ElementType],
     words: &[u64],
-) -> String {
+) -> Vec<u8> {
     let operands = elements.iter().zip(words).map(|(&element, &word)| Printed { element, word });
-    let mut text = String::new();
-    write_formatted(&mut text, formats, &operands.collect::<Vec<_>>());
-    text
+    formatted_bytes(formats, &operands.collect::<Vec<_>>())
 }
 
 /// # Safety
@@ -152,7 +150,10 @@ impl Run<'_> {
             HostCall::Print(formats) => {
                 // SAFETY: see above.
                 let text = unsafe { formatted(formats, elements, words) };
-                (HostCall::Print(vec![Format::Text(text)]), Vec::new())
+                (
+                    HostCall::Print(vec![Format::Text(String::from_utf8_lossy(&text).into())]),
+                    Vec::new(),
+                )
             }
             // SAFETY: see above.
             HostCall::Infeed(types) | HostCall::Outfeed(types) => {

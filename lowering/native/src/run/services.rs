@@ -83,11 +83,12 @@ impl Run<'_> {
             Service::Text(formats, elements) => {
                 // SAFETY: see above.
                 let text = unsafe { formatted(formats, elements, words) };
-                words[0] = self.new_bytes(text.as_bytes())?;
+                words[0] = self.new_bytes(&text)?;
             }
             Service::Throw { exception, formats, elements } => {
                 // SAFETY: see above.
-                return Err(self.throw(exception, unsafe { formatted(formats, elements, words) }));
+                let message = unsafe { formatted(formats, elements, words) };
+                return Err(self.throw(exception, String::from_utf8_lossy(&message)));
             }
             Service::Catch(names) => (words[0], words[1]) = self.catch(names)?,
             Service::Rethrow => {
