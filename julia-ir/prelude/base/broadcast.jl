@@ -78,7 +78,15 @@ end
 
 # Structured matrices extend it.
 function materialize_over(b, arrays...)
-    return wrap_like(tabulate((position...) -> element(b, position), b.sizes), arrays...)
+    item(position...) = element(b, position)
+    if !all_of(A -> isconcretetype(eltype(A)) || !(eltype(A) <: Number), arrays)
+        # Numbers of several types that come from a `Real[…]` keep those types.
+        T = Core.result_type(item, b.sizes...)
+        types = Core.union_members(T)
+        length(types) > 1 && T <: Number &&
+            return Core.tabulate(item, b.sizes, fold_tuple(typejoin, types[1], types))
+    end
+    return wrap_like(tabulate(item, b.sizes), arrays...)
 end
 
 # Lets an array type, such as a static one, claim the result of an elementwise operation.

@@ -106,6 +106,8 @@ end
 
 StepRangeLen(start::Real, step::Real, length::Integer) =
     literal_range(start + zero(step), step, checked_range_length(length))
+StepRangeLen(start::Integer, step::Integer, length::UInt64) =
+    CountedRange(start + zero(step), step, checked_range_length(length), UInt64)
 
 literal_range(start::Integer, step::Integer, length) = CountedRange(start, step, length)
 literal_range(start::HardwareFloat, step, length) =

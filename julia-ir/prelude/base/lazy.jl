@@ -21,8 +21,11 @@ function result_for_user(f, result, lazy::Lazy)
     end
     lazy isa Product && f === length && fold_tuple(checked_mul, 1, map(length, lazy.iters))
     is_shaped = lazy isa Union{Generator,Zip,Product,KeyedItems} || IteratorSize(lazy) isa HasShape
-    return f === size && !is_shaped ? no_method(f, lazy) : result
+    return f === size && !is_shaped ? no_method(f, lazy) : as_count(result, lazy)
 end
+
+count_type(lazy::Lazy) =
+    is_infinite(lazy) || all_of(x -> count_type(x) === Int, sources(lazy)) ? Int : UInt64
 
 struct Generator{F,I} <: Lazy
     f::F

@@ -24,7 +24,9 @@ multiply(A, B) = (check_factors(A, B); unchecked_product(A, B))
 function unchecked_product(A, B)
     T = product_type(A, B)
     as_matrix(X) = Core.reshape(T <: Number ? dense(T, X) : dense(X), (size(X, 1), size(X, 2)))
-    return matrix_product(as_matrix(A), as_matrix(B))
+    product = matrix_product(as_matrix(A), as_matrix(B))
+    is_open = T <: Rational && (eltype(A) === Rational || eltype(B) === Rational)
+    return is_open ? declared(Rational, product) : product
 end
 
 # A `false` skips its term, even an infinite one.

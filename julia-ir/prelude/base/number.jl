@@ -149,4 +149,8 @@ function evalpoly(x, coefficients::Tuple)
     descending = reverse(coefficients)
     return fold_tuple((total, c) -> muladd(x, total, c), descending[1], tail(descending))
 end
-evalpoly(x, coefficients::AbstractVector) = foldr((c, total) -> muladd(x, total, c), coefficients)
+
+function evalpoly(x, coefficients::AbstractVector)
+    length(coefficients) == 1 && return nth(coefficients, 1)
+    return foldr((c, total) -> muladd(x, total, c), coefficients)
+end

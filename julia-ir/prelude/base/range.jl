@@ -26,12 +26,16 @@ struct StepRange{T,S} <: OrdinalRange{T,S}
     length::Int
 end
 
-# Julia's `StepRangeLen` of integers: its step may be zero, and it keeps its length.
-struct CountedRange{T,S} <: OrdinalRange{T,S}
+# Julia's `StepRangeLen` of integers: its step may be zero, and it keeps its length, which
+# users see as an `L`.
+struct CountedRange{T,S,L} <: OrdinalRange{T,S}
     start::T
     step::S
     length::Int
 end
+
+CountedRange(start::T, step::S, length, ::Type{L}=Int) where {T,S,L} =
+    CountedRange{T,S,L}(start, step, length)
 
 const var":" = Colon()
 (::Colon)(start::Real, stop::Real) = unit_range(promote(start, stop)...)
@@ -124,8 +128,12 @@ iterate(r::Union{CountedRange,FloatRange}, k) = k < length(r) ? (at(r, k + 1), k
 # `UInt64`s has their type.
 function result_for_user(f, result, r::OrdinalRange)
     check_countable(r)
-    return eltype(r) === UInt64 ? map(count -> count % UInt64, result) : result
+    return as_count(result, r)
 end
+
+count_type(items) = items isa OrdinalRange && eltype(items) === UInt64 ? UInt64 : Int
+count_type(::CountedRange{T,S,L}) where {T,S,L} = L
+as_count(result, items) = count_type(items) === Int ? result : map(n -> n % UInt64, result)
 
 function check_countable(r)
     r isa Union{UnitRange,StepRange} && sizeof(eltype(r)) == 8 && !has_static_size(r) &&
@@ -140,6 +148,7 @@ resampled(r, start, step, length) = from_length(start + zero(step), step, length
 
 opposite(step) = step isa Unsigned ? -Signed(step) : -step
 reverse(r::OrdinalRange) = resampled(r, last(r), opposite(step(r)), length(r))
+reverse(r::CountedRange) = CountedRange(last(r), opposite(step(r)), length(r), count_type(r))
 
 function getindex(r::OrdinalRange{T}, s::OrdinalRange{<:BitInteger}) where {T}
     checkbounds(r, s)

@@ -15,7 +15,7 @@ end
 
 moved(f, r::AbstractUnitRange) = between(f(first(r)), nothing, f(last(r)), r)
 moved(f, r, step=step(r)) = between(f(first(r)), step, f(last(r)), r)
-moved(f, r::CountedRange, step=step(r)) = CountedRange(f(first(r)), step, length(r))
+moved(f, r::CountedRange, step=step(r)) = CountedRange(f(first(r)), step, length(r), count_type(r))
 
 -(r::OrdinalRange) = from_length(-first(r) + 0 * opposite(step(r)), opposite(step(r)), length(r))
 -(r::CountedRange) = .-r
@@ -28,6 +28,8 @@ broadcasted(::typeof(-), x::Integer, r::OrdinalRange) = moved(y -> x - y, r, opp
 broadcasted(::typeof(*), x::Integer, r::OrdinalRange) = r .* x
 broadcasted(::typeof(*), r::OrdinalRange, x::Integer) =
     literal_range(first(r) * x + zero(step(r) * x), step(r) * x, length(r))
+broadcasted(::typeof(*), r::CountedRange, x::Integer) =
+    moved(y -> y * x + zero(step(r) * x), r, step(r) * x)
 
 function combined(op, a::OrdinalRange, b::OrdinalRange)
     check_same_size(a, b)

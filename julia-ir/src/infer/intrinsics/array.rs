@@ -126,6 +126,19 @@ fn keeps_declared_type(frame: &Frame, declared: &Type) -> bool {
             || assumptions.holds(|| Finding::Boxed(Place::Element(declared.representative()))))
 }
 
+/// A test for a `Matrix{Real}` would see the narrower type that such an array has taken, so the next
+/// pass's arrays keep theirs.
+pub(super) fn keep_tested_element_type(frame: &mut Frame, value: &Value, expected: &Type) {
+    if let (Some(array), [declared, _]) = (Array::of(value), expected.parameters())
+        && expected.is_array()
+        && !declared.is_concrete()
+        && Abstract::of_type(declared).is_none()
+        && array.element.julia_type().is_subtype(declared)
+    {
+        box_elements(frame, declared);
+    }
+}
+
 fn box_elements(frame: &mut Frame, declared: &Type) -> Abstract {
     let declared = declared.representative();
     frame.cx.assumptions.need(Finding::Boxed(Place::Element(declared.clone())));

@@ -82,6 +82,9 @@ fn type_of(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
 
 fn isa(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let [value, expected] = arguments else { return None };
+    if frame.is_user {
+        super::array::keep_tested_element_type(frame, value, expected.as_type()?);
+    }
     Some(match match_signature(value.julia_type(), expected.as_type()?, &[]) {
         Match::Undecided(left, right) => frame.unsupported(
             format!("a type test that depends on whether the sizes {left} and {right} are equal"),
