@@ -251,6 +251,17 @@ impl Vectorizer<'_> {
 
 const FLAGS: usize = [CONTINUE, WANTED].len();
 
+impl Graph {
+    /// Whether a loop runs the loops of many lanes, until the last of them has ended.
+    pub fn has_masked_lanes(&self, looped: Node) -> bool {
+        let next = self.halves(looped)[1];
+        let is_mask =
+            |&it: &Node| self.element(it) == crate::ElementType::Bool && self.count(it) > 1;
+        matches!(self.op(next[CONTINUE]), Op::Reduce(BinaryOp::Or, _))
+            && next.get(FLAGS + CONTINUE).is_some_and(is_mask)
+    }
+}
+
 /// The batching rules: the operation again, on operands that all have `batch` in front.
 fn apply(graph: &mut Graph, old: &Definition, operands: &[Node], batch: &[usize]) -> Option<Node> {
     let shift = batch.len();

@@ -50,6 +50,16 @@ julia! {
         end
         peaks
     end
+
+    function halvings(v::Vector{Int})
+        map(v) do n
+            count = 0
+            while iseven(n)
+                n, count = div(n, 2), count + 1
+            end
+            count
+        end
+    end
 }
 
 #[test]
@@ -76,6 +86,13 @@ fn a_scalar_loop_is_host_code_unless_it_is_vectorised() {
     assert_eq!(histogram(&v).unwrap().to_ndarray().unwrap(), Array1::from_elem(10, 1000));
     assert!(histogram::export(&v).unwrap().stablehlo().contains("stablehlo.while"));
     assert_eq!(squares::placement(&v).unwrap(), "one XLA module");
+}
+
+#[test]
+fn a_map_whose_elements_loop_for_different_times_is_host_code() {
+    let v = Array1::from_iter(1..=1000_i64);
+    assert!(halvings::placement(&v).unwrap().ends_with("most of its work is in scalar loops"));
+    assert_eq!(halvings(&v).unwrap().to_ndarray().unwrap(), v.mapv(|n| n.trailing_zeros().into()));
 }
 
 #[test]

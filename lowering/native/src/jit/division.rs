@@ -62,16 +62,25 @@ impl Emitter<'_> {
     }
 
     pub fn times(&mut self, x: Value, factor: i64) -> Value {
-        match (factor as u64).is_power_of_two() {
-            true => self.builder.ins().ishl_imm_u(x, i64::from(factor.trailing_zeros())),
-            false => self.builder.ins().imul_imm_s(x, factor),
+        match factor {
+            _ if (factor as u64).is_power_of_two() => {
+                self.builder.ins().ishl_imm_u(x, i64::from(factor.trailing_zeros()))
+            }
+            3 | 5 | 9 => {
+                let most = self.times(x, factor - 1);
+                self.builder.ins().iadd(x, most)
+            }
+            _ => self.builder.ins().imul_imm_s(x, factor),
         }
     }
 
     fn signed_quotient(&mut self, x: Value, divisor: u64) -> Value {
         let (bits, sign) = (bits_for(divisor), self.builder.ins().sshr_imm_u(x, 63));
         if divisor.is_power_of_two() {
-            let bias = self.builder.ins().band_imm_s(sign, divisor as i64 - 1);
+            let bias = match divisor {
+                2 => self.builder.ins().ushr_imm_u(x, 63),
+                _ => self.builder.ins().band_imm_s(sign, divisor as i64 - 1),
+            };
             let biased = self.builder.ins().iadd(x, bias);
             return self.builder.ins().sshr_imm_u(biased, bits);
         }

@@ -150,6 +150,9 @@ pub fn is_cheap(graph: &Graph, step: &Step) -> bool {
         Elementwise::Unary(op) => {
             matches!(op, UnaryOp::Negate | UnaryOp::Abs | UnaryOp::Not) && !is_half
         }
+        Elementwise::Binary(Divide | Remainder) if classes[0].element().is_integer() => {
+            known(step.inputs[1]).is_some_and(|it| it.bits.is_power_of_two())
+        }
         Elementwise::Binary(Divide | Remainder | Power | Atan2) => false,
         _ => !is_half,
     }

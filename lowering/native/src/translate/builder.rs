@@ -137,6 +137,18 @@ impl Builder {
     }
 
     pub fn elementwise(&mut self, op: Elementwise, inputs: &[Input], result: Class) -> Input {
+        // A remainder by a power of two is zero if the low bits are, whatever the sign.
+        if let Elementwise::Compare(Comparison::Equal | Comparison::NotEqual) = op
+            && let Some([x, Input::Constant(divisor)]) =
+                self.operands_of(BinaryOp::Remainder, inputs[0])
+            && divisor.element.is_integer()
+            && divisor.bits.is_power_of_two()
+            && inputs[1] == Input::Constant(Scalar::zero(divisor.element))
+        {
+            let mask = Input::Constant(Scalar { bits: divisor.bits - 1, ..divisor });
+            let low_bits = self.binary(BinaryOp::And, x, mask);
+            return self.elementwise(op, &[low_bits, inputs[1]], result);
+        }
         match self.fold(op, inputs, result) {
             Folded::Value(value) => value,
             Folded::Step(op, inputs) => self.pure(Op::Elementwise(op), inputs, result),

@@ -1,5 +1,7 @@
 //! Estimates how much of a graph's work is scalar loops, which native code on the host runs faster.
 
+use julia_program::{Elementwise, UnaryOp};
+
 use super::{Counter, Loop, STRIP, Vectorization};
 use crate::Module;
 use crate::graph::schedule::{Region, Schedule};
@@ -11,8 +13,11 @@ const USUAL_TRIPS: f64 = 256.;
 /// What host code pays for each array that it makes.
 const ALLOCATION: f64 = 16.;
 
-/// About how many times as fast as host code XLA works on whole arrays.
-const WIDE_LEAD: f64 = 10.;
+/// What host code loses on an element of an array, against what XLA loses on a scalar operation.
+const WIDE_LEAD: f64 = 1.;
+
+/// XLA has vector forms of `exp`, `sin` and their like, where host code makes a call.
+const LIBRARY_CALL: f64 = 10.;
 
 /// Less than this takes microseconds on either side.
 const LEAST_SCALAR_WORK: f64 = 500.;
@@ -20,7 +25,7 @@ const LEAST_SCALAR_WORK: f64 = 500.;
 /// In operations on one element.
 #[derive(Default)]
 pub struct Workload {
-    /// In loops, on scalars or on short batches of trips.
+    /// In loops, on scalars, on short batches of trips, or on lanes that wait for the slowest.
     scalar: f64,
     /// On whole arrays, where XLA fuses, and uses vector instructions and several threads.
     wide: f64,
@@ -58,11 +63,12 @@ impl Estimate<'_> {
                 Op::While(binder) if self.pass.strips.contains(&binder) => {
                     (USUAL_TRIPS / STRIP as f64, STRIP)
                 }
+                Op::While(_) if graph.has_masked_lanes(node) => (USUAL_TRIPS, usize::MAX),
                 Op::While(binder) => (trips(graph, node, binder), batch),
                 _ => {
                     let elements = elements(graph, node);
                     if elements > batch as f64 {
-                        self.found.wide += times * (elements + ALLOCATION);
+                        self.found.wide += times * (elements * weight(graph.op(node)) + ALLOCATION);
                     } else if region != Region::ENTRY {
                         self.found.scalar += times * elements;
                     }
@@ -85,6 +91,16 @@ fn trips(graph: &mut Graph, node: Node, binder: Binder) -> f64 {
     let source = Loop { binder, original: binder, initial, carried, next };
     let known = Counter::of(graph, &source).and_then(|counter| counter.trips(graph, &source));
     known.map_or(USUAL_TRIPS, |trips| trips as f64)
+}
+
+fn weight(op: &Op) -> f64 {
+    use UnaryOp::*;
+    match op {
+        Op::Elementwise(Elementwise::Unary(
+            Cbrt | Exp | Expm1 | Log | Log1p | Sin | Cos | Tan | Tanh | Erf,
+        )) => LIBRARY_CALL,
+        _ => 1.,
+    }
 }
 
 fn elements(graph: &Graph, node: Node) -> f64 {
