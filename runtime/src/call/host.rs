@@ -53,7 +53,7 @@ impl<T: Element, D: Dimension> HostArray for &ArrayRef<T, D> {
 /// The bytes of a string, or the words of a list.
 impl<S: Data<Elem: Element>> HostArray for ArrayBase<S, Ix1> {
     fn element(&self) -> ElementType {
-        <S::Elem>::TYPE
+        <S::Elem as julia_pjrt::Plain>::TYPE
     }
 
     fn size(&self) -> &[usize] {
