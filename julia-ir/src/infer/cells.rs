@@ -48,7 +48,9 @@ impl Frame<'_> {
             self.assigned_fields.insert((owner.clone(), *index));
         }
         let needed = content.join(&value.known.widen());
-        if needed.members().len() > limits::WIDENINGS || needed.weight() > limits::VALUE_WEIGHT {
+        // Strings are of one type, and `watch_text` ends their growth.
+        let types = needed.members().iter().filter(|it| !matches!(it.kind(), Kind::Text(_)));
+        if types.count() > limits::WIDENINGS || needed.weight() > limits::VALUE_WEIGHT {
             return self.give_up("a field or captured variable that keeps taking new types".into());
         }
         if needed != *content {
