@@ -57,7 +57,11 @@ function setfield!(x, field, value)
 end
 
 convert(::Type{T}, x::T) where {T} = x
-convert_to(::Type{T}, x) where {T} = x isa T ? x : typeassert(convert(T, x), T)
+function convert_to(::Type{T}, x) where {T}
+    # The test narrows `x`, and a `nothing` that is left alone would pass for a certain mistake.
+    whole = x
+    return x isa T ? x : typeassert(convert(T, whole), T)
+end
 oftype(x, y) = convert(typeof(x), y)
 
 function typeassert(x, T::Type)

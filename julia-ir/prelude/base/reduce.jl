@@ -35,8 +35,9 @@ empty_error() = argument_error("there is nothing to reduce, and no `init` to giv
 # Julia knows the answer for nothing only when it does not have to call an unknown `f`.
 function mapreduce_empty(f, op, items)
     (f === identity || is_magnitude(f)) && has_known_eltype(items) || return empty_error()
-    f === identity && items isa Array && Core.is_boxed(items) &&
-        return reduce_empty(op, eltype(items))
+    is_declared =
+        items isa Array ? Core.is_boxed(items) : items isa Union{AbstractSet,ValueIterator}
+    f === identity && is_declared && return reduce_empty(op, eltype(items))
     # `first` of an array that is known to be empty only throws, and has no type.
     T = Core.result_type(f ∘ (items isa AbstractArray ? A -> nth(A, 1) : first), items)
     T <: Number && isconcretetype(T) || return empty_error()
