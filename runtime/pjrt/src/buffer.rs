@@ -177,13 +177,14 @@ impl Buffer {
         Ok(ptr::with_exposed_provenance(found.buffer_pointer))
     }
 
-    /// Its memory, if that is the CPU's. Any byte but zero may stand for `true`, so not for `Bool`s.
+    /// Its memory, if that is the CPU's. Any byte but zero may stand for `true`.
     pub fn bytes_on_host(&self) -> Option<&[u8]> {
         let count = self.tensor_type.byte_size().ok().filter(|&count| count > 0)?;
-        let is_plain = self.client.is_cpu() && self.tensor_type.element != ElementType::Bool;
         let _work = InFlight::begin();
         // SAFETY: the buffer is ready, and donating it would take a `&mut`.
-        Some(unsafe { slice::from_raw_parts(is_plain.then(|| self.address())?.ok()?, count) })
+        Some(unsafe {
+            slice::from_raw_parts(self.client.is_cpu().then(|| self.address())?.ok()?, count)
+        })
     }
 
     /// `device` must not be the buffer's own.

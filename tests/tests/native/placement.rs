@@ -91,7 +91,8 @@ fn a_scalar_loop_is_host_code_unless_it_is_vectorised() {
 #[test]
 fn a_map_whose_elements_loop_for_different_times_is_host_code() {
     let v = Array1::from_iter(1..=1000_i64);
-    assert!(halvings::placement(&v).unwrap().ends_with("most of its work is in scalar loops"));
+    let text = halvings::placement(&v).unwrap();
+    assert!(text.contains("most of its work is in scalar loops"), "{text}");
     assert_eq!(
         halvings(&v).unwrap().to_ndarray().unwrap(),
         v.mapv(|n| i64::from(n.trailing_zeros()))

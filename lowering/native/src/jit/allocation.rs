@@ -55,8 +55,9 @@ impl Emitter<'_> {
     /// Within its capacity, a vector only changes its length. An undefined one has no capacity.
     pub fn resize(&mut self, inputs: &[Value], step: &Step) -> Vec<Value> {
         let capacity = self.load_word(inputs[0], offset_of!(Header, capacity));
-        let is_full =
-            self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, inputs[1], capacity);
+        let one = self.word(1);
+        let needed = self.builder.ins().umax(inputs[1], one);
+        let is_full = self.builder.ins().icmp(IntCC::UnsignedGreaterThan, needed, capacity);
         let (quick, done) = (self.rarely(is_full, &[], &[]), self.builder.create_block());
         self.serve(inputs, step);
         self.builder.ins().jump(done, &[]);

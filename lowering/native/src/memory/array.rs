@@ -252,7 +252,7 @@ impl Array {
         if length <= room {
             0
         } else {
-            length.max(2 * header.length).max(4).saturating_mul(self.width())
+            length.max(2 * header.length).max(8).saturating_mul(self.width())
         }
     }
 

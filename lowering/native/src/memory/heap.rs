@@ -28,7 +28,7 @@ const LEAST_GROWTH: usize = 1 << 20;
 /// Up to this much, the heap may grow by several times what was searched, so that marking is rare.
 const MOST_EAGER_GROWTH: usize = 64 << 20;
 
-/// What a collection spends on each block, in bytes searched.
+/// What a collection spends on each large object that lives, in bytes searched.
 const BLOCK_COST: usize = 256;
 
 const EPOCH_BITS: usize = 16;
@@ -193,7 +193,7 @@ impl Heap {
         ];
         pending.extend(roots.iter().map(|it| words(it.as_ptr().cast(), size_of_val(*it))));
         // SAFETY: these are all words of this thread's.
-        let searched = unsafe { self.mark(pending) } + BLOCK_COST * self.areas.len();
+        let searched = unsafe { self.mark(pending) };
         self.allowance =
             (8 * searched).clamp(LEAST_GROWTH, MOST_EAGER_GROWTH).max(searched) as isize;
         self.sort_out();
@@ -255,6 +255,7 @@ impl Heap {
                 if *state & EPOCHS != epoch {
                     *state = *state & !EPOCHS | epoch;
                     *marked += 1;
+                    searched += if chunks == 0 { BLOCK_COST } else { 0 };
                     debug_assert!(8 * (*state >> EPOCH_BITS) < size);
                     pending.push([prefix + 8, prefix + 8 + 8 * (*state >> EPOCH_BITS)]);
                 }
