@@ -89,6 +89,8 @@ pub struct Code {
     pub handles: Vec<ReturnedHandle>,
     /// Whether the tape has to outlast the functions that own theirs.
     pub has_open_tape: bool,
+    /// Whether the tape has a rule for everything in it.
+    pub is_complete: bool,
 }
 
 #[derive(Default)]

@@ -65,6 +65,11 @@ impl Executable {
         self.machine_code.is_some()
     }
 
+    /// If not, a run may throw for want of a derivative that only a module has.
+    pub fn is_complete(&self) -> bool {
+        self.code.is_complete
+    }
+
     /// The arguments must have the types of the program's parameters.
     pub fn run(&self, call: Call, environment: &mut dyn Environment) -> Result<Outcome, Stop> {
         run::execute(&self.code, self.machine_code.as_ref(), call, environment)

@@ -23,8 +23,6 @@ pub(super) struct Function {
     pub disabled: Passes,
     /// Whether host code would be far slower than even a large module.
     favours_device: bool,
-    /// Whether it prints or streams.
-    pub streams: bool,
     pub compilations: AtomicUsize,
     pub host_code: HostCode,
     cache: Arc<Cache>,
@@ -49,13 +47,11 @@ impl Function {
         let favours_device = program.uses(|it| {
             matches!(it, Primitive::Backward { .. } | Primitive::Convolution | Primitive::Fourier)
         });
-        let streams = program.uses(|it| matches!(it, Primitive::Host(_)));
         Arc::new(Self {
             program,
             inferred_types,
             disabled,
             favours_device,
-            streams,
             compilations,
             host_code,
             cache,
@@ -64,7 +60,8 @@ impl Function {
     }
 
     pub(super) fn compilations(&self) -> usize {
-        self.compilations.load(Ordering::Relaxed)
+        let of_regions: usize = self.host_code.regions().map(|it| it.compilations()).sum();
+        self.compilations.load(Ordering::Relaxed) + of_regions
     }
 
     pub(super) fn run(self: &Arc<Self>, arguments: Arguments) -> Result<Results, Error> {

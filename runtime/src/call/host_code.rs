@@ -9,6 +9,7 @@ use julia_program::HostCall;
 
 use super::arguments::Leaf;
 use super::function::{Function, Placement};
+use super::visits::Visits;
 use super::{Arguments, Results, Value, compiling, datum, random};
 use crate::backend::Backend;
 use crate::threads::{catch_panic, on_large_stack};
@@ -22,6 +23,16 @@ pub(super) struct HostCode([[OnceLock<Result<Compiled, Error>>; 2]; 2]);
 pub(super) struct Compiled {
     executable: Executable,
     regions: Vec<Arc<Function>>,
+}
+
+impl HostCode {
+    pub(super) fn regions(&self) -> impl Iterator<Item = &Arc<Function>> {
+        self.0
+            .iter()
+            .flatten()
+            .filter_map(|slot| slot.get()?.as_ref().ok())
+            .flat_map(|it| &it.regions)
+    }
 }
 
 impl Function {
@@ -78,27 +89,23 @@ impl Function {
         mut arguments: Arguments,
         engine: Engine,
     ) -> Result<Results, Error> {
-        let (compiled, random_state) = (self.host_executable(engine)?, random::STATE.get());
         let leaves = arguments.leaves.iter().zip(&self.program.parameters);
         let data = leaves.map(|(leaf, parameter)| leaf.to_datum(parameter.value_type));
         let call =
             Call { arguments: data.collect::<Result<_, _>>()?, ties: arguments.ties.0.clone() };
-        let limits = Limits::current().unwrap_or_default();
-        let mut caller =
-            Caller { regions: &compiled.regions, limits, has_streamed: false, error: None };
-        let error = match compiled.executable.run(call, &mut caller) {
-            Ok(outcome) => return self.finish(outcome, &mut arguments.leaves),
-            Err(Stop::Thrown(failure)) => Error::from_failure(failure),
-            Err(Stop::Aborted) => {
-                caller.error.unwrap_or_else(|| Error::internal("a run has stopped"))
-            }
-        };
-        // Only its sizes show that a region is no module. Nothing has happened that could be seen.
-        if error.needs_host() && engine == Engine::Compiled && !caller.has_streamed {
-            random::STATE.set(random_state);
-            return self.run_on_host(arguments, Engine::Interpreted);
-        }
-        Err(error)
+        let outcome = self.run_host_code(call, engine)?;
+        self.finish(outcome, &mut arguments.leaves)
+    }
+
+    fn run_host_code(self: &Arc<Self>, call: Call, engine: Engine) -> Result<Outcome, Error> {
+        let Compiled { executable, regions } = self.host_executable(engine)?;
+        let (limits, visits) =
+            (Limits::current().unwrap_or_default(), vec![Visits::default(); regions.len()]);
+        let mut caller = Caller { regions, visits, limits, error: None };
+        executable.run(call, &mut caller).map_err(|stop| match stop {
+            Stop::Thrown(failure) => Error::from_failure(failure),
+            Stop::Aborted => caller.error.unwrap_or_else(|| Error::internal("a run has stopped")),
+        })
     }
 
     /// Changes either all of the arguments or none.
@@ -130,16 +137,16 @@ impl Function {
         Ok(Results::new(results, Ties(outcome.ties)))
     }
 
-    /// Runs a region.
+    /// Runs a region as a module, unless its sizes show that it is none.
     fn run_for_host_code(self: &Arc<Self>, call: Call) -> Result<Outcome, Error> {
         let mut values =
             call.arguments.iter().map(Value::from_datum).collect::<Result<Vec<_>, _>>()?;
         let mut arguments = Arguments::default();
         arguments.values_mut(&mut values);
-        arguments.ties = Ties(call.ties);
+        arguments.ties = Ties(call.ties.clone());
         let slot = match self.place(&arguments)? {
             Placement::Device(slot) => slot,
-            Placement::Host(obstacle) => return Err(obstacle),
+            Placement::Host(_) => return self.run_host_code(call, Engine::Interpreted),
         };
         let specialization = slot.outcome()?;
         let mut results = specialization.run(arguments)?;
@@ -157,8 +164,8 @@ impl Function {
 /// What one run sees of this thread.
 struct Caller<'a> {
     regions: &'a [Arc<Function>],
+    visits: Vec<Visits>,
     limits: Limits,
-    has_streamed: bool,
     /// Why the run was stopped.
     error: Option<Error>,
 }
@@ -166,7 +173,7 @@ struct Caller<'a> {
 impl Caller<'_> {
     /// Julia code may catch only what Julia would have thrown.
     fn stop(&mut self, error: Error) -> Stop {
-        match error.to_failure().filter(|_| !error.needs_host()) {
+        match error.to_failure() {
             Some(failure) => Stop::Thrown(failure),
             None => {
                 self.error = Some(error);
@@ -182,15 +189,19 @@ impl Environment for Caller<'_> {
         call: HostCall,
         values: Vec<Datum<'static>>,
     ) -> Result<Option<Vec<Datum<'static>>>, Stop> {
-        self.has_streamed = true;
         let answer = self.limits.check().and_then(|()| host::answer_host_code(call, values));
         answer.map_err(|error| self.stop(error))
     }
 
     fn run_region(&mut self, region: usize, call: Call) -> Result<Outcome, Stop> {
-        let region = &self.regions[region];
-        let outcome = region.run_for_host_code(call);
-        self.has_streamed |= region.streams && !outcome.as_ref().is_err_and(Error::needs_host);
+        let (visits, region) = (&mut self.visits[region], &self.regions[region]);
+        let has_tape = || {
+            region.host_executable(Engine::Interpreted).is_ok_and(|it| it.executable.is_complete())
+        };
+        let outcome = match !visits.is_worth_a_module(&region.program, &call) && has_tape() {
+            true => region.run_host_code(call, Engine::Interpreted),
+            false => region.run_for_host_code(call),
+        };
         outcome.map_err(|error| self.stop(error))
     }
 

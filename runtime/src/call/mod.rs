@@ -23,6 +23,7 @@ mod specialization;
 #[cfg(test)]
 mod tests;
 mod value;
+mod visits;
 mod words;
 mod zeros;
 

@@ -51,6 +51,15 @@ julia! {
         peaks
     end
 
+    function online_fit(samples::Vector{Float64})
+        w, seen = 0.0, Float64[]
+        for x in samples
+            push!(seen, x)
+            w -= gradient(w -> sum(abs2, seen .- w), w)[1] / (2 * length(seen))
+        end
+        w
+    end
+
     function halvings(v::Vector{Int})
         map(v) do n
             count = 0
@@ -117,6 +126,14 @@ fn a_gradient_or_a_convolution_is_a_region() {
     assert_eq!(losses, array![2., 0.5, 0.125, 0.03125, 0.007_812_5]);
     let peaks = blur_until_flat(&image).unwrap().to_ndarray().unwrap();
     assert_eq!(peaks.slice(julia_xla::ndarray::s![..3]), array![4., 2.25, 1.265_625]);
+}
+
+#[test]
+fn a_gradient_over_growing_data_does_not_compile_at_each_trip() {
+    let mean = online_fit(&Array1::range(1., 61., 1.)).unwrap();
+    assert!((mean - 30.5).abs() < 1e-12, "{mean}");
+    // The function itself, two modules and the tape.
+    assert_eq!(online_fit::compilations(), 4);
 }
 
 #[test]

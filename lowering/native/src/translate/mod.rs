@@ -45,6 +45,7 @@ struct Translator<'p> {
     first_globals: Vec<usize>,
     traces: FxHashMap<(SiteId, Trace), usize>,
     regions: Vec<FunctionId>,
+    is_complete: bool,
     /// The function being written, while a call of itself may still be inlined.
     unrolling: Option<FunctionId>,
     builder: Builder,
@@ -83,6 +84,7 @@ pub fn translate(
         first_globals,
         traces: FxHashMap::default(),
         regions: Vec::new(),
+        is_complete: true,
         unrolling: None,
         builder: Builder::new(&[], Vec::new()).0,
         frame: Frame::new(program, program.entry, &[], None),
@@ -91,7 +93,8 @@ pub fn translate(
     while let Some(id) = translator.pending.pop() {
         translator.function(id);
     }
-    let Translator { functions, first_globals, traces, regions, mut plan, .. } = translator;
+    let Translator { functions, first_globals, traces, regions, mut plan, is_complete, .. } =
+        translator;
     let mut traces: Vec<_> = traces.into_iter().collect();
     traces.sort_unstable_by_key(|entry| entry.1);
     let is_mutated = |&at: &usize| program.parameters[at].role == Role::Mutated;
@@ -104,6 +107,7 @@ pub fn translate(
         results: program.results.clone(),
         handles: program.handles.clone(),
         has_open_tape: plan.has_open_tape,
+        is_complete,
     };
     let regions = regions.iter().filter_map(|id| plan.regions.remove(id));
     (code, regions.map(|region| region.program).collect())

@@ -67,6 +67,7 @@ impl<'p> Translator<'p> {
         let (seed, pullback) = (&rest[0], &rest[1..end]);
         let stands_in = |it: &Statement| matches!(&it.action, Action::Primitive(Primitive::Placeholder, of) if of[0] == operands[1]);
         if pullback.iter().any(stands_in) {
+            self.is_complete = false;
             fail(&mut self.builder, "ErrorException", TIED_FACTORS);
             return Some(&[]);
         }
