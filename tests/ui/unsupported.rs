@@ -4,19 +4,9 @@ use julia_xla::julia;
 
 julia! {
     prints(x::Int) = display(x)
-    shows(x::Int) = @info x
+    shows(x::Int) = @printf("%d", x)
     wide(x::Int) = BigInt(x)
     quoted(x::Int) = :(x + 1)
-
-    function guarded(x::Int)
-        try
-            div(1, x)
-        catch
-            0
-        else
-            1
-        end
-    end
 }
 
 julia! {

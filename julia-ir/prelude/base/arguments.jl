@@ -21,15 +21,18 @@ struct Splat{I}
 end
 
 # What `items...` passes to `f`. Some functions can be given the items already combined, so that
-# their number need not be known at expansion.
-function splatted_for(f, items, place)
+# their number need not be known at expansion. Others take just one `count` of them.
+function splatted_for(f, items, place, count)
     is_indexed(items) && Core.is_constant(length(items)) && return splatted(items)
     f === vcat && return (cat_all(items, 1),)
     f === hcat && return (cat_all(items, 2),)
     (f === cat || f === vect) && return (Splat(items),)
     f in (+, *) && place > 1 && return (Splat(items),)
     f in (+, *, max, min) && return (reduce(f, items),)
-    return splatted(items)
+    (count === nothing || !is_indexed(items)) && return splatted(items)
+    length(items) == count ||
+        argument_error("`", f, "` needs ", count, " items from `...` here, not ", length(items))
+    return ntuple(k -> nth(items, k), count)
 end
 
 # The earlier arguments may have a wider type than the items.

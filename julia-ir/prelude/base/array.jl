@@ -99,9 +99,13 @@ tabulate(f, sizes::Tuple) = Core.tabulate(f, sizes)
 
 # The elements in an `Array`, which may share storage with `A`.
 dense(A::Array) = A
-dense(::Type{T}, A) where {T} =
-    eltype(A) === T ? dense(A) : Core.keeps_type(T) ? declared(T, A) : map(x -> convert(T, x),
-        dense(A))
+
+function dense(::Type{T}, A) where {T}
+    eltype(A) === T && return dense(A)
+    # An empty `[]` has no element to take the type from.
+    (Core.keeps_type(T) || eltype(A) === Any && A isa Array) && return declared(T, A)
+    return map(x -> convert(T, x), dense(A))
+end
 
 # A copy whose element type is `T` even if that is abstract, and one whose element type is not.
 declared(::Type{T}, A) where {T} = Core.tabulate((i...) -> convert(T, at(A, i...)), size(A), T)
@@ -218,7 +222,7 @@ isequal(A::AbstractArray, B::AbstractArray) = size(A) == size(B) && all_pairs(is
 
 # Sizes may differ where this is never reached, so it must not check them.
 all_pairs(f, A, B) =
-    all(tabulate((indices...) -> f(at(A, indices...), at(B, indices...)), size(A)))
+    all(Core.tabulate((indices...) -> f(at(A, indices...), at(B, indices...)), size(A), Bool))
 
 # `===` for an immutable array.
 has_identical_elements(A, B) = all_pairs(===, A, B)

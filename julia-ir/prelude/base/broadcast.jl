@@ -46,11 +46,14 @@ function common_sizes(a::Tuple, b::Tuple)
     return ntuple(d -> common_size(get(a, d, 1), get(b, d, 1), a, b), max(length(a), length(b)))
 end
 
+has_one_length(x) = Core.is_constant(x isa Tuple ? length(x) : 0)
+
 function broadcasted(f, given...)
     args = map(prepared, given)
     sizes = map(broadcast_sizes, args)
     # An argument may be a number on one path and an array on another.
-    Core.has_one_type(sizes) || return Core.call_on_each_type(broadcasted, f, given...)
+    Core.has_one_type(sizes) && (Core.has_one_type(args) || all_of(has_one_length, args)) ||
+        return Core.call_on_each_type(broadcasted, f, given...)
     return Broadcasted(f, args, fold_tuple(common_sizes, (), sizes))
 end
 
@@ -151,10 +154,12 @@ end
 (b::BroadcastFunction)(args...) = broadcast(b.f, args...)
 
 # `A[mask] .= x`. How many elements a mask picks depends on its values, so the whole extent is
-# kept, and the elements that it does not pick stay as they are.
-struct Masked{V,M}
+# kept, and the elements that it does not pick stay as they are. Only an array on the right
+# needs the `selection` itself.
+struct Masked{V,M,S}
     view::V
     is_picked::M
+    selection::S
 end
 
 dotview(x, indices...) = maybeview(x, indices...)
@@ -164,7 +169,8 @@ function dotview(A::AbstractArray, given...)
     target, indices = checked(A, given)
     extents(index) = index isa AbstractArray{Bool} ? axes(index) : (index,)
     whole = fold_tuple((all, index) -> (all..., extents(index)...), (), indices)
-    return Masked(subarray(target, whole), position -> is_picked(indices, position))
+    return Masked(subarray(target, whole), position -> is_picked(indices, position),
+        () -> view(A, given...))
 end
 
 is_picked(::Tuple{}, position) = true
@@ -178,13 +184,14 @@ end
 broadcastable(m::Masked) = m
 broadcast_sizes(::Masked) = ()
 element(m::Masked, position) = at(m.view, position...)
-unalias(m::Masked, destination) = Masked(collect(m.view), m.is_picked)
+unalias(m::Masked, destination) = Masked(collect(m.view), m.is_picked, m.selection)
+
+unmasked(x) = x isa Masked ? collect(x.selection()) : x
+unmasked(b::Broadcasted) = broadcasted(b.f, map(unmasked, b.args)...)
 
 function materialize!(m::Masked, given)
     source, T = prepared(given), eltype(m.view)
-    isempty(broadcast_sizes(source)) || unsupported(
-        "assigning an array through a mask, whose size depends on array values",
-        "keep the full size, as in `A .= ifelse.(mask, B, A)`")
+    isempty(broadcast_sizes(source)) || return materialize!(m.selection(), unmasked(source))
     assigned(from, position) = convert_to(T, element(from, position))
     if has_linked_elements(m.view.parent) || sees_own_writes(source, m.view)
         unaliased = unalias(source, m.view)

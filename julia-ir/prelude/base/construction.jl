@@ -22,6 +22,7 @@ allocate(::Type{T}, sizes) where {T} =
 (::Type{Vector})() = Any[]
 (::Type{Array{T,N}})(A::AbstractArray{S,N}) where {T,N,S} = Core.copy(dense(T, A))
 (::Type{Array{T}})(A::AbstractArray) where {T} = Core.copy(dense(T, A))
+(::Type{<:BitArray})(items::Generator) = collect(Bool, items)
 (::Type{Array})(A::AbstractArray) = collect(A)
 (::Type{Vector})(A::AbstractVector) = collect(A)
 (::Type{Matrix})(A::AbstractMatrix) = collect(A)
@@ -119,7 +120,11 @@ end
 
 function copy!(destination::AbstractArray, source::AbstractArray)
     # Resizing a vector that nothing else resizes would take it off the device.
-    destination isa Vector && Core.is_resized(destination) && resize!(destination, length(source))
+    if destination isa Vector
+        is_certain(test) = Core.is_constant(test) && test
+        differs = is_certain(isempty(destination)) || is_certain(length(destination) != length(source))
+        (differs || Core.is_resized(destination)) && resize!(destination, length(source))
+    end
     size(destination) == size(source) ||
         argument_error("`copy!` cannot resize ", size(destination), " to ", size(source))
     return copyto!(destination, source)

@@ -30,6 +30,7 @@ unsupported(what, instead) = Core.refuse(string("not supported: ", what), instea
 
 identity(x) = x
 isnothing(x) = x === nothing
+ismissing(x) = false
 are_identical(x, y) = x === y
 !==(x, y) = !(x === y)
 const ≢ = !==
@@ -57,12 +58,13 @@ function setfield!(x, field, value)
 end
 
 convert(::Type{T}, x::T) where {T} = x
-function convert_to(::Type{T}, x) where {T}
-    # The test narrows `x`, and a `nothing` that is left alone would pass for a certain mistake.
-    whole = x
-    return x isa T ? x : typeassert(convert(T, whole), T)
-end
 oftype(x, y) = convert(typeof(x), y)
+
+function convert_to(::Type{T}, x) where {T}
+    # Of several types, one that cannot be converted is then an error only if it turns up.
+    Core.has_one_type(x) || return Core.call_on_each_type(convert_to, T, x)
+    return x isa T ? x : typeassert(convert(T, x), T)
+end
 
 function typeassert(x, T::Type)
     x isa T ||
@@ -181,3 +183,6 @@ trainable_names(x) = child_names(x) === nothing ? propertynames(x) : child_names
 # What an entry returns in place of a value of the library's own types.
 entry_result(x) = x
 entry_result(p::Pair) = (p.first, p.second)
+
+returned_placeholder(T, x) = T <: Vector && x isa Vector ? convert(T, x) :
+    error("the result is a ", typeof(x), ", but Rust expects a ", T)

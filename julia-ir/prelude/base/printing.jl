@@ -11,6 +11,7 @@ repr(x) = Core.string(printed(x))
 repr(x::Union{Primitive,String,Symbol}) = Core.shown(x)
 
 printed(A::Array) = Core.shown(A)
+printed(v::Vector{Any}) = string("Any[", join((repr(x) for x in v), ", "), "]")
 printed(A::Union{SubArray,ReshapedArray,PermutedDimsArray,Turned}) = printed(dense(A))
 printed(v::RowVector) = string(v isa Adjoint ? "adjoint(" : "transpose(", parent(v), ")")
 

@@ -128,5 +128,9 @@ function splice!(v::Vector, r::AbstractUnitRange, replacement=())
 end
 
 filter!(f, v::Vector) = compact!(k -> f(at(v, k)), v)
+union!(v::Vector, others...) = unique!(isempty(others) ? v : append!(v, others...))
+intersect!(v::Vector, others...) = keep_only!(v, intersect(v, others...))
+setdiff!(v::Vector, others...) = keep_only!(v, setdiff(v, others...))
+keep_only!(v, kept) = append!(empty!(v), kept)
 unique!(v::Vector) = unique!(identity, v)
 unique!(f, v::Vector) = (is_first = is_first_of_kind(map(f, v)); compact!(k -> at(is_first, k), v))

@@ -207,6 +207,13 @@ end
 
 filter(f, A::AbstractArray) = vec(A)[findall(f, vec(A))]
 unique(items) = unique(identity, items)
+
+function unique(A::AbstractArray; dims=:)
+    dims isa Colon && return unique(identity, A)
+    is_same(j, k) = isequal(selectdim(A, dims, j), selectdim(A, dims, k))
+    return collect(selectdim(A, dims, findall(k -> !any(j -> is_same(j, k), 1:k-1), axes(A, dims))))
+end
+
 unique(f, items) = (v = vec(collect(items)); v[findall(is_first_of_kind(map(f, v)))])
 union(items...) = unique(vcat(map(vec ∘ collect, items)...))
 intersect(items, others...) = kept_if(identity, items, others)

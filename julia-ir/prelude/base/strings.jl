@@ -84,6 +84,19 @@ filter(f, text::String) = join(c for c in text if f(c))
 uppercase(text::String) = map(uppercase, text)
 lowercase(text::String) = map(lowercase, text)
 
+function strip(text::String)
+    start = findfirst(!isspace, text)
+    return start === nothing ? "" : text[start:something(findlast(!isspace, text))]
+end
+
+function padding(text, width, filler)
+    all(c -> ' ' <= c <= '~', text * filler) || error("not supported: padding beyond plain ASCII")
+    return first(repeat(filler, max(width, 0)), max(width - length(text), 0))
+end
+
+lpad(x, width::Integer, filler::Textual=' ') = padding(string(x), width, filler) * string(x)
+rpad(x, width::Integer, filler::Textual=' ') = string(x) * padding(string(x), width, filler)
+
 function join(items, separator="", last_separator=separator)
     if is_unrolled(items) && last_separator === separator
         return isempty(items) ? "" : concatenated(listed(Tuple(items); separator))

@@ -64,7 +64,9 @@ function fold_tuple(op, result, t::Tuple)
     return result
 end
 
-all_of(f, t::Tuple) = fold_tuple(&, true, map(f, t))
+# A fold over a long tuple is a real loop, whose answer would not be a constant.
+all_of(f, t::Tuple) =
+    nfields(t) > 16 ? map(f, t) === map(Returns(true), t) : fold_tuple(&, true, map(f, t))
 product_of(sizes::Tuple) = fold_tuple(*, 1, sizes)
 
 ==(a::Tuple, b::Tuple) = length(a) == length(b) && fold_tuple(&, true, map(==, a, b))

@@ -146,6 +146,7 @@ at(A::Turned, i, j) = turn(A)(at(A.parent, turned_position(A, i, j)...))::eltype
 set_at!(A::Turned, x, i, j) = set_at!(A.parent, turn(A)(x), turned_position(A, i, j)...)
 assign!(A::Turned, values) =
     assign!(A.parent, reshaped(dense(turn(A)(dense(values))), size(A.parent)))
+vec(A::Turned{<:Real,<:AbstractVector}) = A.parent
 copy(A::RowVector) = turn(A)(copy(A.parent))
 similar(A::RowVector, T::Type) = turn(A)(similar(A.parent, T))
 IndexStyle(::Type{<:RowVector}) = IndexLinear()

@@ -119,3 +119,9 @@ zero_tolerance(A, values; atol::Real=0, rtol::Real=rank_tolerance(A, atol)) =
 pinv(v::AbstractVector) = vector_inverse(v)
 pinv(x::Number) = (y = inv(x); isfinite(y) ? y : zero(y))
 pinv(D::Diagonal) = Diagonal(pinv.(D.diag))
+
+function nullspace(A::AbstractVecOrMat; keywords...)
+    needs_rule(A) && unsupported("the gradient of `nullspace`", "differentiate a projection")
+    F = svd(reshape(A, size(A, 1), size(A, 2)); full=true)
+    return F.V[:, count(>(zero_tolerance(A, F.S; keywords...)), F.S)+1:end]
+end

@@ -83,9 +83,19 @@ function eigen(A::HasRealSpectrum; sortby=nothing)
     return Eigen(values[order], vectors[:, order])
 end
 
-eigen(A::AbstractMatrix; keywords...) = unsupported(
+eigen(A::AbstractMatrix; keywords...) = refuse_eigenvectors(A)
+refuse_eigenvectors(A) = unsupported(
     string("the eigenvectors of a ", typeof(A), ", whose type depends on its values"),
     "wrap a symmetric matrix in `Symmetric` or `Hermitian`")
+
+function eigen(A::Matrix; sortby=nothing)
+    checksquare(A)
+    # The rule for a Hermitian matrix would miss the slope of each triangle on its own.
+    needs_rule(as_floats(A)) && return refuse_eigenvectors(A)
+    check_finite(A)
+    ishermitian(A) || error("not supported: the eigenvectors of a matrix that is not Hermitian")
+    return eigen(Hermitian(A); sortby)
+end
 
 function eigvals(A::HasRealSpectrum; sortby=nothing)
     B = as_floats(A)

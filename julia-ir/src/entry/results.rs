@@ -47,6 +47,7 @@ impl Flattener<'_> {
     /// Copies views and ranges into plain arrays, packs lists, and reads every cell.
     fn simplify(&mut self, frame: &mut Frame, value: &Value) -> Value {
         let value = frame.load(value);
+        let value = frame.without_placeholders(&value);
         frame.split(&value, &mut |frame, value| {
             let julia_type = value.julia_type();
             match value.kind() {

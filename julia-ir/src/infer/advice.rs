@@ -6,13 +6,12 @@ pub const PRINTING: &[&str] =
 const GROUPS: &[(&[&str], &str)] = &[
     (PRINTING, "use `println` or `@show`, which write to the standard output"),
     (
-        &["open", "read", "write", "readline", "readlines", "eachline", "parse", "time", "time_ns"],
+        &["open", "read", "write", "readline", "readlines", "eachline", "time", "time_ns"],
         "do that in Rust, and pass the result as an argument",
     ),
     (&["IdDict", "BitSet"], "use a `Dict` or a `Set` of integers"),
-    (&["BigInt", "BigFloat", "big", "Int128", "UInt128"], "use a number type of at most 64 bits"),
-    (&["missing", "Missing", "ismissing", "skipmissing"], "use NaN or a Boolean mask"),
-    (&["nullspace"], "its size depends on the values; take the last columns of `svd(A).V`"),
+    (&["big"], "use a number type of at most 64 bits"),
+    (&["missing", "skipmissing"], "use NaN or a Boolean mask"),
     (&["factorize"], "its type depends on the values; choose `lu`, `cholesky` or `qr`"),
     (&["eval", "Expr", "Meta"], "write the code out, or use a function"),
 ];

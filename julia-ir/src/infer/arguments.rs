@@ -5,7 +5,8 @@
 //! The prelude says which functions can take such an argument in another form.
 
 use super::Frame;
-use crate::syntax::tree::{Expr, ExprKind};
+use crate::syntax::tree::{Argument, Expr, ExprKind};
+use crate::types::split_vararg;
 use crate::value::{Kind, Value};
 
 /// Later arguments are not asked about, which spares each row of `[[1, 2], [3, 4], …]` a question.
@@ -62,19 +63,44 @@ impl Frame<'_> {
         }
     }
 
-    /// The tuple of arguments that `items...` stands for, at this position.
+    /// The tuple of arguments that `items...` stands for, between these others.
     pub(super) fn splat_for(
         &mut self,
         callee: Option<&Value>,
         items: Value,
-        place: usize,
+        earlier: &[Value],
+        later: &[Argument],
     ) -> Value {
         match callee {
             _ if items.julia_type().is_tuple() => items,
             Some(callee) => {
-                self.call_base("splatted_for", &[callee.clone(), items, Value::int(place as i64)])
+                let is_last = later.iter().all(|argument| !argument.is_splat);
+                let total = self.argument_count(callee, earlier).filter(|_| is_last);
+                let count = total.and_then(|it| it.checked_sub(earlier.len() + later.len()));
+                let count = count.map_or_else(Value::nothing, |it| Value::int(it as i64));
+                let place = Value::int(earlier.len() as i64 + 1);
+                self.call_base("splatted_for", &[callee.clone(), items, place, count])
             }
             None => self.call_base("splatted", &[items]),
         }
+    }
+
+    /// How many arguments a call has, if all methods agree on it or it indexes an array.
+    fn argument_count(&mut self, callee: &Value, earlier: &[Value]) -> Option<usize> {
+        if let Some(Kind::Array { sizes, .. }) = earlier.first().map(Value::kind) {
+            for (name, leading) in [("getindex", 1), ("setindex!", 2)] {
+                if callee.julia_type().is_named(name) {
+                    return Some(leading + sizes.len());
+                }
+            }
+        }
+        let methods = self.cx.methods_of(callee.julia_type());
+        let mut counts = methods.iter().map(|method| {
+            let signature = self.cx.signature(method)?;
+            let (fixed, repeated) = split_vararg(signature.tuple.parameters());
+            repeated.is_none().then(|| fixed.len() - 1)
+        });
+        let first = counts.next()?;
+        first.filter(|_| counts.all(|count| count == first))
     }
 }

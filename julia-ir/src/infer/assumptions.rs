@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::span::Span;
 use crate::types::Type;
 use crate::value::{Abstract, CellKey, Kind, Place};
 
@@ -19,9 +20,13 @@ pub type Fields = FxHashSet<(Type, usize)>;
 pub enum Finding {
     /// A vector of this element type changes its length, so no length of such a vector is known.
     Resized(Type),
+    /// The same for the vectors of `Any` that this call makes.
+    ResizedAt(Span),
     /// The elements of an array of this element type have arrays whose sizes change.
     Uneven(Type),
     Boxed(Place),
+    /// The arrays of `Any` that this call makes trade whole runs of elements with others.
+    Pooled(Span),
     /// A loop, a recursion or a cell keeps making longer strings, so `*` and `string` make bytes.
     GrowingText,
     /// A handler looks at its exception.
@@ -98,7 +103,9 @@ impl Assumptions {
     }
 
     pub fn has_resized_vectors(&self) -> bool {
-        self.findings.iter().any(|finding| matches!(finding, Finding::Resized(_)))
+        self.findings
+            .iter()
+            .any(|finding| matches!(finding, Finding::Resized(_) | Finding::ResizedAt(_)))
     }
 
     /// The number of the layout of a place's boxes, and what they hold. `None` if none is made.

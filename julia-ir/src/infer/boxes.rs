@@ -9,6 +9,7 @@ use julia_program::{Operand, Primitive, Scalar, ValueType};
 use super::Frame;
 use super::assumptions::Finding;
 use crate::limits;
+use crate::polynomial::Polynomial;
 use crate::types::Type;
 use crate::value::{Abstract, Extent, Kind, Place, Value};
 
@@ -33,6 +34,14 @@ pub(super) fn boxed_element(declared: &Type) -> Abstract {
         place: Place::Element(declared.clone()),
         declared: declared.clone(),
     })
+}
+
+/// That vectors of such elements are resized.
+pub(super) fn resizing(element: &Abstract) -> Finding {
+    match element.kind() {
+        Kind::Boxed { place: Place::ElementMadeAt(call), .. } => Finding::ResizedAt(*call),
+        _ => Finding::Resized(element.julia_type().clone()),
+    }
 }
 
 impl Frame<'_> {
@@ -64,6 +73,7 @@ impl Frame<'_> {
             }
             None => {
                 self.box_recursive_fields(&needed);
+                self.watch_text(&needed);
                 self.cx.assumptions.need_box(place, &needed);
                 self.fresh_value(boxed).0
             }
@@ -154,8 +164,49 @@ impl Frame<'_> {
         boxed_element(&julia_type)
     }
 
+    /// Gives a new `[]` or `Vector{Any}(undef, n)` boxes of its own, so that what comes out of it is
+    /// only what went in.
+    pub(super) fn with_own_boxes(&self, callee: &Value, arguments: &[Value], made: Value) -> Value {
+        let Kind::Array { element, sizes } = made.kind() else { return made };
+        if !element.is_boxed() || *element != boxed_element(&Type::any()) {
+            return made;
+        }
+        let is_unfilled = match (callee.as_type(), arguments) {
+            (Some(built), []) => built.is_array(),
+            (Some(built), [first, ..]) => {
+                built.is_array() && first.julia_type().is_named("UndefInitializer")
+            }
+            (None, _) => matches!(self.cx.world.sources.text(self.span), "[]" | "Any[]"),
+        };
+        if !is_unfilled {
+            return made;
+        }
+        let sizes = match arguments {
+            [] | [_] if sizes.len() == 1 => vec![Some(Polynomial::constant(0))],
+            _ => sizes.clone(),
+        };
+        Value { known: self.array_of(&self.own_element(), sizes), ..made }
+    }
+
+    /// How an array of `Any` that is made here stores its elements.
+    pub(super) fn own_element(&self) -> Abstract {
+        if self.cx.assumptions.holds(|| Finding::Pooled(self.span)) {
+            return boxed_element(&Type::any());
+        }
+        Abstract::new(Kind::Boxed { place: Place::ElementMadeAt(self.span), declared: Type::any() })
+    }
+
+    /// Has the next pass give these elements the boxes that all arrays of `Any` share. False if they
+    /// have no others.
+    pub(super) fn pool_boxes(&mut self, element: &Abstract) -> bool {
+        if let Kind::Boxed { place: Place::ElementMadeAt(call), .. } = element.kind() {
+            return !self.cx.assumptions.need(Finding::Pooled(*call));
+        }
+        element.kind().parts().iter().fold(false, |found, part| self.pool_boxes(part) | found)
+    }
+
     pub(super) fn is_resized(&self, element: &Abstract, rank: usize) -> bool {
-        rank == 1 && self.cx.assumptions.holds(|| Finding::Resized(element.julia_type().clone()))
+        rank == 1 && self.cx.assumptions.holds(|| resizing(element))
     }
 
     pub(super) fn array_of(&self, element: &Abstract, mut sizes: Vec<Extent>) -> Abstract {

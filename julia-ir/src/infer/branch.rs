@@ -18,6 +18,17 @@ pub(super) type Case<'f, 'a> = &'f mut dyn FnMut(&mut Frame<'a>, &[Value]) -> Va
 /// Infers what happens to one member of a union.
 type OnMember<'a, F> = &'a mut dyn FnMut(&mut F, Value) -> Value;
 
+/// What a value of the wrong type causes. An empty `[]` has no elements to read.
+const MISFITS: [&str; 7] = [
+    "BoundsError",
+    "MethodError",
+    "FieldError",
+    "TypeError",
+    "ArgumentError",
+    "DimensionMismatch",
+    "UndefRefError",
+];
+
 impl<'a> Frame<'a> {
     /// Runs `arm(true)` or `arm(false)` as `condition`, a `Bool`, decides.
     pub fn branch(
@@ -213,8 +224,9 @@ impl<'a> Frame<'a> {
         })
     }
 
-    /// Splits a union, and lets a member that `case` does not suit throw instead, if it is `nothing`
-    /// or could have come out of a container of several types. Valid Julia has such members.
+    /// Splits a union, and lets a member that `case` does not suit throw instead: valid Julia has
+    /// such members. A mistake inside the user's own method stays an error, unless the member is
+    /// `nothing` or could have come out of a container of several types.
     fn split_leniently(
         &mut self,
         value: &Value,
@@ -229,8 +241,11 @@ impl<'a> Frame<'a> {
             let result = case(frame, member);
             let problems = frame.problems_since(&attempt).to_vec();
             has_served |= problems.is_empty();
-            let thrown = (!problems.is_empty() && (is_nothing || is_mixed))
-                .then(|| frame.defer_to_run_time(&attempt));
+            let is_misfit =
+                |problem: &Problem| problem.calls.is_empty() && problem.exception() != "FieldError";
+            let is_excused = is_nothing || is_mixed || problems.iter().all(is_misfit);
+            let thrown =
+                (!problems.is_empty() && is_excused).then(|| frame.defer_to_run_time(&attempt));
             let Some(thrown) = thrown.flatten() else { return result };
             deferred.extend(problems.into_iter().filter(|_| !is_nothing));
             thrown
@@ -273,12 +288,10 @@ impl<'a> Frame<'a> {
     fn defer_to_run_time(&mut self, attempt: &Checkpoint) -> Option<Value> {
         let problem = self.problems.last()?.clone();
         let (exception, message) = problem.message.split_once(": ")?;
-        matches!(exception, "MethodError" | "FieldError" | "TypeError" | "ArgumentError").then(
-            || {
-                self.rewind(attempt);
-                self.throw(exception, &Value::text(message))
-            },
-        )
+        MISFITS.contains(&exception).then(|| {
+            self.rewind(attempt);
+            self.throw(exception, &Value::text(message))
+        })
     }
 
     /// One routine may serve numbers and arrays, and tell them apart by their sizes.
@@ -291,6 +304,29 @@ impl<'a> Frame<'a> {
         Some(self.throw("MethodError", &Value::text(&message)))
     }
 
+    /// Whether a condition has a `length` or a `size`, and a literal that sets a number apart.
+    fn tests_sizes(&self, condition: &Expr) -> bool {
+        let (mut has_size, mut has_one) = (false, false);
+        condition.walk(&mut |part| match &part.kind {
+            ExprKind::Global(name) => has_size |= is_measure(&name.text()),
+            ExprKind::Local(local) => has_size |= self.is_size(self.variable(*local)),
+            ExprKind::Number(number) => has_one |= matches!(number.as_int(), Some(1 | 2)),
+            ExprKind::Tuple(items) => has_one |= items.is_empty(),
+            _ => {}
+        });
+        has_size && has_one
+    }
+
+    fn is_size(&self, value: &Value) -> bool {
+        match value.origin {
+            _ if matches!(value.kind(), Kind::Size(_)) => true,
+            Origin::At(call) => {
+                self.cx.world.sources.text(call).split('(').next().is_some_and(is_measure)
+            }
+            _ => false,
+        }
+    }
+
     pub(super) fn eval_if(&mut self, condition: &Expr, arms: [&Expr; 2], is_used: bool) -> Value {
         let span = self.span;
         let test = self.eval_condition(condition);
@@ -298,7 +334,8 @@ impl<'a> Frame<'a> {
             return test;
         }
         self.span = span;
-        let is_guarded = self.is_user && test.as_bool().is_none() && tests_sizes(condition);
+        let is_guarded = self.is_user && test.as_bool().is_none() && self.tests_sizes(condition);
+        self.has_size_guard |= is_guarded;
         let value = self.branch(&test, &mut |frame, truth| {
             frame.assume(condition, truth);
             let arm = arms[usize::from(!truth)];
@@ -374,16 +411,8 @@ impl<'a> Frame<'a> {
     }
 }
 
-/// Whether a condition has a `length` or a `size`, and a literal that sets a number apart.
-fn tests_sizes(condition: &Expr) -> bool {
-    let (mut has_size, mut has_one) = (false, false);
-    condition.walk(&mut |part| match &part.kind {
-        ExprKind::Global(name) => has_size |= matches!(&*name.text(), "length" | "size"),
-        ExprKind::Number(number) => has_one |= matches!(number.as_int(), Some(1 | 2)),
-        ExprKind::Tuple(items) => has_one |= items.is_empty(),
-        _ => {}
-    });
-    has_size && has_one
+fn is_measure(function: &str) -> bool {
+    matches!(function, "length" | "size")
 }
 
 /// Lists the locals that `expr` reads. False if it may do more than call and branch.

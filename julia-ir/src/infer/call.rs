@@ -67,9 +67,21 @@ impl Frame<'_> {
                 )
         };
         let matters: Vec<_> = arguments.iter().enumerate().map(matters).collect();
-        self.split_all(arguments, &|index, _| matters[index], &mut |frame, arguments| {
-            frame.call_method(callee, arguments, keywords)
-        })
+        let mut case =
+            |frame: &mut Self, arguments: &[Value]| frame.call_method(callee, arguments, keywords);
+        let is_whole =
+            |(argument, &matters): (&Value, &bool)| argument.known.members().len() > 1 && !matters;
+        let attempt = (self.is_user && arguments.iter().zip(&matters).any(is_whole))
+            .then(|| self.checkpoint());
+        let result = self.split_all(arguments, &|index, _| matters[index], &mut case);
+        // A method may need to know which type it has, although its signature does not say so.
+        match attempt.filter(|attempt| self.has_failed_since(attempt) && !self.cx.is_exhausted) {
+            Some(attempt) if self.problems_since(&attempt).iter().all(|it| it.calls.is_empty()) => {
+                self.rewind(&attempt);
+                self.split_all(arguments, &|_, _| true, &mut case)
+            }
+            _ => result,
+        }
     }
 
     fn call_method(&mut self, callee: &Value, arguments: &[Value], keywords: &Keywords) -> Value {

@@ -201,13 +201,13 @@ impl Frame<'_> {
     ) -> Result<Vec<Value>, Value> {
         let span = self.span;
         let mut values = Vec::with_capacity(arguments.len());
-        for argument in arguments {
+        for (index, argument) in arguments.iter().enumerate() {
             let place = || Value::int(values.len() as i64 + 1);
             let taker = callee.filter(|_| !argument.is_splat);
             let mut value = self.eval_argument(&argument.value, taker, place, &values);
             if argument.is_splat && !value.is_dead() {
                 self.span = argument.value.span;
-                value = self.as_splattable(callee, value, values.len() + 1);
+                value = self.as_splattable(callee, value, &values, &arguments[index + 1..]);
             }
             match value.is_never() {
                 true => return Err(value),
@@ -219,8 +219,14 @@ impl Frame<'_> {
         if values.iter().any(Value::is_failed) { Err(Value::failed()) } else { Ok(values) }
     }
 
-    fn as_splattable(&mut self, callee: Option<&Value>, value: Value, place: usize) -> Value {
-        let tuple = self.splat_for(callee, value, place);
+    fn as_splattable(
+        &mut self,
+        callee: Option<&Value>,
+        value: Value,
+        earlier: &[Value],
+        later: &[Argument],
+    ) -> Value {
+        let tuple = self.splat_for(callee, value, earlier, later);
         match tuple.kind() {
             Kind::Union(_) => self.unsupported(
                 "splatting a value whose length depends on a run-time branch",
@@ -281,6 +287,8 @@ impl Frame<'_> {
         let mut result = self.call_with(&callee, &arguments, &keywords);
         if self.is_user {
             result = self.result_for_user(&callee, &arguments, result);
+            self.span = span;
+            result = self.with_own_boxes(&callee, &arguments, result);
             self.explain_sizes(problems, call, &callee, &arguments);
             self.check_borrowed(call, &arguments, &result);
             result.origin = Origin::At(span);

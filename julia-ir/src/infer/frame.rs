@@ -46,6 +46,8 @@ pub struct Frame<'a> {
     pub(super) block_depth: usize,
     /// A run-time index met a tuple of mixed types, which a constant index would have avoided.
     pub(super) wants_constants: bool,
+    /// A test of a size may set a number apart from arrays.
+    pub(super) has_size_guard: bool,
     /// The fields that this function, or one that it calls, may assign.
     pub assigned_fields: Fields,
     /// How `Int64` slots were computed, so that the ends of a range can cancel.
@@ -109,6 +111,7 @@ impl<'a> Frame<'a> {
             branch_depth: 0,
             block_depth: 0,
             wants_constants: false,
+            has_size_guard: false,
             assigned_fields: Fields::default(),
             arithmetic: FxHashMap::default(),
         }

@@ -15,7 +15,10 @@ use crate::value::{Abstract, Kind, Value, leaves_of};
 
 /// How a loop advances. Each kind but `While` carries a hidden state from trip to trip.
 enum Driver<'e> {
-    While(&'e Expr),
+    While {
+        condition: &'e Expr,
+        is_entered: bool,
+    },
     /// The state counts from 1 to `count`, or without one to the length at each trip.
     Counted {
         element: LocalId,
@@ -27,6 +30,21 @@ enum Driver<'e> {
         element: LocalId,
         iterable: Value,
     },
+}
+
+impl Driver<'_> {
+    /// Whether the first trip is certain.
+    fn is_entered(&self) -> bool {
+        match self {
+            Self::While { is_entered, .. } => *is_entered,
+            Self::Counted { count, .. } => count.as_ref().and_then(Value::as_int) > Some(0),
+            Self::Iterated { .. } => false,
+        }
+    }
+}
+
+fn is_among(member: &Value, known: &Abstract) -> bool {
+    known.members().iter().any(|it| it.tag() == member.known.tag())
 }
 
 /// One run of a loop's body, with given types for what it carries.
@@ -43,11 +61,13 @@ impl Frame<'_> {
     pub(super) fn eval_loop(&mut self, source: &Loop) -> Value {
         let (element, iterable) = match &source.head {
             LoopHead::While(condition) => {
-                if self.probe(|frame| frame.eval(condition)).as_bool() == Some(false) {
+                let at_first = self.probe(|frame| frame.eval(condition)).as_bool();
+                if at_first == Some(false) {
                     self.eval(condition);
                     return Value::nothing();
                 }
-                return self.device_loop(source, &Driver::While(condition), Value::nothing());
+                let driver = Driver::While { condition, is_entered: at_first.is_some() };
+                return self.device_loop(source, &driver, Value::nothing());
             }
             LoopHead::For { element, iterable } => (*element, iterable),
         };
@@ -161,11 +181,13 @@ impl Frame<'_> {
         };
         let initial = carried(&self.variables, state);
         let mut types: Vec<_> = initial.iter().map(|value| value.known.widen_scalars()).collect();
+        // A type that only a `break` brings is carried, but no trip starts with it.
+        let mut at_start = types.clone();
         let checkpoint = self.checkpoint();
         let mut growing = 0;
         for round in 0..limits::WIDENINGS {
             self.cx.widenings += usize::from(round > 2);
-            let trial = self.try_loop(source, driver, &types, &carried);
+            let trial = self.try_loop(source, driver, &types, &at_start, &carried);
             self.cx.widenings -= usize::from(round > 2);
             self.span = span;
             let arrivals = || trial.repeats.iter().chain(&trial.leaves);
@@ -174,10 +196,20 @@ impl Frame<'_> {
                 self.join_all(std::iter::once((current, span)).chain(arriving)).widen_scalars()
             };
             let wider: Vec<_> = types.iter().enumerate().map(join).collect();
-            match types.iter().zip(&wider).position(|(old, new)| old != new) {
+            let mut changed = types.iter().zip(&wider).position(|(old, new)| old != new);
+            for (index, known) in at_start.iter_mut().enumerate() {
+                for (_, values) in trial.repeats.iter().filter(|_| wider[index].has_open_type()) {
+                    let joined = known.join(&values[index].known);
+                    if joined.members().len() > known.members().len() {
+                        changed = changed.or(Some(index));
+                    }
+                    *known = joined;
+                }
+            }
+            match changed {
                 None => {
                     self.rewind_variables(&checkpoint);
-                    return self.emit_loop(source, trial, &initial, &types);
+                    return self.emit_loop(source, driver, trial, &initial, &types);
                 }
                 Some(index) => growing = index,
             }
@@ -204,14 +236,13 @@ impl Frame<'_> {
         source: &Loop,
         driver: &Driver,
         types: &[Abstract],
+        at_start: &[Abstract],
         carried: &dyn Fn(&Variables, Value) -> Vec<Value>,
     ) -> Trial {
         let (values, slots): (Vec<_>, Vec<_>) = types.iter().map(|t| self.fresh_value(t)).unzip();
-        source
-            .assigned
-            .iter()
-            .zip(&values)
-            .for_each(|(&l, value)| self.set_variable(l, value.clone()));
+        for ((&local, value), known) in source.assigned.iter().zip(&values).zip(at_start) {
+            self.set_variable(local, value.narrow(|member| is_among(member, known)));
+        }
         let state = &values[values.len() - 1];
         let [test, repeat, leave] = [(); 3].map(|()| self.fresh_label());
         let (span, at_head) = (self.span, self.variables.clone());
@@ -258,7 +289,7 @@ impl Frame<'_> {
 
     fn test(&mut self, driver: &Driver, state: &Value) -> Value {
         match driver {
-            Driver::While(condition) => self.eval_condition(condition),
+            Driver::While { condition, .. } => self.eval_condition(condition),
             Driver::Counted { count, iterable, .. } => {
                 let current = || self.call_base("length", std::slice::from_ref(iterable));
                 let count = count.clone().unwrap_or_else(current);
@@ -284,7 +315,7 @@ impl Frame<'_> {
     ) -> Option<Value> {
         let alive = |value: Value| (!value.is_never()).then_some(value);
         match driver {
-            Driver::While(condition) => {
+            Driver::While { condition, .. } => {
                 self.assume(condition, true);
                 alive(body(self))
             }
@@ -311,6 +342,7 @@ impl Frame<'_> {
     fn emit_loop(
         &mut self,
         source: &Loop,
+        driver: &Driver,
         mut trial: Trial,
         initial: &[Value],
         types: &[Abstract],
@@ -334,12 +366,22 @@ impl Frame<'_> {
             return Value::never();
         }
         for (index, (&local, value)) in source.assigned.iter().zip(values).enumerate() {
+            let repeats = trial.repeats.iter().filter(|_| !trial.is_endless);
+            let exits = trial.leaves.iter().chain(repeats).map(|(_, values)| &values[index]);
+            // A placeholder for an array is gone after one trip. Other first values stay, so that
+            // the type of an entry's result does not hang on a count.
+            let has_array = |exit: &Value| exit.julia_type().is_array();
             let left_with = |member: &Value| {
-                let mut exits =
-                    trial.leaves.iter().flat_map(|(_, values)| values[index].known.members());
-                !trial.is_endless || exits.any(|exit| exit.tag() == member.known.tag())
+                let is_gone = trial.is_endless
+                    || driver.is_entered()
+                        && member.known != Value::nothing().known
+                        && exits.clone().any(has_array);
+                !is_gone || exits.clone().any(|exit| is_among(member, &exit.known))
             };
             self.set_variable(local, value.narrow(left_with));
+            if initial[index].known.element_type().is_some() {
+                self.note_replacement(&value.known);
+            }
         }
         if let LoopHead::While(condition) = &source.head
             && trial.leaves.is_empty()

@@ -38,6 +38,7 @@ mod method;
 mod method_error;
 mod near_miss;
 mod parameters;
+mod placeholders;
 mod report;
 mod signature;
 mod specialise;
@@ -61,7 +62,7 @@ use crate::name::Name;
 use crate::problem::Problem;
 use crate::span::Span;
 use crate::syntax::tree;
-use crate::types::{Definition, Type};
+use crate::types::{Definition, Type, Variable};
 use crate::value::Abstract;
 use crate::world::{Age, ModuleId, World};
 
@@ -91,6 +92,8 @@ pub struct Inference {
     user_types: FxHashSet<Rc<Definition>>,
     library_types: FxHashMap<Rc<Definition>, Name>,
     closures: FxHashMap<(*const tree::Closure, Vec<Option<Type>>), Rc<Definition>>,
+    /// By their declarations and bounds. They outlast a pass, as assumptions mention them.
+    type_variables: FxHashMap<(*const tree::TypeVariable, Type, Type), Rc<Variable>>,
     closure_sources: FxHashMap<Rc<Definition>, *const tree::Closure>,
     intrinsics: FxHashMap<Rc<Definition>, intrinsics::Intrinsic>,
 }
@@ -111,6 +114,8 @@ pub struct Output {
     pub tangent_types: FxHashSet<Type>,
     /// Where the user's code last made each union.
     pub union_origins: FxHashMap<Type, Span>,
+    /// The types of the arrays that are meant to take the place of a number.
+    pub replacing_types: FxHashSet<Type>,
     /// Errors in definitions, which do not belong to any call.
     pub problems: Vec<Problem>,
 }
@@ -152,6 +157,7 @@ impl Inference {
             user_types: FxHashSet::default(),
             library_types: FxHashMap::default(),
             closures: FxHashMap::default(),
+            type_variables: FxHashMap::default(),
             closure_sources: FxHashMap::default(),
             intrinsics: FxHashMap::default(),
         }

@@ -1,8 +1,8 @@
 //! Gives a method's parameters the values of a call.
 
 use super::Frame;
-use crate::syntax::tree::{Function, KeywordParameter};
-use crate::types::{Type, TypeKind};
+use crate::syntax::tree::{Expr, Function, KeywordParameter};
+use crate::types::{Match, Type, TypeKind, match_signature};
 use crate::value::{Kind, Value};
 
 impl Frame<'_> {
@@ -34,13 +34,23 @@ impl Frame<'_> {
         }
         let mut given: Vec<_> =
             keywords.julia_type().field_names().into_iter().zip(keywords.parts()).collect();
+        let mut typed = Vec::new();
         for keyword in &function.keywords {
             let position = given.iter().position(|(name, _)| *name == keyword.name);
-            let value = self.keyword_value(keyword, position.map(|index| given.remove(index).1));
+            let value = match (position, &keyword.default) {
+                (Some(index), _) => given.remove(index).1,
+                (None, Some(default)) => self.eval(default),
+                (None, None) => Value::failed(),
+            };
             if value.is_never() {
                 return value;
             }
+            let declared = keyword.parameter.declared_type.as_ref().filter(|_| !value.is_dead());
+            typed.extend(declared.map(|declared| (keyword, declared, value.julia_type().clone())));
             self.assign_local(keyword.parameter.local, value);
+        }
+        if !typed.is_empty() && self.check_keywords(function, bindings, &typed).is_none() {
+            return Value::failed();
         }
         if let Some(local) = function.other_keywords {
             let rest = super::expr::named_tuple(&given);
@@ -51,24 +61,45 @@ impl Frame<'_> {
         self.eval(&function.body)
     }
 
-    fn keyword_value(&mut self, keyword: &KeywordParameter, given: Option<Value>) -> Value {
-        let value = match (given, &keyword.default) {
-            (Some(value), _) => value,
-            (None, Some(default)) => self.eval(default),
-            (None, None) => Value::failed(),
-        };
-        let Some(declared) = keyword.parameter.declared_type.as_ref().filter(|_| !value.is_dead())
-        else {
-            return value;
-        };
-        match self.eval_type(declared) {
-            Some(expected) if !value.julia_type().is_subtype(&expected) => self.error(format!(
-                "TypeError: the keyword `{}` must have the type {expected}, not {}",
-                keyword.name,
-                value.julia_type()
-            )),
-            _ => value,
+    /// Checks each keyword's type against its declaration, which may bind the type variables that
+    /// the positional arguments have left open. `None` after an error.
+    fn check_keywords(
+        &mut self,
+        function: &Function,
+        bindings: &[Option<Type>],
+        typed: &[(&KeywordParameter, &Expr, Type)],
+    ) -> Option<()> {
+        let open = function.type_variables.iter().zip(bindings).filter(|it| it.1.is_none());
+        let open: Vec<_> = open.map(|it| it.0).collect();
+        let mut variables = Vec::new();
+        for &variable in &open {
+            variables.extend(self.bind_type_variables(std::slice::from_ref(variable))?);
         }
+        let (mut found, mut expected, mut bound) = (Vec::new(), Vec::new(), Vec::new());
+        for (keyword, declared, given) in typed {
+            let declared = self.eval_type(declared)?;
+            found.push(given.clone());
+            expected.push(declared.clone());
+            let tuple = |types: &[Type]| Type::tuple(types.to_vec());
+            let outcome = match variables.is_empty() {
+                true if given.is_subtype(&declared) => continue,
+                true => Match::No,
+                false => match_signature(&tuple(&found), &tuple(&expected), &variables),
+            };
+            let Match::Yes(types) = outcome else {
+                let name = keyword.name;
+                self.error(format!(
+                    "TypeError: the keyword `{name}` must have the type {declared}, not {given}"
+                ));
+                return None;
+            };
+            bound = types;
+        }
+        for (variable, binding) in open.iter().zip(bound) {
+            let value = binding.map_or(Value::of(Kind::Unset), |it| self.parameter_value(&it));
+            self.set_variable(variable.local, value);
+        }
+        Some(())
     }
 
     /// A type parameter as a value: a type, a number, a symbol, or a tuple of them.

@@ -200,6 +200,9 @@ impl Inference {
             (_, None) => Value::failed(),
         };
         let (function, result) = frame.finish(last, parameter_count, guess);
+        if frame.has_size_guard {
+            frame.note_replacement(&result);
+        }
         if frame.cx.widenings > 0 && result != *guess && *guess.kind() != Kind::Never {
             frame.watch_text(&result);
         }

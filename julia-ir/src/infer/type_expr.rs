@@ -38,7 +38,9 @@ impl Frame<'_> {
             let name = self.local(declared.local).name;
             let name =
                 if name.text().starts_with('#') { crate::name::Name::new("S") } else { name };
-            let variable = Variable::new(name, lower, upper);
+            let key = (std::ptr::from_ref(declared), lower.clone(), upper.clone());
+            let known = self.cx.type_variables.entry(key);
+            let variable = known.or_insert_with(|| Variable::new(name, lower, upper)).clone();
             self.set_variable(declared.local, Value::of_type(Type::variable(&variable)));
             Some(variable)
         };

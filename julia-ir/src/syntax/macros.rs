@@ -83,9 +83,9 @@ fn apply(
         "evalpoly" | "doc" | "SVector" | "SMatrix" | "SArray" | "MVector" | "MMatrix"
         | "MArray" => return Err(misused()),
         "show" => show(arguments, span, source),
-        "printf" | "sprintf" | "info" | "warn" | "error" | "debug" => {
-            refuse("use `println` or `@show`")
-        }
+        "info" | "warn" | "error" => log(name, arguments, span, source).ok_or_else(misused)?,
+        "debug" => Node::leaf(Head::Nothing, span),
+        "printf" | "sprintf" => refuse("use `println` or `@show`"),
         "time" | "timev" | "timed" | "elapsed" | "allocated" | "allocations" | "showtime" => {
             refuse("measure the call in Rust")
         }
@@ -183,6 +183,25 @@ fn show(arguments: Vec<Node>, span: Span, source: Source) -> Node {
         Node::base_call("show_labelled", vec![label, argument], span)
     };
     Node::new(Head::Block, arguments.into_iter().map(labelled).collect(), span)
+}
+
+/// `@warn "slow" steps rate = r` prints its level, its message and each value, on one line.
+fn log(level: &str, arguments: Vec<Node>, span: Span, source: Source) -> Option<Node> {
+    let text = |text: String| Node::leaf(Head::Text(text.into()), span);
+    let mut arguments = arguments.into_iter();
+    let mut parts = vec![text(format!("{level}: ")), arguments.next()?];
+    for mut argument in arguments {
+        let (label, value) = match (&argument.head, &mut argument.parts[..]) {
+            (Head::Assign | Head::Keyword, [name, value]) => {
+                (name.name()?.to_string(), value.take())
+            }
+            _ => (spelled(&argument, source), argument),
+        };
+        if label != "maxlog" {
+            parts.extend([text(format!(", {label} = ")), value]);
+        }
+    }
+    Some(Node::base_call("println", parts, span))
 }
 
 /// `@something a b` evaluates `b` only if `a` is `nothing`.

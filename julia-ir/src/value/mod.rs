@@ -106,6 +106,8 @@ pub enum Place {
     Variable(Span),
     /// Of any array with this element type.
     Element(Type),
+    /// Of the arrays of `Any` that this call makes.
+    ElementMadeAt(Span),
     Exception,
     RandomState,
 }

@@ -17,6 +17,7 @@ libraries! {
         "base/complex",
         "base/complex_functions",
         "base/rational",
+        "base/absent_types",
         "base/tuple",
         "base/range",
         "base/range_arithmetic",
@@ -48,6 +49,7 @@ libraries! {
         "base/resizing",
         "base/characters",
         "base/strings",
+        "base/numerals",
         "base/hashing",
         "base/dict",
         "base/set",
@@ -58,6 +60,9 @@ libraries! {
     ],
     Iterators: [
         "stdlib/iterators",
+    ],
+    Threads: [
+        "stdlib/threads",
     ],
     Random: [
         "stdlib/random",

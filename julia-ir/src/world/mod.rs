@@ -150,7 +150,7 @@ impl World {
     pub fn lookup(&mut self, module: ModuleId, name: Name) -> Option<Binding> {
         self.load(name);
         if !self.module(ModuleId::BASE).bindings.contains_key(&name)
-            && &*name.text() == "Iterators"
+            && matches!(&*name.text(), "Iterators" | "Threads")
             && let Some(submodule) = self.library(name)
         {
             self.bind(ModuleId::BASE, name, Binding::Module(submodule));

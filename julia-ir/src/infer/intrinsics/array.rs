@@ -7,7 +7,7 @@ use julia_program::{Action, ElementType, Map, Operand, Primitive, Scalar};
 use super::Intrinsic::{self, Concrete, Generic};
 use crate::infer::Frame;
 use crate::infer::assumptions::Finding;
-use crate::infer::boxes::boxed_element;
+use crate::infer::boxes::{boxed_element, resizing};
 use crate::polynomial::Polynomial;
 use crate::problem::Problem;
 use crate::types::{Type, builtins};
@@ -109,7 +109,8 @@ fn can_hold(frame: &mut Frame, element: &Abstract, given: &Abstract) -> bool {
         false => Finding::Boxed(Place::Element(julia_type.clone())),
     };
     // An array from outside the pass keeps its layout.
-    if frame.cx.assumptions.need(finding) && !only_sizes_differ {
+    let is_number = element.element_type().is_some();
+    if (is_number || frame.cx.assumptions.need(finding)) && !only_sizes_differ {
         let what = format!("an array whose {julia_type} elements hold different types");
         frame.unsupported(what, "give the struct's fields concrete types, or use a tuple");
     }
@@ -286,7 +287,15 @@ fn tabulate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
         }
         element
     });
-    match element.kind() {
+    let is_unread = |(_, thrown): &(usize, Problem)| thrown.exception() == "UndefRefError";
+    let element = match element.kind() {
+        // Of an empty `[]`.
+        Kind::Never
+            if extents.contains(&Some(Polynomial::constant(0)))
+                && frame.throws[first_throw..].last().is_some_and(is_unread) =>
+        {
+            frame.own_element()
+        }
         // With no element to give it a type, the array can only be refused.
         Kind::Never => {
             let thrown = frame.throws.split_off(first_throw).pop().map(|(_, thrown)| thrown);
@@ -295,8 +304,8 @@ fn tabulate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
             return Some(frame.fail(thrown.unwrap_or_else(unknown)));
         }
         Kind::Failed => return Some(Value::failed()),
-        _ => {}
-    }
+        _ => element,
+    };
     let (result, slots) = frame.fresh_value(&frame.array_of(&element, extents));
     let map = Map { sizes, indices, body, label, elements: element.stored_types(), unroll: false };
     frame.push(slots, Action::Map(Box::new(map)));
@@ -309,6 +318,7 @@ fn mixed_array_of(frame: &Frame, known: &Abstract) -> Option<Type> {
     let mut boxes = frame.cx.assumptions.boxes().iter().filter(|_| known.has_open_type());
     boxes.find_map(|(place, content)| match place {
         Place::Element(declared) if content == known => Some(declared.clone()),
+        Place::ElementMadeAt(_) if content == known => Some(Type::any()),
         _ => None,
     })
 }
@@ -348,6 +358,7 @@ fn write(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
 fn can_copy(frame: &mut Frame, element: &Abstract, given: &Abstract) -> bool {
     match element.widen() == given.widen() {
         true => can_hold(frame, element, given),
+        false if frame.pool_boxes(element) | frame.pool_boxes(given) => false,
         false => can_hold(frame, element, &Abstract::new(Kind::Unset)),
     }
 }
@@ -356,7 +367,7 @@ fn can_copy(frame: &mut Frame, element: &Abstract, given: &Abstract) -> bool {
 fn resize(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let [vector, length, at_front] = arguments else { return None };
     let (vector, at_front) = (Array::of(vector)?, at_front.as_bool()?);
-    let is_known = frame.cx.assumptions.need(Finding::Resized(vector.element.julia_type().clone()));
+    let is_known = frame.cx.assumptions.need(resizing(vector.element));
     if is_known && vector.sizes != [None] {
         return Some(frame.unsupported("resizing this vector", "resize a `copy` of it"));
     }

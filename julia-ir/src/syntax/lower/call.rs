@@ -136,11 +136,7 @@ impl Lowering {
             (Head::Splat, [rest]) => Keyword::Splat(self.expr(rest)),
             (Head::Call, [pair, key, value]) if pair.is_named("=>") => match key.head {
                 Head::Symbol(name) => Keyword::Named(name, self.expr(value)),
-                _ => Keyword::Splat(unsupported(
-                    "a computed keyword name",
-                    "write `name = value`",
-                    key.span,
-                )),
+                _ => Keyword::Splat(self.expr(entry)),
             },
             _ => Keyword::Splat(self.invalid(
                 entry.span,

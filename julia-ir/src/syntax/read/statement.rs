@@ -20,6 +20,12 @@ impl Reader<'_> {
         match (element.kind(), parts) {
             (K::BLOCK, _) => self.block(element),
             (K::BEGIN_EXPR, [_, block, _]) => Ok(Node { span, ..self.block(block)? }),
+            // A docstring above `a; b` takes the whole line.
+            (K::DOC, [_, line]) if line.kind() == K::TOPLEVEL_SEMICOLON => {
+                let mut statements = significant(line);
+                statements.retain(|it| it.kind() != K::SEMICOLON);
+                Ok(Node::new(Head::Block, self.expressions(&statements)?, span))
+            }
             (K::DOC, [text, target]) => self.node(Head::Documented, &[text, target], span),
             (K::IF_EXPR, [_, test, block, clauses @ .., _]) => {
                 self.branch(test, block, clauses, span)
@@ -121,11 +127,9 @@ impl Reader<'_> {
                 (K::FINALLY_CLAUSE, [_, cleanup]) => {
                     Node::new(Head::Finally, vec![body, scope(cleanup)?], span)
                 }
-                (K::ELSE_CLAUSE, _) => Node::unsupported(
-                    "`else` in a `try`",
-                    "set a flag in `catch`, and test it",
-                    span,
-                ),
+                (K::ELSE_CLAUSE, [_, block]) if matches!(body.head, Head::Catch) => {
+                    unless_caught(body, scope(block)?)
+                }
                 _ => return Err(self.unexpected(clause)),
             })
         })
@@ -335,4 +339,16 @@ impl Reader<'_> {
 
 fn is_punctuation(element: &Element) -> bool {
     matches!(element.kind(), K::COMMA | K::LPAREN | K::RPAREN)
+}
+
+/// `try a catch; b else c end`. The `try` gives `nothing`, or its handler's value in a tuple.
+fn unless_caught(mut attempt: Node, otherwise: Node) -> Node {
+    let span = attempt.span;
+    let (body, handler) = (attempt.parts[0].take(), attempt.parts[2].take());
+    attempt.parts[0] = Node::new(Head::Block, vec![body, Node::leaf(Head::Nothing, span)], span);
+    attempt.parts[2] = Node::new(Head::Tuple, vec![handler], span);
+    let outcome = Node::named("#handled", span);
+    let call = |name| Node::base_call(name, vec![outcome.clone()], span);
+    let choice = Node::new(Head::If, vec![call("isnothing"), otherwise, call("first")], span);
+    Node::new(Head::Let, vec![Node::new(Head::Assign, vec![outcome, attempt], span), choice], span)
 }

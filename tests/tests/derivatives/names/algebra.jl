@@ -33,6 +33,7 @@ unsigned_parts((G, r)) = (G.c^2, G.s * r, G.c * G.s)
 after(f!, A) = (B = copy(A); f!(B); B)
 
 #- Factorization NoPivot RowMaximum ColumnNorm PosDefException SingularException ZeroPivotException
+#- nullspace
 #- diagind isdiag ishermitian isposdef issuccess issymmetric istril istriu rank Cholesky Eigen LU QR
 #- QRPivoted SVD
 

@@ -26,4 +26,5 @@ cubic(v) = v[1]^2 * v[2] + v[2]^3
 #- UndefRefError UndefVarError rethrow
 #- AbstractChar Char String chop codepoint codeunit codeunits contains endswith isascii isdigit
 #- isletter islowercase isspace isuppercase join lowercase ncodeunits nextind occursin startswith
-#- uppercase
+#- uppercase bitstring lpad parse rpad strip
+#- BigFloat BigInt Int128 UInt128 Missing ismissing nthreads threadid
