@@ -32,8 +32,9 @@ julia!(
 
 #[test]
 fn a_string_crosses_both_ways() {
-    assert_eq!(greet("Zoë").unwrap(), "Hello, Zoë!");
-    assert_eq!(greet(&String::new()).unwrap(), "Hello, !");
+    let name = String::from("Zoë");
+    assert_eq!(greet(&name).unwrap(), "Hello, Zoë!");
+    assert_eq!(greet("").unwrap(), "Hello, !");
     assert_eq!(kind(measure("a\0é🦀")), Ok((4, 8)));
     assert_eq!(shout(Some("go")).unwrap().as_deref(), Some("go!"));
     assert_eq!(kind(shout(None)), Ok(None));
