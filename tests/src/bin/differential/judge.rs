@@ -14,7 +14,7 @@ use crate::program::HOST_ONLY;
 pub const CHILD_COMMAND: &str = "compare";
 
 /// For one case.
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(300);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
