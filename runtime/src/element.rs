@@ -16,22 +16,10 @@ pub trait Element: Plain + std::fmt::Debug + Send + Sync + 'static {
     /// The inverse of `to_bit_pattern`. It ignores the padding.
     #[doc(hidden)]
     fn from_bit_pattern(bits: u128) -> Self;
-
-    /// The same memory as bytes, for the types that the language has itself.
-    #[doc(hidden)]
-    fn as_bytes(_: &[Self]) -> Option<&[u8]> {
-        None
-    }
-
-    /// The inverse of `as_bytes`, if the bytes are aligned.
-    #[doc(hidden)]
-    fn in_bytes(_: &[u8]) -> Option<&[Self]> {
-        None
-    }
 }
 
 macro_rules! element {
-    ($rust:ty, |$value:ident| $encode:expr, |$bits:ident| $decode:expr $(, $plain:ty)?) => {
+    ($rust:ty, |$value:ident| $encode:expr, |$bits:ident| $decode:expr) => {
         impl Element for $rust {
             fn to_bit_pattern(self) -> u128 {
                 let $value = self;
@@ -41,27 +29,16 @@ macro_rules! element {
             fn from_bit_pattern($bits: u128) -> Self {
                 $decode
             }
-
-            $(
-                fn as_bytes(elements: &[$plain]) -> Option<&[u8]> {
-                    Some(bytemuck::cast_slice(elements))
-                }
-
-                fn in_bytes(bytes: &[u8]) -> Option<&[$plain]> {
-                    bytemuck::checked::try_cast_slice(bytes).ok()
-                }
-            )?
         }
     };
 }
 
 macro_rules! reals {
-    ($($rust:ty as $unsigned:ty $(=> $plain:ty)?),*) => {$(
+    ($($rust:ty as $unsigned:ty),*) => {$(
         element!(
             $rust,
             |x| <$unsigned>::from_le_bytes(x.to_le_bytes()).into(),
             |bits| Self::from_le_bytes((bits as $unsigned).to_le_bytes())
-            $(, $plain)?
         );
     )*};
 }
@@ -79,10 +56,10 @@ macro_rules! complexes {
     )*};
 }
 
-element!(bool, |x| x.into(), |bits| bits as u8 != 0, Self);
-reals!(i8 as u8 => Self, i16 as u16 => Self, i32 as u32 => Self, i64 as u64 => Self);
-reals!(u8 as u8 => Self, u16 as u16 => Self, u32 as u32 => Self, u64 as u64 => Self);
-reals!(f16 as u16, bf16 as u16, f32 as u32 => Self, f64 as u64 => Self);
+element!(bool, |x| x.into(), |bits| bits as u8 != 0);
+reals!(i8 as u8, i16 as u16, i32 as u32, i64 as u64);
+reals!(u8 as u8, u16 as u16, u32 as u32, u64 as u64);
+reals!(f16 as u16, bf16 as u16, f32 as u32, f64 as u64);
 complexes!(f32, f64);
 
 /// Calls a generic function with the Rust type of an element type.

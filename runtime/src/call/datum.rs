@@ -10,13 +10,13 @@ use ndarray::{ArrayView, IxDyn, ShapeBuilder};
 use super::arguments::Leaf;
 use super::value::{Content, Value, julia_size};
 use crate::backend::{Backend, Buffer};
-use crate::element::{from_bytes, to_bytes, with_rust_type};
+use crate::element::{from_bytes, with_rust_type};
+use crate::pjrt::mapping;
 use crate::{Element, Error, memory};
 
 fn download(buffer: &Buffer) -> Result<Datum<'_>, Error> {
     fn copied<T: Element>(buffer: &Buffer) -> Result<Vec<u8>, Error> {
-        let elements = buffer.to_vec::<T>()?;
-        T::as_bytes(&elements).map_or_else(|| to_bytes(elements.iter()), |it| Ok(it.to_vec()))
+        Ok(mapping::as_bytes(&buffer.to_vec::<T>()?).to_vec())
     }
     let element = buffer.tensor_type().element;
     let bytes = match buffer.of_plugin().ok().and_then(|it| it.bytes_on_host()) {
@@ -28,7 +28,7 @@ fn download(buffer: &Buffer) -> Result<Datum<'_>, Error> {
 
 pub(super) fn upload(datum: &Datum) -> Result<Buffer, Error> {
     fn typed<T: Element>(size: &[usize], bytes: &[u8]) -> Result<Buffer, Error> {
-        let mut elements = Cow::Borrowed(T::in_bytes(bytes).unwrap_or_default());
+        let mut elements = Cow::Borrowed(mapping::as_elements::<T>(bytes).unwrap_or_default());
         if elements.is_empty() {
             *elements.to_mut() = memory::reserve(bytes.len() / size_of::<T>())?;
             elements.to_mut().extend(from_bytes::<T>(bytes));

@@ -7,6 +7,7 @@ use ndarray::{Array, ArrayBase, ArrayRef, Data, Dimension, Ix1};
 
 use crate::backend::{Backend, Buffer};
 use crate::element::to_bytes;
+use crate::pjrt::{Plain, mapping};
 use crate::{Element, Error};
 
 pub(super) trait HostArray {
@@ -26,7 +27,7 @@ pub(super) trait HostArrayMut: HostArray {
 fn column_major_bytes<T: Element, D: Dimension>(
     array: &ArrayRef<T, D>,
 ) -> Result<Cow<'_, [u8]>, Error> {
-    match array.t().to_slice().and_then(T::as_bytes) {
+    match array.t().to_slice().map(mapping::as_bytes) {
         Some(bytes) => Ok(bytes.into()),
         None => to_bytes(array.t().iter()).map(Cow::Owned),
     }
@@ -53,7 +54,7 @@ impl<T: Element, D: Dimension> HostArray for &ArrayRef<T, D> {
 /// The bytes of a string, or the words of a list.
 impl<S: Data<Elem: Element>> HostArray for ArrayBase<S, Ix1> {
     fn element(&self) -> ElementType {
-        <S::Elem as julia_pjrt::Plain>::TYPE
+        S::Elem::TYPE
     }
 
     fn size(&self) -> &[usize] {
