@@ -7,6 +7,10 @@ show(x) = print(repr(x))
 # What `@show` calls.
 show_labelled(label, x) = (println(label, " = ", repr(x)); x)
 
+# What `@info`, `@warn` and `@error` call.
+log_parts(level, origin, most, parts...) =
+    Core.log_record(level, origin, most, Core.string(map(printed, parts)...))
+
 repr(x) = Core.string(printed(x))
 repr(x::Union{Primitive,String,Symbol}) = Core.shown(x)
 

@@ -138,6 +138,7 @@ macro_rules! encode_structs {
 }
 
 encode_structs! {
+    LogRecord { level, origin, most }
     FunctionId { 0 }
     SiteId { 0 }
     SizeId { 0 }
@@ -222,7 +223,8 @@ encode_enums! {
     }
     Style { Printed, Shown, Element }
     Format { Text(text), Number(style), Complex, Bytes { is_escaped }, Array { rank, element, prefix, empty } }
-    HostCall { Print(formats), Infeed(types), Outfeed(types) }
+    LogLevel { Info, Warning, Error }
+    HostCall { Print(formats, record), Infeed(types), Outfeed(types) }
     Primitive {
         Elementwise(op), Size(dimension), Allocate(element), Copy, Reshape { inner }, Pack,
         Read { inner }, Write { inner }, Overwrite, Scatter { inner, combine },

@@ -23,6 +23,6 @@ mod walk;
 pub use element::ElementType;
 pub use failure::{Failure, FailureKind};
 pub use format::{Format, Printable, Style, Tensor, escaped, formatted_bytes, write_formatted};
-pub use primitive::{HostCall, Primitive};
+pub use primitive::{HostCall, LogLevel, LogRecord, Primitive};
 pub use program::*;
 pub use scalar::{BinaryOp, Comparison, Elementwise, Scalar, UnaryOp};

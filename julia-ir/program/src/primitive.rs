@@ -162,18 +162,34 @@ pub enum Primitive {
 /// A complex value in a list of types stands for two real operands or results.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum HostCall {
-    /// `(what the formats take...)`.
-    Print(Vec<Format>),
+    /// `(what the formats take...)`, to the output or to the log.
+    Print(Vec<Format>, Option<LogRecord>),
     /// `(values with the sizes to expect...)`: whether there was a batch, and then its values.
     Infeed(Vec<ValueType>),
     /// `(values...)`.
     Outfeed(Vec<ValueType>),
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct LogRecord {
+    pub level: LogLevel,
+    /// Tells its statement from all others.
+    pub origin: String,
+    /// How many times that may log in one process.
+    pub most: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LogLevel {
+    Info,
+    Warning,
+    Error,
+}
+
 impl HostCall {
     pub fn operand_count(&self) -> usize {
         match self {
-            Self::Print(formats) => formats.iter().map(Format::operand_count).sum(),
+            Self::Print(formats, _) => formats.iter().map(Format::operand_count).sum(),
             Self::Infeed(types) | Self::Outfeed(types) => {
                 types.iter().map(|ty| ty.element.part_count()).sum()
             }
@@ -183,7 +199,7 @@ impl HostCall {
     pub fn result_count(&self) -> usize {
         match self {
             Self::Infeed(_) => 1 + self.operand_count(),
-            Self::Print(_) | Self::Outfeed(_) => 0,
+            Self::Print(..) | Self::Outfeed(_) => 0,
         }
     }
 }

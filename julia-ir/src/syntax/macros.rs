@@ -185,11 +185,13 @@ fn show(arguments: Vec<Node>, span: Span, source: Source) -> Node {
     Node::new(Head::Block, arguments.into_iter().map(labelled).collect(), span)
 }
 
-/// `@warn "slow" steps rate = r` prints its level, its message and each value, on one line.
+/// `@warn "slow" steps rate = r` logs its message and each value, on one line.
 fn log(level: &str, arguments: Vec<Node>, span: Span, source: Source) -> Option<Node> {
     let text = |text: String| Node::leaf(Head::Text(text.into()), span);
     let mut arguments = arguments.into_iter();
-    let mut parts = vec![text(format!("{level}: ")), arguments.next()?];
+    let message = arguments.next()?;
+    let origin = text(format!("{} {}", span.start, spelled(&message, source)));
+    let mut parts = vec![text(level.into()), origin, Node::int(i64::MAX as usize, span), message];
     for mut argument in arguments {
         let (label, value) = match (&argument.head, &mut argument.parts[..]) {
             (Head::Assign | Head::Keyword, [name, value]) => {
@@ -197,11 +199,12 @@ fn log(level: &str, arguments: Vec<Node>, span: Span, source: Source) -> Option<
             }
             _ => (spelled(&argument, source), argument),
         };
-        if label != "maxlog" {
-            parts.extend([text(format!(", {label} = ")), value]);
+        match label.as_str() {
+            "maxlog" => parts[2] = value,
+            _ => parts.extend([text(format!(", {label} = ")), value]),
         }
     }
-    Some(Node::base_call("println", parts, span))
+    Some(Node::base_call("log_parts", parts, span))
 }
 
 /// `@something a b` evaluates `b` only if `a` is `nothing`.

@@ -24,7 +24,7 @@ pub struct Host {
 impl Stager<'_> {
     pub(super) fn call_host(&mut self, call: &HostCall, operands: &[Value]) -> Staged<Vec<Value>> {
         let tensors = match call {
-            HostCall::Print(_) => self.tensors(operands)?,
+            HostCall::Print(..) => self.tensors(operands)?,
             HostCall::Infeed(types) | HostCall::Outfeed(types) => self.whole(types, operands)?,
         };
         let types: Vec<_> = tensors.iter().map(|&it| self.graph.ty(it).clone()).collect();
@@ -97,7 +97,7 @@ impl Stager<'_> {
             Target::Tpu => "on a TPU",
         };
         let what = match sites.first().map(|site| &site.call) {
-            Some(HostCall::Print(_)) => "printing",
+            Some(HostCall::Print(..)) => "printing",
             Some(HostCall::Infeed(_)) => "an infeed",
             Some(HostCall::Outfeed(_)) => "an outfeed",
             None => "a loop under `Limits`",

@@ -2,6 +2,7 @@
 
 mod batch;
 mod limits;
+mod logging;
 mod run;
 mod streams;
 

@@ -9,6 +9,7 @@ use julia_native::Datum;
 use julia_program::{Failure, Format, HostCall, Tensor, ValueType, write_formatted};
 
 use super::batch::{FromBatch, IntoBatch, Part};
+use super::logging;
 use crate::Error;
 use crate::threads::catch_panic;
 
@@ -143,12 +144,7 @@ impl<'a> Streams<'a> {
         Ok([vec![true.into()]].into_iter().chain(filled).collect())
     }
 
-    fn print(&mut self, formats: &[Format], site: &HostSite, sent: Tensors) -> Result<(), Refusal> {
-        let (bytes, mut text) = (Vec::from_iter(with_empty(&site.types, sent)), String::new());
-        let tensors: Vec<_> = (site.types.iter().zip(&bytes))
-            .map(|(ty, bytes)| Tensor { element: ty.element, dims: &ty.dims, bytes })
-            .collect();
-        write_formatted(&mut text, formats, &tensors);
+    fn print(&mut self, text: &str) -> Result<(), Refusal> {
         catching("printing", || {
             let written = match &mut self.output {
                 Some(output) => output.write_all(text.as_bytes()),
@@ -161,6 +157,15 @@ impl<'a> Streams<'a> {
             written.map_err(|cause| failed("printing", cause))
         })
     }
+}
+
+fn formatted(formats: &[Format], site: &HostSite, sent: Tensors) -> String {
+    let (bytes, mut text) = (Vec::from_iter(with_empty(&site.types, sent)), String::new());
+    let tensors: Vec<_> = (site.types.iter().zip(&bytes))
+        .map(|(ty, bytes)| Tensor { element: ty.element, dims: &ty.dims, bytes })
+        .collect();
+    write_formatted(&mut text, formats, &tensors);
+    text
 }
 
 impl fmt::Debug for Streams<'_> {
@@ -181,7 +186,17 @@ impl Answer for Streams<'_> {
     fn answer(&mut self, site: &HostSite, sent: Tensors) -> Result<Tensors, Error> {
         let answer = match &site.call {
             HostCall::Infeed(types) => self.receive(types, site),
-            HostCall::Print(formats) => self.print(formats, site, sent).map(|()| Tensors::new()),
+            HostCall::Print(formats, record) => {
+                let text = formatted(formats, site, sent);
+                let printed = match record {
+                    Some(record) => catching("logging", || {
+                        logging::log(record, &text);
+                        Ok(())
+                    }),
+                    None => self.print(&text),
+                };
+                printed.map(|()| Tensors::new())
+            }
             HostCall::Outfeed(types) => match &mut self.outfeed {
                 Some(outfeed) => {
                     let parts = parts_of(types, &site.types, sent);

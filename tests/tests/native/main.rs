@@ -3,6 +3,7 @@
 mod boundary;
 mod effects;
 mod lists;
+mod logging;
 mod placement;
 mod strings;
 

@@ -1,6 +1,6 @@
-//! Intrinsics that reach the host: printing, infeed and outfeed.
+//! Intrinsics that reach the host: printing, logging, infeed and outfeed.
 
-use julia_program::{ElementType, HostCall, Primitive, ValueType};
+use julia_program::{ElementType, HostCall, LogLevel, LogRecord, Primitive, ValueType};
 
 use super::Differentiation;
 use super::Intrinsic::{self, Concrete};
@@ -10,7 +10,8 @@ use crate::value::{Abstract, Kind, TextPart, Value, format};
 pub fn named(name: &str) -> Option<Intrinsic> {
     Some(Concrete(match name {
         "shown" => shown,
-        "print" => print,
+        "print" => |frame, a| print(frame, a.first()?, None),
+        "log_record" => log_record,
         "infeed" => infeed,
         "outfeed" => outfeed,
         _ => return None,
@@ -42,13 +43,36 @@ fn shown(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     }
 }
 
+/// `log_record(level, origin, most, string)`, all but the last constants.
+fn log_record(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
+    let [level, origin, most, text] = arguments else { return None };
+    let Some(most) = most.as_int() else {
+        return Some(
+            frame.unsupported("a `maxlog` that is no constant", "give it an `Int` literal"),
+        );
+    };
+    let level = match level.known.show().as_str() {
+        "info" => LogLevel::Info,
+        "warn" => LogLevel::Warning,
+        _ => LogLevel::Error,
+    };
+    print(
+        frame,
+        text,
+        Some(LogRecord { level, origin: origin.known.show(), most: most.max(0) as u64 }),
+    )
+}
+
 /// `print(string)`.
-fn print(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
-    let [text] = arguments else { return None };
+fn print(frame: &mut Frame, text: &Value, record: Option<LogRecord>) -> Option<Value> {
     let Kind::Text(parts) = text.kind() else { return None };
     match format::of_text(parts) {
         Ok(formats) => {
-            frame.primitive(Primitive::Host(HostCall::Print(formats)), text.leaves.to_vec(), 0);
+            frame.primitive(
+                Primitive::Host(HostCall::Print(formats, record)),
+                text.leaves.to_vec(),
+                0,
+            );
             Some(Value::nothing())
         }
         Err(unprintable) => Some(frame.unsupported(

@@ -147,11 +147,14 @@ impl Run<'_> {
         words: &mut [u64],
     ) -> Attempt<()> {
         let (call, values) = match call {
-            HostCall::Print(formats) => {
+            HostCall::Print(formats, record) => {
                 // SAFETY: see above.
                 let text = unsafe { formatted(formats, elements, words) };
                 (
-                    HostCall::Print(vec![Format::Text(String::from_utf8_lossy(&text).into())]),
+                    HostCall::Print(
+                        vec![Format::Text(String::from_utf8_lossy(&text).into())],
+                        record.clone(),
+                    ),
                     Vec::new(),
                 )
             }
