@@ -51,6 +51,7 @@ end
 
 convert(::Type{T}, x::Number) where {T<:Number} = x isa T ? x : T(x)
 convert(::Type{Union{Nothing,T}}, x::Number) where {T<:Number} = convert(T, x)
+convert(::Type{Nothing}, x::Number) = error("a number cannot be stored where only `nothing` can")
 
 (::Type{T})(x::Primitive) where {T<:HardwareFloat} = Core.convert(T, x)
 (::Type{T})(x::Bool) where {T<:BitInteger} = Core.convert(T, x)

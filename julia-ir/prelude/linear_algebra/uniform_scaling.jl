@@ -22,6 +22,7 @@ end
 Base.:+(J::UniformScaling) = UniformScaling(+J.λ)
 Base.:-(J::UniformScaling) = UniformScaling(-J.λ)
 Base.adjoint(J::UniformScaling) = UniformScaling(conj(J.λ))
+Base.copy(J::UniformScaling) = J
 Base.transpose(J::UniformScaling) = J
 Base.inv(J::UniformScaling) = UniformScaling(inv(J.λ))
 Base.zero(J::UniformScaling) = UniformScaling(zero(J.λ))
