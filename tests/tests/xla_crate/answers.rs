@@ -126,7 +126,8 @@ fn what_needs_a_plugin_is_refused() {
     assert_fails(largest::hlo(1., 2.), ErrorKind::PluginError, "cannot show the HLO");
     assert_fails(shown(1), ErrorKind::PluginError, "cannot print, stream");
     assert_fails(Mesh::all(), ErrorKind::PluginError, "cannot use several devices");
-    let limited = Limits::new().budget(5).run(|| halvings(8.));
+    let limited = Limits::new().budget(5).run(|| shift_mut(&mut Array1::zeros(1000), 2));
     assert_fails(limited, ErrorKind::PluginError, "run a loop under limits");
-    assert_eq!(halvings(8.).unwrap(), 3);
+    // Host code needs no plugin for that.
+    assert_eq!(Limits::new().budget(5).run(|| halvings(8.)).unwrap(), 3);
 }
