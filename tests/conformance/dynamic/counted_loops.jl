@@ -84,6 +84,36 @@ function kept_in_registers(n::Int)
     tally.total, sum(history)
 end
 
+function extremes(n::Int)
+    special = [0.0, -0.0, NaN, -Inf, 1.5, -2.0]
+    x, y = special[mod1.(1:on_host(n), 6)], special[cld.(1:n, 6)]
+    high, low = max.(x, y), min.(Float32.(x), Float32.(y))
+    inv.(high), inv.(low), inv.(abs.(x))
+end
+
+mutable struct Branch
+    size::Int
+    const key::Float64
+    next::Union{Nothing,Branch}
+end
+
+function appended(branch, key)
+    branch === nothing && return Branch(1, key, nothing)
+    branch.key == key && return Branch(branch.size, -key, branch.next)
+    branch.size += 1
+    branch.next = appended(branch.next, key)
+    return branch
+end
+
+function relinked(keys::Vector{Float64})
+    branch, found = foldl(appended, keys; init=nothing), Float64[]
+    while branch !== nothing
+        push!(found, branch.size, inv(branch.key))
+        branch = branch.next
+    end
+    found
+end
+
 divided(x) = [div(x, typeof(x)(1)), div(x, typeof(x)(2)), div(x, typeof(x)(7)), div(x, typeof(x)(10)),
               rem(x, typeof(x)(3)), rem(x, typeof(x)(8)), rem(x, typemax(x) >> 1), div(x, typemax(x))]
 signed_division(x::Int) = divided(on_host(x))
@@ -112,6 +142,8 @@ narrow_division(x::Int8, y::UInt32) = divided(on_host(x)), divided(y)
 #? broadcast_in_place(20, 20)
 #? written_in_between(5)
 #? kept_in_registers(10)
+#? extremes(36)
+#? relinked([1.0, 0.0, 2.0, 0.0, 3.0, 2.0])
 #? signed_division(typemin(Int))
 #? signed_division(typemax(Int))
 #? signed_division(-70)

@@ -1,8 +1,8 @@
 //! Emits the trips of a loop that run side by side, in vectors of 16 bytes. Cranelift has no wider ones.
 
-use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::{Block, Endianness, InstBuilder, MemFlagsData, Type, Value, types};
-use julia_program::{BinaryOp, ElementType, Elementwise, UnaryOp};
+use julia_program::{BinaryOp, ElementType, Elementwise, Scalar, UnaryOp};
 use rustc_hash::FxHashMap;
 
 use super::function::{Emitter, arguments};
@@ -125,6 +125,13 @@ impl Emitter<'_> {
         self.builder.ins().splat(ty, value)
     }
 
+    /// For an `abs`, which Cranelift would make its mask for each time.
+    fn magnitude_mask(&self, step: &Step) -> Option<Input> {
+        let element = self.function.class_of(step.inputs[0]).element();
+        let mask = || Input::Constant(Scalar { element, bits: u64::MAX >> (65 - element.bits()) });
+        (step.op == Op::Elementwise(Elementwise::Unary(UnaryOp::Abs))).then(mask)
+    }
+
     fn splat_invariants(&mut self, lanes: &Lanes, block: usize) -> Vectors {
         let own = lanes
             .steps
@@ -135,7 +142,8 @@ impl Emitter<'_> {
         let mut vectors = Vectors::default();
         for step in &lanes.steps {
             let operands = &step.inputs[if matches!(step.op, Op::Machine(_)) { 2 } else { 0 }..];
-            for &input in operands.iter().filter(|input| !own.contains(input)) {
+            let mask = self.magnitude_mask(step);
+            for &input in operands.iter().chain(&mask).filter(|input| !own.contains(input)) {
                 vectors.entry(input).or_insert_with(|| self.splat(input, lanes.width));
             }
         }
@@ -161,6 +169,9 @@ impl Emitter<'_> {
                     return;
                 }
                 self.builder.ins().load(vector_type(class, width), flags, address, offset + ahead)
+            }
+            _ if let Some(mask) = self.magnitude_mask(step) => {
+                self.builder.ins().band(vectors[&step.inputs[0]], vectors[&mask])
             }
             _ => {
                 let op = if let Op::Elementwise(op) = step.op {
@@ -199,8 +210,28 @@ impl Emitter<'_> {
             // A mask is -1 where it holds.
             Elementwise::Convert(_) => self.builder.ins().ineg(x),
             Elementwise::Unary(UnaryOp::Not) => self.builder.ins().bnot(x),
+            Elementwise::Binary(op @ (BinaryOp::Max | BinaryOp::Min)) if element.is_float() => {
+                self.extreme(op, [x, y], ty)
+            }
             _ => self.elementwise(&op, inputs, [element; 2]),
         }
+    }
+
+    /// In about half the steps of Cranelift's, which also gives each NaN the same bits.
+    fn extreme(&mut self, op: BinaryOp, [x, y]: [Value; 2], ty: Type) -> Value {
+        // Each is one instruction, which gives `kept` at a tie and at a NaN.
+        let [a, b] = [[x, y], [y, x]].map(|[kept, other]| {
+            let [low, high] = if op == BinaryOp::Max { [kept, other] } else { [other, kept] };
+            let is_better = self.builder.ins().fcmp(FloatCC::LessThan, low, high);
+            let mask = self.cast(is_better, ty);
+            self.builder.ins().bitselect(mask, other, kept)
+        });
+        if op == BinaryOp::Min {
+            return self.builder.ins().bor(a, b);
+        }
+        let has_nan = self.builder.ins().fcmp(FloatCC::Unordered, x, y);
+        let (nan, largest) = (self.cast(has_nan, ty), self.builder.ins().band(a, b));
+        self.builder.ins().bor(largest, nan)
     }
 
     /// Combines all the lanes of these vectors with a scalar.

@@ -8,6 +8,9 @@ use rustc_hash::FxHashMap;
 const SMALLEST_WITH_HUGE_PAGES: usize = 4 << 20;
 const PAGE_BYTES: usize = 4096;
 
+/// A processor confuses the loads and stores of arrays that lie whole pages apart.
+const STAGGER: usize = 320;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Contents {
     Zeros,
@@ -55,7 +58,8 @@ impl Drop for Block {
 impl Spares {
     pub fn take(&mut self, wanted: usize, contents: Contents) -> Option<Block> {
         // Sizes that differ by less than an eighth share their blocks.
-        let bytes = wanted.checked_next_multiple_of(1 << (wanted.ilog2() - 3))?;
+        let bytes =
+            wanted.checked_next_multiple_of(1 << (wanted.ilog2() - 3))?.checked_add(STAGGER)?;
         let Some(block) = self.0.get_mut(&bytes).and_then(Vec::pop) else {
             if bytes >= SMALLEST_WITH_HUGE_PAGES {
                 self.clear();

@@ -15,6 +15,7 @@ mod loops;
 mod numbering;
 mod overwrites;
 mod prologue;
+mod reboxing;
 mod sinking;
 mod ssa;
 mod temporaries;
@@ -70,6 +71,9 @@ fn optimized(mut function: Graph, effects: &Effects) -> Graph {
         loops::reshape_loops(graph, effects);
     }
     branches::simplify_branches(graph);
+    if reboxing::keep_equal_boxes(graph) {
+        branches::simplify_branches(graph);
+    }
     addressing::expose_addresses(graph);
     if has_loops {
         hoisting::hoist_invariants(graph, effects);
