@@ -121,17 +121,42 @@ end
 
 collect(A::AbstractArray) = Core.copy(dense(A))
 copy(A::AbstractArray) = copy_with(collect(A), A)
-copy_parts(x, walk) = nfields(x) == 0 ? x : Core.once(x -> copy_fields(x, walk), walk, x)
+copy_parts(x, walk) = nfields(x) == 0 ? x : Core.may_reach_itself(x) ? copy_linked(x, walk) :
+    Core.once(x -> copy_fields(x, walk), walk, x)
 copy_fields(x, walk) = Core.rebuild(x, map(field -> copy_parts(field, walk), Core.fields(x)))
+
+# Every cycle passes a field that is assigned, or an element. Those are filled in once the walk has
+# the copy. The other fields may lead back to `x`, and then the copy that is made there counts.
+function copy_linked(x, walk)
+    part(k) = Core.is_assigned_field(x, k) ? getfield(x, k) : copy_parts(getfield(x, k), walk)
+    unfilled(_) = Core.rebuild(x, ntuple(part, nfields(x)))
+    Core.is_new(walk, x) || return Core.once(unfilled, walk, x)
+    made = unfilled(x)
+    Core.is_new(walk, x) || return Core.once(unfilled, walk, x)
+    Core.once(Returns(made), walk, x)
+    ntuple(nfields(x)) do k
+        Core.is_assigned_field(x, k) && Core.setfield!(made, k, copy_parts(getfield(x, k), walk))
+        nothing
+    end
+    return made
+end
+
+function copy_linked(v::Vector, walk)
+    is_first = Core.is_new(walk, v)
+    made = Core.once(copy, walk, v)
+    is_first && foreach(k -> set_at!(made, copy_parts(at(v, k), walk), k), 1:length(v))
+    return made
+end
 
 function copy_items(v, walk)
     Core.holds_references(v) || return copy(v)
     item(k) = copy_parts(at(v, k), walk)
-    return Core.is_boxed(v) ? Core.tabulate(item, size(v), eltype(v)) : tabulate(item, size(v))
+    return tabulate(item, size(v))
 end
 
 # An array that is held twice stays one array, and its reshapes go on sharing its elements.
-copy_parts(v::Vector, walk) = Core.once(v -> copy_items(v, walk), walk, v)
+copy_parts(v::Vector, walk) =
+    Core.may_reach_itself(v) ? copy_linked(v, walk) : Core.once(v -> copy_items(v, walk), walk, v)
 copy_parts(A::Array, walk) =
     Core.once(A -> Core.reshape(copy_parts(Core.reshape(A, (length(A),)), walk), size(A)), walk, A)
 

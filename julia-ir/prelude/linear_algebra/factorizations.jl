@@ -19,6 +19,8 @@ struct ColumnNorm end
 abstract type Factorization{T} end
 
 Base.eltype(::Type{<:Factorization{T}}) where {T} = T
+Base.:(==)(F::T, G::T) where {T<:Factorization} = Core.fields(F) == Core.fields(G)
+Base.isequal(F::T, G::T) where {T<:Factorization} = isequal(Core.fields(F), Core.fields(G))
 Base.size(F::Factorization, dimension::Integer) = get(size(F), dimension, 1)
 Base.:\(F::Factorization, B::AbstractVecOrMat) = solve_system(F, B)
 Base.:\(F::Factorization, J::UniformScaling) = F \ J(size(F, 1))

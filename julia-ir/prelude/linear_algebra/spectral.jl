@@ -74,6 +74,9 @@ struct Eigen{T,V} <: Factorization{T}
     vectors::Matrix{T}
 end
 
+Base.:(==)(F::Eigen, G::Eigen) = Core.fields(F) == Core.fields(G)
+Base.isequal(F::Eigen, G::Eigen) = isequal(Core.fields(F), Core.fields(G))
+
 const HasRealSpectrum = Union{SelfAdjoint,SymTridiagonal{<:Real}}
 
 function eigen(A::HasRealSpectrum; sortby=nothing)

@@ -14,6 +14,15 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "any_shared" => any_shared,
         "holds_references" => |_, a| Some(Value::bool(holds_references(&a.first()?.known))),
         "once" => once,
+        "is_new" => is_new,
+        "may_reach_itself" => |_, a| {
+            let is_boxed = a.first()?.known.contains(&Abstract::is_boxed);
+            Some(Value::bool(is_boxed && identity_of(&a[0]).is_some()))
+        },
+        "is_assigned_field" => |_, a| {
+            let position = usize::try_from(a.get(1)?.as_int()? - 1).ok()?;
+            Some(Value::bool(matches!(a[0].parts().get(position)?.kind(), Kind::Cell { .. })))
+        },
         _ => return None,
     }))
 }
@@ -75,6 +84,12 @@ fn identity_of(value: &Value) -> Option<Operand> {
         Kind::Struct(..) => value.parts().into_iter().find(is_cell).map(|cell| cell.leaves[0]),
         _ => None,
     }
+}
+
+/// `is_new(walk, array)`: whether `once` would call its function.
+fn is_new(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
+    let key = vec![*arguments.first()?.leaves.first()?, identity_of(arguments.get(1)?)?];
+    Some(Value::scalar(ElementType::Bool, frame.primitive(Primitive::IsNew, key, 1)[0]))
 }
 
 /// `once(f, walk, array)`: `f(array)`, unless this walk has met that array or mutable struct, and then what it gave
