@@ -143,7 +143,7 @@ end
 
 function copy_linked(v::Vector, walk)
     is_first = Core.is_new(walk, v)
-    made = Core.once(copy, walk, v)
+    made = Core.once(v -> Core.allocate(eltype(v), size(v)), walk, v)
     is_first && foreach(k -> set_at!(made, copy_parts(at(v, k), walk), k), 1:length(v))
     return made
 end
@@ -156,7 +156,7 @@ end
 
 # An array that is held twice stays one array, and its reshapes go on sharing its elements.
 copy_parts(v::Vector, walk) =
-    Core.may_reach_itself(v) ? copy_linked(v, walk) : Core.once(v -> copy_items(v, walk), walk, v)
+    Core.is_boxed(v) ? copy_linked(v, walk) : Core.once(v -> copy_items(v, walk), walk, v)
 copy_parts(A::Array, walk) =
     Core.once(A -> Core.reshape(copy_parts(Core.reshape(A, (length(A),)), walk), size(A)), walk, A)
 
