@@ -98,7 +98,7 @@ const GENERAL: [&str; 20] = [
     "totients",
 ];
 
-/// These have guided no tuning, so the README's figure comes from them.
+/// The README's figure is from their first timing, which followed the tuning.
 const UNTUNED: [&str; 10] = [
     "alignment",
     "burgers_steps",
