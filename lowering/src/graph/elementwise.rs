@@ -106,6 +106,13 @@ impl Graph {
             Elementwise::Binary(BinaryOp::Multiply | BinaryOp::Divide) if element.is_float() => {
                 (self.known(operands[1])?.to_f64() == 1.0).then_some(x)
             }
+            // XLA would drop it, though it makes `-0.0` positive. The printer guards the sum.
+            Elementwise::Binary(BinaryOp::Subtract) if element.is_float() => {
+                (self.known(operands[1])? == Scalar::from_f64(element, -0.0)).then(|| {
+                    let zero = self.constant(Scalar::zero(element));
+                    self.binary(BinaryOp::Add, x, zero)
+                })
+            }
             _ if element.is_float() => None,
             Elementwise::Unary(UnaryOp::Not) => self.negated(x),
             Elementwise::Unary(UnaryOp::Abs) => (self.interval(x).low >= 0).then_some(x),
