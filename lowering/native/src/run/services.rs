@@ -67,11 +67,14 @@ impl Run<'_> {
                 );
             }
             Service::Product(element) => {
-                multiply(
-                    *element,
+                let (arrays, sizes) = (
                     [0, 1, 2].map(|at| array(words, at)),
                     [3, 4, 5, 6].map(|at| number(words, at)),
                 );
+                match element {
+                    ElementType::F32 => multiply(matrixmultiply::sgemm, arrays, sizes),
+                    _ => multiply(matrixmultiply::dgemm, arrays, sizes),
+                }
             }
             // SAFETY: see above.
             Service::Host(call, elements) => unsafe { self.call_host(call, elements, words)? },
@@ -145,52 +148,37 @@ fn with_sizes<T>(words: &[u64], work: impl FnOnce(&[usize]) -> T) -> T {
     work(&sizes[..words.len()])
 }
 
-fn multiply(element: ElementType, arrays: [Array; 3], [batch, rows, inner, columns]: [usize; 4]) {
+/// The sizes, a factor and a matrix with its strides, another such matrix, then a factor and the product.
+type Gemm<T> = unsafe fn(
+    usize,
+    usize,
+    usize,
+    T,
+    *const T,
+    isize,
+    isize,
+    *const T,
+    isize,
+    isize,
+    T,
+    *mut T,
+    isize,
+    isize,
+);
+
+fn multiply<T: From<f32>>(
+    gemm: Gemm<T>,
+    arrays: [Array; 3],
+    [batch, rows, inner, columns]: [usize; 4],
+) {
     let pages = [rows * columns, rows * inner, inner * columns];
     if (0..3).any(|at| arrays[at].len() != batch * pages[at] || pages[at] == 0) {
         return;
     }
     let (m, k) = (rows as isize, inner as isize);
     for page in 0..batch {
-        let [c, a, b] = [0, 1, 2].map(|at| arrays[at].element(page * pages[at]));
+        let [c, a, b] = [0, 1, 2].map(|at| arrays[at].element(page * pages[at]).cast::<T>());
         // SAFETY: each has a whole matrix from there on, and the product is a new array.
-        unsafe {
-            match element {
-                ElementType::F32 => {
-                    matrixmultiply::sgemm(
-                        rows,
-                        inner,
-                        columns,
-                        1.0,
-                        a.cast(),
-                        1,
-                        m,
-                        b.cast(),
-                        1,
-                        k,
-                        0.0,
-                        c.cast(),
-                        1,
-                        m,
-                    );
-                }
-                _ => matrixmultiply::dgemm(
-                    rows,
-                    inner,
-                    columns,
-                    1.0,
-                    a.cast(),
-                    1,
-                    m,
-                    b.cast(),
-                    1,
-                    k,
-                    0.0,
-                    c.cast(),
-                    1,
-                    m,
-                ),
-            }
-        }
+        unsafe { gemm(rows, inner, columns, 1.0.into(), a, 1, m, b, 1, k, 0.0.into(), c, 1, m) };
     }
 }
