@@ -85,8 +85,7 @@ end
 
 function axpby!(α, x::AbstractArray, β, y::AbstractArray)
     # BLAS discards either term. Julia's own loop only returns early if `y` would not change.
-    is_blas = eltype(x) === eltype(y) && x isa StridedArray && y isa StridedArray &&
-        eltype(y) <: Union{Float32,Float64,ComplexF32,ComplexF64}
+    is_blas = eltype(x) === eltype(y) <: BlasFloat && x isa StridedArray && y isa StridedArray
     blend(a, b) = is_blas || iszero(α) & isone(β) ? blended(a, α, b, β) : a * α + b * β
     check_same_length(x, y)
     assign!(y, blend.(reshaped(dense(x), size(y)), y))

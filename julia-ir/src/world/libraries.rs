@@ -67,11 +67,15 @@ libraries! {
     Random: [
         "stdlib/random",
     ],
+    BLAS: [
+        "linear_algebra/blas",
+    ],
     Statistics: [
         "stdlib/statistics",
     ],
     LinearAlgebra: [
         "linear_algebra/exports",
+        "linear_algebra/aliases",
         "linear_algebra/products",
         "linear_algebra/norms",
         "linear_algebra/parts",
