@@ -52,8 +52,12 @@ function pullback(f, arguments...)
     map((x, copy, is_written) -> is_written && write_back!(x, copy), arguments, given, are_written)
     # The caller may write to the value before it calls the pullback.
     kept = snapshot(value)
-    return value, dy -> projected(given, Core.backward(unpaired(paired(kept, dy))..., tape))
+    back(y, dy) = projected(given, Core.backward(unpaired(paired(y, dy))..., tape))
+    return value, dy -> pulled_back(back, kept, dy)
 end
+
+# ForwardDiff extends it.
+pulled_back(back, y, dy) = back(y, dy)
 
 snapshot(x) = x
 snapshot(A::AbstractArray) = collect(A)
@@ -97,7 +101,7 @@ function withjacobian(f, arguments...)
     function block(position)
         x = arguments[position]
         x isa Union{Number,AbstractArray{<:Number}} || return nothing
-        S = promote_type(T, float(eltype(x)))
+        S = promote_type(float(eltype(value)), float(eltype(x)))
         row(dx) = dx === nothing ? zeros(S, length(x)) : as_vector(dx)
         rows = tabulate(k -> row(back(basis(k))[position]), (count,))
         matrix = tabulate((k, j) -> convert(S, at(at(rows, k), j)), (count, length(x)))

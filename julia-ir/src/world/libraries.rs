@@ -125,6 +125,17 @@ libraries! {
     Zygote: [
         "packages/zygote",
     ],
+    DiffResults: [
+        "packages/diff_results",
+    ],
+    ForwardDiff: [
+        "forward_diff/duals",
+        "forward_diff/arithmetic",
+        "forward_diff/functions",
+        "forward_diff/matrices",
+        "forward_diff/derivatives",
+        "forward_diff/reverse",
+    ],
     Optimisers: [
         "packages/optimisers",
     ],
