@@ -14,6 +14,10 @@ pub struct Interface {
     pub failed: Vec<String>,
     /// Tentative entries that have errors. They are reported only where Rust calls them.
     pub unavailable: Vec<Unavailable>,
+    /// The statements at top level, if they have to run before any entry.
+    pub top_level: Option<Program>,
+    /// Whether Rust gets a function that runs them.
+    pub is_script: bool,
 }
 
 #[derive(Debug)]

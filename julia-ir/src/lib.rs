@@ -95,7 +95,13 @@ fn compile_here(source: Source, mode: Mode, exports: Option<&[String]>) -> Compi
         inline = cx.world.install_main(file, mode != Mode::File);
         // After a syntax error, definitions are missing and every further error would mislead.
         match cx.world.problems.is_empty() {
-            true => entry::compile_entries(&mut cx, inline.as_ref(), exports, Span::start_of(file)),
+            true => entry::compile_entries(
+                &mut cx,
+                inline.as_ref(),
+                exports,
+                Span::start_of(file),
+                mode == Mode::File,
+            ),
             false => Default::default(),
         }
     });

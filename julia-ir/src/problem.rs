@@ -30,6 +30,8 @@ pub struct Problem {
     pub missing: Option<Missing>,
     /// Set if the fault is in this name of Rust's `exports`, and so nowhere in the source.
     pub export: Option<String>,
+    /// It is the use of a package that we do not have, which only matters where it is reached.
+    pub needs_package: bool,
 }
 
 /// Signatures and places, innermost first.
@@ -72,6 +74,7 @@ impl Problem {
         let (notes, calls) = Default::default();
         Self {
             message: message.into(),
+            needs_package: false,
             span,
             is_placed: true,
             reached: span,

@@ -143,7 +143,7 @@ pub use julia_macros::include_julia;
 /// What generated code calls. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::call::{Arguments, Entry, Handle, Reborrow, Results, Value};
+    pub use crate::call::{Arguments, Entry, Handle, Reborrow, Results, TopLevel, Value};
     pub use crate::export::Settings;
     pub use crate::plugin::{pinned_cpu_plugin, plugin_file};
     pub use crate::weights::Numbers;

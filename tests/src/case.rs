@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use julia_ir::{Compiled, Form, Mode};
-use julia_xla::__private::{Engine, Entry, Value};
+use julia_ir::{Compiled, Form, Interface, Mode};
+use julia_xla::__private::{Engine, Entry, TopLevel, Value};
 use julia_xla::ndarray::Axis;
 use julia_xla::{Mesh, Pass};
 use serde_json::Value as Json;
@@ -15,7 +15,7 @@ pub fn compile(path: &Path, exports: Option<Vec<String>>) -> Result<Compiled, St
     Ok(julia_ir::compile(julia_ir::read_source(path, &name)?, Mode::File, exports))
 }
 
-fn messages(compiled: &Compiled) -> Vec<String> {
+pub fn messages(compiled: &Compiled) -> Vec<String> {
     compiled.diagnostics.iter().map(|diagnostic| diagnostic.message.clone()).collect()
 }
 
@@ -39,21 +39,28 @@ pub fn check_recorded(path: &Path, sides: &[Side]) -> Result<(), String> {
     names.dedup();
     let compiled = compile(path, Some(names))?;
     let mut faults = messages(&compiled);
-    for function in compiled.interface.entries {
-        if std::env::var_os("SHOW_PROGRAM").is_some() {
-            eprintln!("{}\n{}", function.inferred_types, function.program);
-        }
-        let entry = Entry::new(function.program.encode().leak(), function.inferred_types.leak());
-        let never_on_host = entry.without(Pass::HostLoops);
-        for (index, call) in
-            calls.iter().enumerate().filter(|(_, call)| call["function"] == function.name)
-        {
-            let call_name = format!("call {}, {}", index + 1, function.name);
-            for &side in sides {
-                let place = if sides.len() > 1 { format!(" ({side:?})") } else { String::new() };
-                let entry = if matches!(side, Side::Device) { &never_on_host } else { &entry };
+    let Interface { entries, top_level, .. } = &compiled.interface;
+    for function in entries.iter().filter(|_| std::env::var_os("SHOW_PROGRAM").is_some()) {
+        eprintln!("{}\n{}", function.inferred_types, function.program);
+    }
+    for &side in sides {
+        // Each side starts from the statements at top level, and makes the calls in order.
+        let top_level =
+            top_level.as_ref().map(|it| &*Box::leak(Box::new(TopLevel::new(it.encode().leak()))));
+        let entry = |function: &julia_ir::Entry| {
+            let mut entry = Entry::new(function.program.encode().leak(), "");
+            if let Some(top_level) = top_level {
+                entry = entry.with_top_level(top_level);
+            }
+            if matches!(side, Side::Device) { entry.without(Pass::HostLoops) } else { entry }
+        };
+        let entries: Vec<_> = entries.iter().map(|function| (function, entry(function))).collect();
+        let place = if sides.len() > 1 { format!(" ({side:?})") } else { String::new() };
+        for (number, call) in (1..).zip(&calls) {
+            for (function, entry) in entries.iter().filter(|it| call["function"] == it.0.name) {
                 let differences = check_call(entry, &function.result, call, side).into_iter();
-                faults.extend(differences.map(|fault| format!("{call_name}: {fault}{place}")));
+                let name = &function.name;
+                faults.extend(differences.map(|it| format!("call {number}, {name}: {it}{place}")));
             }
         }
     }

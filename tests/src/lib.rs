@@ -6,7 +6,9 @@ mod case;
 #[cfg(all(doctest, not(feature = "xla")))]
 mod manual;
 mod recorded;
+mod script;
 mod topology;
 
 pub use case::{Side, check_recorded, check_rejected};
+pub use script::{check_script, run_script_if_asked};
 pub use topology::{Compilation, compile_recorded};

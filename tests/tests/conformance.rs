@@ -1,9 +1,10 @@
 //! One test for each program under `conformance/`, or under the folder that `CASES` names.
 
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use julia_xla::__private::Engine;
-use julia_xla_tests::{Side, check_recorded, check_rejected};
+use julia_xla_tests::{Side, check_recorded, check_rejected, check_script, run_script_if_asked};
 use libtest_mimic::{Arguments, Trial};
 
 fn entries(folder: &Path) -> Vec<PathBuf> {
@@ -22,7 +23,7 @@ fn sides(name: &str) -> &'static [Side] {
         (Ok("compiled"), _) => &[COMPILED],
         (Ok("interpreted"), _) => &[INTERPRETED],
         _ if is_set("CASES") || is_set("SHARDED") => &[Side::Usual],
-        (_, Some("dynamic")) => &[Side::Usual, INTERPRETED],
+        (_, Some("dynamic" | "scripts")) => &[Side::Usual, INTERPRETED],
         (_, Some("control" | "generated" | "gradient" | "indexing" | "syntax")) => {
             &[Side::Device, COMPILED, INTERPRETED]
         }
@@ -31,7 +32,10 @@ fn sides(name: &str) -> &'static [Side] {
     }
 }
 
-fn main() {
+fn main() -> ExitCode {
+    if let Some(code) = run_script_if_asked() {
+        return code;
+    }
     let default = || Path::new(env!("CARGO_MANIFEST_DIR")).join("conformance");
     let root = std::env::var_os("CASES").map_or_else(default, PathBuf::from);
     let files = entries(&root).into_iter().flat_map(|folder| entries(&folder));
@@ -40,11 +44,15 @@ fn main() {
         let is_rejected = name.starts_with("rejected");
         let sides = sides(&name);
         Trial::test(name, move || {
-            Ok(if is_rejected { check_rejected(&path) } else { check_recorded(&path, sides) }?)
+            Ok(match (is_rejected, path.with_extension("out").exists()) {
+                (true, _) => check_rejected(&path),
+                (_, true) => check_script(&path),
+                _ => check_recorded(&path, sides),
+            }?)
         })
     };
     let trials: Vec<_> =
         files.filter(|path| path.extension() == Some("jl".as_ref())).map(trial).collect();
     assert!(!trials.is_empty(), "no cases under {}", root.display());
-    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

@@ -178,7 +178,7 @@ impl Display for Reason {
             Self::SizeDependsOnValues => "a size depends on array values",
             Self::SizeFromMutableState => "a size depends on a mutable field or captured variable",
             Self::RecursionDependsOnValues => "the depth of a recursion depends on array values",
-            Self::MutatesGlobal => "a global is written to",
+            Self::KeepsState => "a global keeps its value between calls",
             Self::MutatesElement => "an element of an array is itself written to",
             Self::ComparesElement => "`===` compares an element of an array",
             Self::MutatesStoredArray => "an array is written to after it became an element",

@@ -145,7 +145,7 @@ encode_structs! {
     Slot { 0 }
     Label { 0 }
     Scalar { element, bits }
-    Program { name, functions, entry, parameters, results, handles, sizes, globals, sites, host_needs }
+    Program { name, functions, entry, parameters, results, handles, sizes, globals, state, sites, host_needs }
     HostNeed { reason, site }
     Failure { kind, exception, message, trace }
     ReturnedHandle { start, end }
@@ -209,9 +209,10 @@ encode_enums! {
     Elementwise { Unary(op), Binary(op), Compare(op), Select, Convert(to), Bitcast(to) }
     FailureKind { Thrown, SizeConflict, NeedsHost, Divergence }
     Reason {
-        SizeDependsOnValues, SizeFromMutableState, RecursionDependsOnValues, MutatesGlobal,
+        SizeDependsOnValues, SizeFromMutableState, RecursionDependsOnValues, KeepsState,
         MutatesElement, ComparesElement, MutatesStoredArray, Resizes, References, Catches, Strings,
     }
+    StateUse { None, Starts, Resumes }
     Role { Plain, Static, Mutated }
     Operand { Slot(slot), Constant(scalar), Size(size), Undefined }
     End { Jump(label, values), Throw(throw), Unreachable }

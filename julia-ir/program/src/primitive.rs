@@ -159,6 +159,19 @@ pub enum Primitive {
     CrossReplicaSum,
 }
 
+impl Primitive {
+    /// To its first operand.
+    pub fn writes(&self) -> bool {
+        use Primitive::{Overwrite, Resize, Scatter, Store, Write};
+        matches!(self, Write { .. } | Overwrite | Scatter { .. } | Resize { .. } | Store)
+    }
+
+    /// Whether it deals with the world outside the program.
+    pub fn reaches_outside(&self) -> bool {
+        matches!(self, Self::Host(_))
+    }
+}
+
 /// A complex value in a list of types stands for two real operands or results.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum HostCall {

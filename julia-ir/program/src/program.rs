@@ -59,12 +59,26 @@ pub struct Program {
     pub results: Vec<ValueType>,
     pub handles: Vec<ReturnedHandle>,
     pub sizes: Vec<ArgumentSize>,
-    /// Functions without parameters that compute `const` globals. They run in this order, once,
-    /// before the entry.
+    /// Functions without parameters: the constants, and the other statements at top level. They run
+    /// in this order, once, before the entry.
     pub globals: Vec<FunctionId>,
+    pub state: StateUse,
     pub sites: Vec<Site>,
     /// If there are none, the program is one module on the device, for as long as its sizes allow.
     pub host_needs: Vec<HostNeed>,
+}
+
+/// Where a program's globals come from. All programs of a block that share them have the same
+/// functions and globals, so that they agree on the types of what they share.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum StateUse {
+    /// Nothing could tell if they were computed again, even by a region.
+    #[default]
+    None,
+    /// It computes them, and leaves them to later calls.
+    Starts,
+    /// It finds them as the last call left them.
+    Resumes,
 }
 
 /// Why a line cannot be part of one module.
@@ -80,8 +94,7 @@ pub enum Reason {
     SizeDependsOnValues,
     SizeFromMutableState,
     RecursionDependsOnValues,
-    /// The one that neither back end allows.
-    MutatesGlobal,
+    KeepsState,
     MutatesElement,
     ComparesElement,
     MutatesStoredArray,

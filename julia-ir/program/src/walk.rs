@@ -1,6 +1,6 @@
 //! Visits the statements of a block, however deeply they nest.
 
-use crate::{Action, Block, Primitive, Program, Statement};
+use crate::{Action, Block, End, Label, Operand, Piece, Primitive, Program, Slot, Statement};
 
 impl Action {
     /// The blocks directly inside this action, in the order in which they are written.
@@ -49,6 +49,59 @@ impl Block {
                 block.walk_mut(visit);
             }
         }
+    }
+
+    /// How many values the first return gives, if there is one.
+    pub fn return_count(&self) -> Option<usize> {
+        match &self.end {
+            End::Jump(Label::RETURN, operands) => Some(operands.len()),
+            _ => self
+                .statements
+                .iter()
+                .flat_map(|it| it.action.blocks())
+                .find_map(Self::return_count),
+        }
+    }
+
+    /// Visits each use of a value, at any depth.
+    pub fn each_operand(&mut self, visit: &mut impl FnMut(&mut Operand)) {
+        for statement in &mut self.statements {
+            let operands: &mut [Operand] = match &mut statement.action {
+                Action::Primitive(_, operands) | Action::Call(_, operands) => operands,
+                Action::If { condition, .. } => std::slice::from_mut(condition),
+                Action::Loop(looped) => &mut looped.initial,
+                Action::Map(map) => &mut map.sizes,
+                Action::Global(_) | Action::Scope { .. } | Action::Try { .. } => &mut [],
+            };
+            operands.iter_mut().for_each(&mut *visit);
+            statement.action.blocks_mut().for_each(|block| block.each_operand(visit));
+        }
+        match &mut self.end {
+            End::Jump(_, operands) => operands.iter_mut().for_each(visit),
+            End::Throw(throw) => throw.message.iter_mut().for_each(|piece| {
+                if let Piece::Value(operand) = piece {
+                    visit(operand);
+                }
+            }),
+            End::Unreachable => {}
+        }
+    }
+
+    /// Visits each definition and each use of a slot, at any depth.
+    pub fn each_slot(&mut self, visit: &mut impl FnMut(&mut Slot)) {
+        self.walk_mut(&mut |statement| {
+            let inner: &mut [Slot] = match &mut statement.action {
+                Action::Loop(looped) => &mut looped.carried,
+                Action::Map(map) => &mut map.indices,
+                _ => &mut [],
+            };
+            statement.results.iter_mut().chain(inner).for_each(&mut *visit);
+        });
+        self.each_operand(&mut |operand| {
+            if let Operand::Slot(slot) = operand {
+                visit(slot);
+            }
+        });
     }
 }
 

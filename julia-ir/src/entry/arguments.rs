@@ -72,8 +72,9 @@ impl Arguments {
         boundary: &mut Boundary,
         entry: &Candidate,
     ) -> Result<Self, Option<Box<Problem>>> {
-        let (signature, function) =
-            cx.signature(&entry.method).zip(entry.method.function()).ok_or(None)?;
+        let found = cx.signature(&entry.method).zip(entry.method.function());
+        let missing = || cx.output.missing_packages.get(&entry.method.id).cloned().map(Box::new);
+        let (signature, function) = found.ok_or_else(missing)?;
         let mut planner = Planner { cx, boundary, plan: Self::default() };
         for (parameter, declared) in
             function.parameters.iter().zip(&signature.tuple.parameters()[1..])

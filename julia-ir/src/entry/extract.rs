@@ -6,7 +6,6 @@ use julia_program::{
 };
 use rustc_hash::FxHashMap;
 
-use super::refusals;
 use crate::analysis;
 use crate::infer::Inference;
 use crate::problem::Problem;
@@ -48,41 +47,44 @@ pub fn cut_out(cx: &Inference, entry: FunctionId) -> (Program, Vec<FunctionId>) 
         sizes: Vec::new(),
         globals,
         sites: Vec::new(),
+        state: Default::default(),
         host_needs: Vec::new(),
     };
     (program, old_ids)
 }
 
-/// The program, and the inferred types of the user's functions in it.
+pub struct Extracted {
+    /// Until `name_sites`, its statements number their sites as inference does.
+    pub program: Program,
+    /// Of the user's functions in it.
+    pub inferred_types: String,
+    pub writes_globals: bool,
+}
+
 pub fn program(
     cx: &Inference,
     entry: FunctionId,
     signature: Signature,
     span: Span,
-) -> Result<(Program, String), Vec<Problem>> {
+) -> Result<Extracted, Vec<Problem>> {
     let Signature { name, parameters, results, handles, sizes } = signature;
     let (unsigned, old_ids) = cut_out(cx, entry);
     let mut program = Program { name, parameters, results, handles, sizes, ..unsigned };
-    // Until `name_sites`, the statements number their sites as inference does.
     let internal = |why: String| internal(span, &why);
     let verify = |program: &Program| analysis::verify(program, cx.output.sites.len());
     verify(&program).map_err(internal)?;
     analysis::remove_dead_code(&mut program);
     verify(&program).map_err(internal)?;
-    let found = analysis::place(&mut program).map_err(internal)?;
-    if !found.is_empty() {
-        return Err(found.iter().map(|refusal| refusals::describe(cx, refusal, span)).collect());
-    }
-    name_sites(cx, &mut program);
+    let writes_globals = analysis::place(&mut program).map_err(internal)?;
     let mut summaries: Vec<_> =
         old_ids.iter().filter_map(|id| cx.output.summaries.get(id).cloned()).collect();
     let mut seen = rustc_hash::FxHashSet::default();
     summaries.retain(|summary| seen.insert(summary.clone()));
-    Ok((program, summaries.join("\n")))
+    Ok(Extracted { program, inferred_types: summaries.join("\n"), writes_globals })
 }
 
 /// Replaces inference's site numbers with a table of the lines that the program uses.
-fn name_sites(cx: &Inference, program: &mut Program) {
+pub fn name_sites(cx: &Inference, program: &mut Program) {
     let sources = &cx.world.sources;
     let (mut sites, mut numbers) = (Vec::new(), FxHashMap::default());
     let mut rename = |site: &mut SiteId| {

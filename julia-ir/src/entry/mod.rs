@@ -4,11 +4,11 @@ mod arguments;
 mod boundary;
 mod extract;
 mod lists;
-mod refusals;
 mod results;
 mod select;
 mod settings;
 mod shape;
+mod state;
 
 use std::rc::Rc;
 
@@ -47,9 +47,10 @@ pub fn compile_entries(
     inline: Option<&Inline>,
     exports: Option<&[String]>,
     anchor: Span,
+    is_file: bool,
 ) -> (Interface, Vec<Problem>) {
     let inline = inline.map(|inline| inline_method(cx, inline));
-    let block = Block { inline, exports, anchor };
+    let block = Block { inline, exports, anchor, is_file };
     let mut presumes = true;
     let (interface, problems, (layouts, presumed)) = cx.settle(|cx| {
         let mut boundary = if presumes { Boundary::presuming() } else { Boundary::default() };
@@ -88,6 +89,7 @@ struct Block<'a> {
     inline: Option<(Type, Rc<Method>)>,
     exports: Option<&'a [String]>,
     anchor: Span,
+    is_file: bool,
 }
 
 impl Block<'_> {
@@ -113,33 +115,74 @@ impl Block<'_> {
             None => select::candidates(cx, boundary, self.exports, self.anchor, &mut problems),
         };
         boundary.start(cx);
-        let (mut entries, mut failed, mut unavailable) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut drafts, mut failed, mut unavailable) = (Vec::new(), Vec::new(), Vec::new());
+        let mut without_package = Vec::new();
         let has_plain_entry = candidates.iter().any(|candidate| !candidate.is_decoded);
         for candidate in candidates {
-            let is_tentative = candidate.is_automatic && candidate.is_decoded && has_plain_entry;
+            let is_helper = cx.world.is_script || candidate.is_decoded && has_plain_entry;
+            let is_tentative = candidate.is_automatic && is_helper;
             // Further errors would not be shown.
             let outcome = match failed.len() < limits::PROBLEMS || cx.assumptions.are_disproved() {
                 true => compile_entry(cx, boundary, &candidate),
                 false => Err(Vec::new()),
             };
             match outcome {
-                Ok(entry) => entries.push(Entry { is_tentative, ..entry }),
-                Err(found) if is_tentative => unavailable.push(Unavailable {
-                    name: candidate.name,
-                    argument_count: candidate.method.function().map_or(0, |it| it.parameters.len()),
-                    error: found
-                        .first()
-                        .map(|it| it.render(&cx.world.sources, None).message)
-                        .unwrap_or_default(),
-                }),
+                Ok(mut draft) => {
+                    draft.entry.is_tentative = is_tentative;
+                    drafts.push(draft);
+                }
+                Err(found) if is_tentative => {
+                    unavailable.push(as_unavailable(cx, candidate, &found))
+                }
+                Err(found)
+                    if candidate.is_automatic
+                        && found.first().is_some_and(|it| it.needs_package) =>
+                {
+                    without_package.push((candidate, found));
+                }
                 Err(found) => {
                     problems.extend(found);
                     failed.push(candidate.name);
                 }
             }
         }
+        for (candidate, found) in without_package {
+            if drafts.is_empty() {
+                problems.extend(found);
+                failed.push(candidate.name);
+            } else {
+                unavailable.push(as_unavailable(cx, candidate, &found));
+            }
+        }
         let (records, handles) = boundary.finish()?;
-        Some((Interface { entries, records, handles, failed, unavailable }, problems))
+        let is_sound = problems.is_empty() && !cx.has_errors() && !cx.assumptions.are_disproved();
+        let is_inline = self.inline.is_some();
+        let mut top_level = None;
+        if is_sound {
+            match state::share(cx, &mut drafts, is_inline) {
+                Ok(program) => top_level = program,
+                Err(why) => problems.extend(extract::internal(self.anchor, &why)),
+            }
+        }
+        let mut entries: Vec<_> = drafts.into_iter().map(|draft| draft.entry).collect();
+        let programs = entries.iter_mut().map(|entry| &mut entry.program).chain(&mut top_level);
+        programs.for_each(|program| extract::name_sites(cx, program));
+        let is_script = !is_inline && (cx.world.is_script || self.is_file && entries.is_empty());
+        Some((
+            Interface { entries, records, handles, failed, unavailable, top_level, is_script },
+            problems,
+        ))
+    }
+}
+
+fn as_unavailable(cx: &Inference, candidate: Candidate, found: &[Problem]) -> Unavailable {
+    Unavailable {
+        name: candidate.name,
+        argument_count: candidate.method.function().map_or(0, |it| it.parameters.len()),
+        error: found
+            .first()
+            .map(|it| it.render(&cx.world.sources, None).message)
+            .unwrap_or_default(),
     }
 }
 
@@ -160,7 +203,7 @@ fn compile_entry(
     cx: &mut Inference,
     boundary: &mut Boundary,
     candidate: &Candidate,
-) -> Result<Entry, Vec<Problem>> {
+) -> Result<state::Draft, Vec<Problem>> {
     let span = candidate.method.span;
     cx.world.focus = span;
     let plan = Arguments::plan(cx, boundary, candidate)
@@ -229,8 +272,9 @@ fn compile_entry(
         sizes: plan.sizes,
     };
     cx.world.focus = span;
-    let (program, inferred_types) = extract::program(cx, id, signature, span)?;
-    Ok(Entry {
+    let extract::Extracted { program, inferred_types, writes_globals } =
+        extract::program(cx, id, signature, span)?;
+    let entry = Entry {
         name: candidate.name.clone(),
         documentation: candidate.documentation.clone(),
         is_tentative: false,
@@ -239,5 +283,6 @@ fn compile_entry(
         replaced,
         inferred_types,
         program,
-    })
+    };
+    Ok(state::Draft { entry, function: id, writes_globals })
 }

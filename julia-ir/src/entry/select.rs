@@ -45,7 +45,9 @@ pub fn candidates(
             }
             continue;
         };
-        if is_automatic && !cx.world.owns(ModuleId::MAIN, name) {
+        // Rust's own `main` is what runs a script.
+        let is_main = cx.world.is_script && &*name.text() == "main";
+        if is_automatic && (is_main || !cx.world.owns(ModuleId::MAIN, name)) {
             continue;
         }
         let callee = Type::named(definition, Vec::new());

@@ -29,6 +29,8 @@ pub enum Finding {
     Pooled(Span),
     /// A loop, a recursion or a cell keeps making longer strings, so `*` and `string` make bytes.
     GrowingText,
+    /// A function reads this global variable in the middle of a statement that assigns it.
+    Shared(usize),
     /// A handler looks at its exception.
     ExceptionsAreRead,
     /// A library's exception, once they are read.
@@ -66,6 +68,11 @@ impl Assumptions {
         let has_cell = self.assigned_fields.contains(&field);
         self.new_fields.extend((!has_cell).then_some(field));
         has_cell
+    }
+
+    /// What the next pass will take the cells to hold, if that is more than this one does.
+    pub(super) fn needed_content(&self, key: &CellKey) -> Option<Abstract> {
+        self.new_contents.get(key).cloned()
     }
 
     pub(super) fn need_content(&mut self, key: &CellKey, needed: &Abstract) {

@@ -6,7 +6,7 @@ use crate::name::Name;
 use crate::syntax::tree::{Function, Owner};
 use crate::types::Type;
 use crate::value::{Kind, Value};
-use crate::world::{Binding, Declaration, ModuleId};
+use crate::world::{Age, Binding, Declaration, ModuleId};
 
 impl Inference {
     /// Works out whose methods the declarations are. Doing so may load more of them.
@@ -15,7 +15,9 @@ impl Inference {
             let declarations = std::mem::take(&mut self.world.declarations).into_iter();
             let (named, callable): (Vec<_>, Vec<_>) =
                 declarations.partition(|d| matches!(d.owner, Owner::Path(_)));
-            named.into_iter().chain(callable).for_each(|declaration| self.file(declaration));
+            named.into_iter().chain(callable).for_each(|declaration| {
+                self.at_age(Age::END, |cx| cx.file(declaration));
+            });
         }
     }
 

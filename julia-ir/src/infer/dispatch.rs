@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::{Inference, Method};
 use crate::budget;
 use crate::types::{Match, Type, TypeKind, is_more_specific, match_signature, outranks};
+use crate::world::Age;
 
 pub enum Choice {
     /// With the values of its static parameters.
@@ -40,14 +41,14 @@ fn is_plainly_disjoint(argument: &Type, declared: &Type) -> bool {
 impl Inference {
     /// `call` is the tuple type of the callee and the arguments.
     pub(super) fn dispatch(&mut self, call: Type, has_keywords: bool) -> Rc<Choice> {
-        let key = (call, has_keywords, self.horizon);
-        if let Some((choice, age)) = self.caches.dispatches.get(&key).cloned() {
-            self.meet(age);
+        let key = (call, has_keywords);
+        if let Some((ages, choice)) = self.caches.dispatches.get(&key, self.age) {
+            self.rely_on(&ages);
             return choice;
         }
-        let (candidates, age) = self.noting_age(|cx| cx.candidates(&key.0, has_keywords));
+        let (candidates, ages) = self.noting_ages(|cx| cx.candidates(&key.0, has_keywords));
         let choice = Rc::new(choose(candidates));
-        self.caches.dispatches.insert(key, (choice.clone(), age));
+        self.caches.dispatches.insert(key, ages, choice.clone());
         choice
     }
 
@@ -55,12 +56,9 @@ impl Inference {
         matches!(*self.dispatch(call, false), Choice::Found(..))
     }
 
-    /// Whether the constant that is being evaluated stands above the method for this call.
+    /// Whether the statement that is being inferred stands above the method for this call.
     pub(super) fn gains_method_later(&mut self, call: Type) -> bool {
-        let Some(age) = self.horizon.take() else { return false };
-        let is_found = self.has_method(call);
-        self.horizon = Some(age);
-        is_found
+        self.age != Age::END && self.at_age(Age::END, |cx| cx.has_method(call))
     }
 
     fn candidates(&mut self, call: &Type, has_keywords: bool) -> Vec<Candidate> {

@@ -66,6 +66,12 @@ impl Frame<'_> {
                 }
                 value
             }
+            ExprKind::AssignGlobal(name, source) => {
+                let value = self.eval(source);
+                self.span = expr.span;
+                if value.is_dead() { value } else { self.assign_global(*name, value) }
+            }
+            ExprKind::IsGlobalDefined(name) => self.is_global_defined(*name),
             ExprKind::IsDefined(local) => {
                 let value = self.variable(*local).clone();
                 self.split(&value, &mut |_, member| Value::bool(*member.kind() != Kind::Unset))
@@ -157,7 +163,12 @@ impl Frame<'_> {
         let message = format!("the local `{}` has no value here", self.local(local).name);
         if is_unset(&value) {
             let problem = Problem::new(self.span, format!("UndefVarError: {message}"));
-            return self.fail(problem.with_help("assign it before this line"));
+            let name = self.local(local).name;
+            let help = match self.is_user && self.cx.world.is_variable(self.module, name) {
+                true => format!("to assign the global of that name here, declare `global {name}`"),
+                false => "assign it before this line".into(),
+            };
+            return self.fail(problem.with_help(help));
         }
         self.split(&value, &mut |frame, member| match is_unset(&member) {
             true => frame.throw("UndefVarError", &Value::text(&message)),

@@ -2,48 +2,37 @@
 
 use std::rc::Rc;
 
-use julia_program::{Action, FunctionId};
-
-use super::intrinsics::Differentiation;
 use super::{Frame, Inference};
 use crate::name::Name;
 use crate::problem::{Problem, closest};
-use crate::syntax::tree::Function;
 use crate::types::Type;
-use crate::value::{Abstract, Kind, Origin, Value};
-use crate::world::{Age, Binding, ModuleId, World};
-
-#[derive(Clone)]
-pub struct Global {
-    value: Value,
-    /// Its index among the program's globals, if it has leaves.
-    index: Option<u32>,
-}
+use crate::value::{Kind, Value};
+use crate::world::{Binding, ModuleId, World};
 
 impl Frame<'_> {
     pub fn global(&mut self, module: ModuleId, name: Name) -> Value {
-        let global = match self.cx.caches.globals.get(&(module, name)) {
-            Some(global) => global.clone(),
-            None => match self.resolve(module, name) {
-                Ok(global) => {
-                    self.cx.caches.globals.insert((module, name), global.clone());
-                    global
-                }
-                Err(problem) => return self.fail(*problem),
-            },
-        };
-        let Some(index) = global.index else { return global.value };
-        let (value, slots) = self.fresh_value(&global.value.known);
-        self.push(slots, Action::Global(index));
-        Value { origin: global.value.origin, ..value }
-    }
-
-    fn resolve(&mut self, module: ModuleId, name: Name) -> Result<Global, Box<Problem>> {
+        if let Some(value) = self.cx.caches.globals.get(&(module, name)) {
+            return value.clone();
+        }
         let binding = match module {
             ModuleId::CORE => self.cx.define_intrinsic(name).map(Binding::Function),
             _ => self.cx.world.lookup(module, name),
         };
-        let value = match binding {
+        let is_fixed = !matches!(binding, Some(Binding::Variable(_)));
+        let value = self.value_of(binding, module, name);
+        if is_fixed && !value.is_dead() {
+            self.cx.caches.globals.insert((module, name), value.clone());
+        }
+        value
+    }
+
+    pub(super) fn value_of(
+        &mut self,
+        binding: Option<Binding>,
+        module: ModuleId,
+        name: Name,
+    ) -> Value {
+        match binding {
             Some(Binding::Function(definition)) => {
                 Value::singleton(Type::named(definition, Vec::new()))
             }
@@ -52,16 +41,12 @@ impl Frame<'_> {
                 Value::of_type(Type::generic(&self.cx.define_type(&source, home)))
             }
             Some(Binding::Module(inner)) => Value::of(Kind::Module(inner)),
-            Some(Binding::Constant(source, home, age)) => {
-                let message = format!("UndefVarError: `{name}` is used in its own definition");
-                return self
-                    .cx
-                    .constant(&source, home, age)
-                    .ok_or_else(|| Problem::new(self.span, message).into());
+            Some(Binding::Variable(variable)) => self.read_variable(variable),
+            Some(Binding::Missing(package)) => {
+                self.fail(World::needs_package(&[package], name, self.span))
             }
-            Some(Binding::Imported(..)) | None => return Err(self.undefined(module, name).into()),
-        };
-        Ok(Global { value, index: None })
+            Some(Binding::Imported(..)) | None => self.fail(self.undefined(module, name)),
+        }
     }
 
     pub(super) fn undefined(&self, module: ModuleId, name: Name) -> Problem {
@@ -83,6 +68,9 @@ impl Frame<'_> {
                 world.sources.position(inner.span)
             );
             return problem.with_note(note).with_help(format!("assign `{name}` before that block"));
+        }
+        if let packages @ [_, ..] = world.missing_packages(module) {
+            return World::needs_package(packages, name, self.span);
         }
         if let Some(home) = world.user_module_defining(name) {
             return problem.with_help(format!("`{home}` defines it: write `{home}.{name}`"));
@@ -108,11 +96,14 @@ impl Inference {
     /// Evaluates the user's types, constants and signatures, so that their errors are reported
     /// even if nothing uses them, as Julia would on loading the file.
     pub fn check_definitions(&mut self) {
+        self.infer_statements();
         self.top_level_values();
         self.file_declarations();
         for method in self.user_methods() {
             self.signature(&method);
         }
+        // What needs such a definition has an error of its own.
+        self.world.problems.retain(|problem| !problem.needs_package);
     }
 
     fn top_level_values(&mut self) -> Vec<(Name, Value)> {
@@ -130,44 +121,5 @@ impl Inference {
         values
             .filter_map(|(name, value)| Some((value.as_type()?.clone(), name.to_string())))
             .collect()
-    }
-
-    /// `None` while it is being evaluated.
-    fn constant(&mut self, source: &Rc<Function>, module: ModuleId, age: Age) -> Option<Global> {
-        let key = Rc::as_ptr(source);
-        if let Some(known) = self.caches.constants.get(&key) {
-            return known.clone();
-        }
-        self.caches.constants.insert(key, None);
-        let outer = std::mem::replace(&mut self.differentiation, Differentiation::Off);
-        let hides_methods = self.world.module(module).is_user && age < self.world.age;
-        let horizon = std::mem::replace(&mut self.horizon, hides_methods.then_some(age));
-        let mut frame = Frame::new(self, module, source.name, source.span, &source.locals);
-        frame.is_definition = true;
-        let last = frame.eval(&source.body);
-        if frame.reaches_host(&frame.statements) {
-            let instead = "do that in a function: a constant may be computed at every call";
-            frame.unsupported("printing or streaming in the definition of a constant", instead);
-        }
-        let (function, mut known) = frame.finish(last, 0, &Abstract::new(Kind::Never));
-        let Frame { mut problems, mut throws, .. } = frame;
-        (self.differentiation, self.horizon) = (outer, horizon);
-        if *known.kind() == Kind::Never {
-            problems.extend(throws.pop().map(|(_, thrown)| thrown));
-            known = Abstract::new(Kind::Failed);
-        }
-        let output = &mut self.output;
-        output.problems.extend(problems);
-        let index = (known.leaf_count() > 0).then(|| {
-            output.globals.push(FunctionId(output.functions.len() as u32));
-            output.functions.push(function);
-            output.globals.len() as u32 - 1
-        });
-        let global = Global {
-            value: Value { origin: Origin::At(source.span), ..Value::new(known, []) },
-            index,
-        };
-        self.caches.constants.insert(key, Some(global.clone()));
-        Some(global)
     }
 }

@@ -19,7 +19,7 @@ pub struct Method {
     pub callee: Option<Type>,
     pub body: Body,
     pub span: Span,
-    /// A constant that is defined earlier does not see it.
+    /// A statement above it does not see it.
     age: Age,
 }
 
@@ -121,8 +121,7 @@ impl Inference {
             }
         }
         budget::spend(budget::PART * found.len());
-        found.iter().for_each(|method| self.meet(method.age));
-        found.retain(|method| self.horizon.is_none_or(|age| method.age <= age));
+        found.retain(|method| method.age == Age::default() || self.has_reached(method.age));
         found.sort_by_key(|method| method.id);
         found.dedup_by_key(|method| method.id);
         found

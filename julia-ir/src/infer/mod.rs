@@ -14,6 +14,7 @@
 //! the `budget`. Passing either is an error at the user's call that names it.
 
 mod advice;
+mod ages;
 mod arguments;
 mod assumptions;
 mod attempt;
@@ -43,6 +44,7 @@ mod report;
 mod signature;
 mod specialise;
 mod structs;
+mod top_level;
 mod type_expr;
 mod variables;
 mod watch;
@@ -56,6 +58,7 @@ pub use method::{Body, Method};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use signature::Signature;
 pub use specialise::Specialisation;
+pub use top_level::Repetition;
 
 use crate::budget;
 use crate::name::Name;
@@ -63,7 +66,7 @@ use crate::problem::Problem;
 use crate::span::Span;
 use crate::syntax::tree;
 use crate::types::{Definition, Type, Variable};
-use crate::value::Abstract;
+use crate::value::{Abstract, Value};
 use crate::world::{Age, ModuleId, World};
 
 pub struct Inference {
@@ -81,11 +84,10 @@ pub struct Inference {
     depth: usize,
     /// Loops and recursive calls in progress whose types have kept growing.
     widenings: usize,
-    /// The place of the constant that is being evaluated, if methods follow it.
-    horizon: Option<Age>,
-    /// Of the latest method that the work in progress has looked at. If that is within the horizon,
-    /// the horizon has made no difference to it.
-    latest_met: Age,
+    /// Of the statement at top level that is being inferred.
+    age: Age,
+    /// The ages at which the work in progress would have come out the same.
+    valid: ages::Ages,
     differentiation: intrinsics::Differentiation,
     custom_rules: Option<intrinsics::CustomRules>,
     types: FxHashMap<Span, Rc<Definition>>,
@@ -104,6 +106,8 @@ pub struct Output {
     pub functions: Vec<Function>,
     /// The initialisers of globals that have run-time parts, each after those that it reads.
     pub globals: Vec<FunctionId>,
+    /// The user's among those, and whether they can be computed again.
+    pub statements: Vec<(u32, Repetition)>,
     /// Each site's place, and the name of the function around it.
     pub sites: Vec<(Span, Name)>,
     /// A line such as `f(::Int64)::Float64` for each of the user's functions.
@@ -116,24 +120,30 @@ pub struct Output {
     pub union_origins: FxHashMap<Type, Span>,
     /// The types of the arrays that are meant to take the place of a number.
     pub replacing_types: FxHashSet<Type>,
+    /// By id, the methods that take a type from a package that we do not have.
+    pub missing_packages: FxHashMap<u32, Problem>,
     /// Errors in definitions, which do not belong to any call.
     pub problems: Vec<Problem>,
 }
 
-/// The types of a call, whether it has keywords, and its horizon.
-type DispatchKey = (Type, bool, Option<Age>);
-
 #[derive(Default)]
 struct Caches {
-    specialisations: FxHashMap<specialise::Key, Rc<Specialisation>>,
-    /// The keys above, oldest first.
-    history: Vec<specialise::Key>,
+    specialisations: ages::ByAge<specialise::Key, Rc<Specialisation>>,
+    /// The finished ones, oldest first.
+    history: Vec<(specialise::Key, FunctionId)>,
     /// The unfinished specialisations that a recursive call has relied on.
     guesses_used: FxHashSet<FunctionId>,
     signatures: FxHashMap<u32, Option<Rc<Signature>>>,
-    dispatches: FxHashMap<DispatchKey, (Rc<dispatch::Choice>, Age)>,
-    globals: FxHashMap<(ModuleId, Name), globals::Global>,
-    constants: FxHashMap<*const tree::Function, Option<globals::Global>>,
+    /// By the types of a call, and whether it has keywords.
+    dispatches: ages::ByAge<(Type, bool), Rc<dispatch::Choice>>,
+    /// Functions, types and modules.
+    globals: FxHashMap<(ModuleId, Name), Value>,
+    /// What each statement at top level gives. `None` while it is being inferred.
+    steps: FxHashMap<usize, Option<top_level::Computed>>,
+    /// The cell of each global variable that has one.
+    variable_cells: FxHashMap<usize, top_level::Computed>,
+    /// The statement that a script never gets past, and why.
+    last_step: Option<(usize, Problem)>,
 }
 
 impl Inference {
@@ -149,8 +159,8 @@ impl Inference {
             stack: Vec::new(),
             depth: 0,
             widenings: 0,
-            horizon: None,
-            latest_met: Age::default(),
+            age: Age::END,
+            valid: ages::all(),
             differentiation: intrinsics::Differentiation::Off,
             custom_rules: None,
             types: FxHashMap::default(),
@@ -161,18 +171,6 @@ impl Inference {
             closure_sources: FxHashMap::default(),
             intrinsics: FxHashMap::default(),
         }
-    }
-
-    /// Also gives the age of the latest method that `work` looks at.
-    fn noting_age<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Age) {
-        let outer = std::mem::take(&mut self.latest_met);
-        let outcome = (work(self), self.latest_met);
-        self.meet(outer);
-        outcome
-    }
-
-    fn meet(&mut self, age: Age) {
-        self.latest_met = self.latest_met.max(age);
     }
 
     /// Runs `work` until no assumption fails during it.

@@ -49,8 +49,10 @@ impl Inference {
                 .for_each(|value| frame.set_variable(local, Value::of_type(value.clone())));
         }
         let signature = frame.eval_signature(function, method.callee.clone()).map(Rc::new);
-        let problems = frame.problems;
-        self.output.problems.extend(problems);
+        let (packages, problems): (Vec<_>, _) =
+            frame.problems.into_iter().partition(|it| it.needs_package);
+        self.output.problems.extend::<Vec<_>>(problems);
+        self.output.missing_packages.extend(packages.into_iter().map(|it| (method.id, it)));
         self.caches.signatures.insert(method.id, signature.clone());
         signature
     }

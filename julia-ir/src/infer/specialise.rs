@@ -14,10 +14,10 @@ use crate::name::Name;
 use crate::problem::Problem;
 use crate::types::{Type, split_vararg};
 use crate::value::{Abstract, Kind, Origin, Value};
-use crate::world::{Age, ModuleId};
+use crate::world::ModuleId;
 
 /// A method's id, then the callee, the arguments, and the keywords as a named tuple or `nothing`.
-pub type Key = (u32, Vec<Abstract>, Differentiation, Option<Age>);
+pub type Key = (u32, Vec<Abstract>, Differentiation);
 
 pub struct Specialisation {
     pub function: FunctionId,
@@ -30,8 +30,6 @@ pub struct Specialisation {
     pub is_user: bool,
     /// False for the guess that a recursive call sees.
     pub is_finished: bool,
-    /// Of the latest method that it or its callees looked at.
-    latest_met: Age,
 }
 
 /// A specialisation in progress.
@@ -69,13 +67,9 @@ impl Inference {
         bindings: &[Option<Type>],
         inputs: Vec<Abstract>,
     ) -> Rc<Specialisation> {
-        let (mut key, horizon) = ((method.id, inputs, self.differentiation, None), self.horizon);
-        let is_within = |age: Age| horizon.is_none_or(|horizon| age <= horizon);
-        let cached = &self.caches.specialisations;
-        let shared = cached.get(&key).filter(|known| is_within(known.latest_met));
-        key.3 = horizon;
-        if let Some(known) = shared.or_else(|| horizon.and_then(|_| cached.get(&key))).cloned() {
-            self.meet(known.latest_met);
+        let key = (method.id, inputs, self.differentiation);
+        if let Some((ages, known)) = self.caches.specialisations.get(&key, self.age) {
+            self.rely_on(&ages);
             if !known.is_finished {
                 self.caches.guesses_used.insert(known.function);
             }
@@ -88,16 +82,11 @@ impl Inference {
         let inputs = key.1.iter().map(|input| input.julia_type().clone()).collect();
         self.stack.push(Activation { method: method.id, function, inputs, has_branched: false });
         let infer = |cx: &mut Self| Rc::new(cx.reach_fixed_point(method, bindings, &key, function));
-        let (finished, latest_met) = self.noting_age(infer);
+        let (finished, ages) = self.noting_ages(infer);
         self.stack.pop();
-        // Constants and entries share what is the same for both, unless one is inferring it now.
-        if horizon.is_some() && is_within(latest_met) {
-            self.caches.specialisations.remove(&key);
-            key.3 = None;
-            key.3 = horizon.filter(|_| self.caches.specialisations.contains_key(&key));
-        }
-        self.caches.specialisations.insert(key.clone(), finished.clone());
-        self.caches.history.push(key);
+        self.caches.specialisations.remove(&key, |it| it.function == function);
+        self.caches.specialisations.insert(key.clone(), ages, finished.clone());
+        self.caches.history.push((key, function));
         finished
     }
 
@@ -121,9 +110,10 @@ impl Inference {
                 assigned_fields: self.assumptions.assigned_fields.clone(),
                 is_user: true,
                 is_finished: false,
-                latest_met: self.world.age,
             };
-            self.caches.specialisations.insert(key.clone(), Rc::new(placeholder));
+            // What else it will rely on is not known yet.
+            let ages = self.age..self.age.next();
+            self.caches.specialisations.insert(key.clone(), ages, Rc::new(placeholder));
             self.widenings += usize::from(round > 1);
             let mut attempt = self.infer_method(method, bindings, &key.1, function, &guess);
             self.widenings -= usize::from(round > 1);
@@ -150,8 +140,8 @@ impl Inference {
             }
             guess = attempt.result.widen_scalars();
             // What was inferred from the old guess is wrong now.
-            for stale in self.caches.history.split_off(history) {
-                self.caches.specialisations.remove(&stale);
+            for (stale, id) in self.caches.history.split_off(history) {
+                self.caches.specialisations.remove(&stale, |it| it.function == id);
             }
             round += 1;
         }
@@ -239,7 +229,6 @@ impl Inference {
             assigned_fields: Rc::new(assigned_fields),
             is_user,
             is_finished: true,
-            latest_met: self.latest_met,
         }
     }
 }

@@ -37,7 +37,7 @@ pub(super) fn block(
     items.into_iter().for_each(|item| definitions.add(item));
     let body = promote_constants(body, &mut definitions);
     let inline = function(body, variables, &mut definitions);
-    (definitions.items, inline)
+    (definitions.finish(), inline)
 }
 
 fn is_rust_variable(node: &Node) -> bool {
@@ -79,7 +79,7 @@ fn promote_constants(body: Vec<Node>, definitions: &mut Definitions) -> Vec<Node
     }
     let mut body: Vec<_> = body.into_iter().map(Some).collect();
     let mut seen = FxHashSet::default();
-    while let Some((name, span)) = definitions.globals.pop() {
+    while let Some((name, span)) = definitions.globals.read.pop() {
         let Some(&place) = places.get(&name).filter(|_| seen.insert(name)) else { continue };
         if counts.get(&name) != Some(&1)
             || body[place].as_ref().is_some_and(|it| it.contains(&is_rust_variable))

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
-use super::lower::{self, Signature, bounds};
+use super::lower::{self, Mentions, Signature, bounds};
 use super::macros::flatten;
-use super::node::{Declaration, Head, Node, is_discard};
+use super::node::{Declaration, Head, Node};
 use super::tree::{Function, Item, ItemKind, TypeKind};
 use super::{Source, SyntaxError};
 use crate::name::Name;
@@ -14,12 +14,13 @@ use crate::span::Span;
 
 /// The items of one module.
 pub(super) struct Definitions<'a> {
-    source: Source<'a>,
+    pub source: Source<'a>,
     pub errors: &'a mut Vec<SyntaxError>,
     pub items: Vec<Item>,
     /// The globals that the items mention.
-    pub globals: Vec<(Name, Span)>,
-    constants: FxHashSet<Name>,
+    pub globals: Mentions,
+    /// The signature of each function that is defined inside a statement.
+    pub(super) conditional_methods: FxHashMap<Name, String>,
 }
 
 /// Whether this can only be an item, as against a statement.
@@ -43,21 +44,28 @@ impl<'a> Definitions<'a> {
             source,
             errors,
             items: Vec::new(),
-            globals: Vec::new(),
-            constants: FxHashSet::default(),
+            globals: Mentions::default(),
+            conditional_methods: FxHashMap::default(),
         }
     }
 
     pub fn all(mut self, statements: Vec<Node>) -> Vec<Item> {
         statements.into_iter().for_each(|statement| self.add(statement));
+        self.finish()
+    }
+
+    pub fn finish(mut self) -> Vec<Item> {
+        for (name, span) in std::mem::take(&mut self.globals.assigned) {
+            self.push(ItemKind::Shared(name), span);
+        }
         self.items
     }
 
-    fn push(&mut self, kind: ItemKind, span: Span) {
+    pub(super) fn push(&mut self, kind: ItemKind, span: Span) {
         self.items.push(Item { kind, span, documentation: None });
     }
 
-    fn refuse(&mut self, span: Span, what: &str, instead: &str) {
+    pub(super) fn refuse(&mut self, span: Span, what: &str, instead: &str) {
         self.errors.push(SyntaxError::unsupported(span, what, instead));
     }
 
@@ -88,10 +96,13 @@ impl<'a> Definitions<'a> {
             {
                 self.errors.push(SyntaxError::parse(span, "a `const` needs `= value`"));
             }
-            (Head::Declare(Declaration::Const | Declaration::Global), [inner]) => {
-                self.add(Node { span, ..inner.take() })
+            (Head::Declare(Declaration::Const), [inner]) => {
+                self.constant(Node { span, ..inner.take() })
             }
-            (Head::Assign, [target, value]) => self.assignment(target, value.take(), span),
+            (Head::Declare(Declaration::Global), [inner]) => {
+                self.global(Node { span, ..inner.take() })
+            }
+            (Head::Assign, [target, value]) => self.assignment(target, value.take(), false, span),
             (Head::Call, [callee, path]) if callee.is_named("include") => match &path.head {
                 Head::Text(path) => self.push(ItemKind::Include(path.to_string()), span),
                 _ => self.refuse(
@@ -101,17 +112,13 @@ impl<'a> Definitions<'a> {
                 ),
             },
             (Head::Unsupported(reason), _) => self.refuse(span, &reason.0, &reason.1),
-            (Head::Update(_), _) => self.reassignment(span),
-            _ => self.refuse(span, "a statement at top level", "move it into a function"),
+            (&Head::Update(operator), [target, value]) if target.name().is_some() => {
+                let parts =
+                    vec![Node::leaf(Head::Name(operator), span), target.clone(), value.take()];
+                self.assignment(target, Node::new(Head::Call, parts, span), false, span);
+            }
+            _ => self.statement(node, false),
         }
-    }
-
-    fn reassignment(&mut self, span: Span) {
-        self.refuse(
-            span,
-            "a global that is assigned more than once",
-            "give each value a name of its own, or use a function",
-        );
     }
 
     /// `"Doubles x." double(x) = 2x`
@@ -215,73 +222,6 @@ impl<'a> Definitions<'a> {
             node.head = Head::New;
         }
     }
-
-    /// `N = 3`, `x::T = 1`, `a = b = 1`, `V{T} = Vector{T}`, `a, b = 1, 2`
-    fn assignment(&mut self, target: &Node, mut value: Node, span: Span) {
-        if let (Head::Assign, [inner, _]) = value.view()
-            && inner.name().is_some()
-        {
-            let name = inner.clone();
-            self.add(std::mem::replace(&mut value, name));
-        }
-        match target.view() {
-            (&Head::Name(name), _) => self.constant(name, &value, span),
-            (Head::Annotation, [inner, declared]) => self.assignment(
-                inner,
-                Node::base_call("convert_to", vec![declared.clone(), value], span),
-                span,
-            ),
-            (Head::Curly, [name, variables @ ..]) => self.assignment(
-                name,
-                Node::prefixed(Head::Where, value, variables.to_vec(), span),
-                span,
-            ),
-            (Head::Tuple, _)
-                if !target
-                    .contains(&|it| matches!(it.head, Head::Index(_) | Head::Property(_))) =>
-            {
-                self.constants(target, value, span)
-            }
-            _ => self.refuse(span, "a statement at top level", "move it into a function"),
-        }
-    }
-
-    /// A hidden constant has the tuple of all the variables' values.
-    fn constants(&mut self, target: &Node, value: Node, span: Span) {
-        let mut names = Vec::new();
-        target.each_bound(&mut |name, span, _| names.push(Node::leaf(Head::Name(name), span)));
-        let binding = Node::new(Head::Assign, vec![target.clone(), value], span);
-        let all =
-            Node::new(Head::Let, vec![binding, Node::new(Head::Tuple, names.clone(), span)], span);
-        // Included files share a module, so the number stands for the file and the position.
-        let hidden =
-            Name::new(&format!("#{}", u64::from(span.file.0) << 32 | u64::from(span.start)));
-        self.constant(hidden, &all, span);
-        for (index, name) in names.iter().enumerate() {
-            let arguments =
-                vec![Node::leaf(Head::Global(hidden), span), Node::int(index + 1, span)];
-            self.assignment(name, Node::base_call("getindex", arguments, name.span), span);
-        }
-    }
-
-    fn constant(&mut self, name: Name, value: &Node, span: Span) {
-        if is_discard(name) {
-            return self.refuse(span, "a statement at top level", "move it into a function");
-        }
-        if !self.constants.insert(name) {
-            return self.reassignment(span);
-        }
-        if let Some(inner) = global_assignment(value) {
-            return self.refuse(
-                inner,
-                "a global that is defined inside another's value",
-                "use `let` in place of `begin`",
-            );
-        }
-        if let Some(value) = self.function(&Signature::empty(name, span), value) {
-            self.push(ItemKind::Constant { name, value }, span);
-        }
-    }
 }
 
 /// The `Point{T}` of the constructor `Point{T}(x) = ...`.
@@ -289,27 +229,4 @@ fn applied_callee(constructor: &Node, name: Name) -> Option<Node> {
     let callee = constructor.parts.first()?.signature_core().parts.first()?;
     matches!(callee.view(), (Head::Curly, [head, ..]) if head.name() == Some(name))
         .then(|| callee.clone())
-}
-
-/// An assignment that no local scope encloses.
-fn global_assignment(node: &Node) -> Option<Span> {
-    match node.view() {
-        (Head::Method, _) => Some(node.span),
-        (Head::Assign | Head::Update(_), [target, _])
-            if !matches!(target.head, Head::Index(_) | Head::Property(_)) =>
-        {
-            Some(node.span)
-        }
-        (
-            Head::Catch
-            | Head::Finally
-            | Head::Let
-            | Head::For
-            | Head::While
-            | Head::Lambda
-            | Head::Stage,
-            _,
-        ) => None,
-        (_, parts) => parts.iter().find_map(global_assignment),
-    }
 }

@@ -3,6 +3,7 @@
 //! `read` turns the parser's concrete tree into `node`s, `macros` rewrites those, `items` sorts the
 //! top level into definitions, and `lower` removes the sugar from each and resolves its variables.
 
+mod globals;
 mod inline;
 mod items;
 mod lower;
@@ -12,6 +13,7 @@ mod node;
 mod read;
 mod repeated;
 mod spelling;
+mod statement;
 #[cfg(test)]
 mod tests;
 pub mod tree;
@@ -20,6 +22,7 @@ mod walk;
 
 use rustc_hash::FxHashSet;
 
+pub use self::globals::declared_type_of;
 use self::items::Definitions;
 use self::tree::{Inline, Item};
 use crate::span::{FileId, Span};

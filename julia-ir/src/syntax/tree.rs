@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use julia_program::Scalar;
 
+pub use super::statement::Statement;
 use crate::name::Name;
 use crate::span::Span;
 
@@ -26,11 +27,10 @@ pub enum ItemKind {
     Function(Name),
     /// `struct`, `mutable struct` or `abstract type`.
     Type(Rc<TypeDefinition>),
-    /// `const name = value`, or a global assigned once. `value` has no parameters.
-    Constant {
-        name: Name,
-        value: Rc<Function>,
-    },
+    /// Anything that is no definition, such as `const name = value` or a loop.
+    Statement(Rc<Statement>),
+    /// A global that some function assigns.
+    Shared(Name),
     /// One module path of a `using` or an `import`.
     Import(Import),
     Export(Vec<(Name, Span)>),
@@ -182,8 +182,11 @@ pub enum ExprKind {
     Base(Name),
     /// Its value is the assigned one.
     Assign(LocalId, Box<Expr>),
+    /// Likewise, for a name in the enclosing module.
+    AssignGlobal(Name, Box<Expr>),
     /// Whether the local has a value.
     IsDefined(LocalId),
+    IsGlobalDefined(Name),
     Call(Box<Call>),
     Tuple(Vec<Argument>),
     NamedTuple(Vec<Keyword>),

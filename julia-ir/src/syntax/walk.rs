@@ -23,6 +23,7 @@ impl Expr {
         use ExprKind::*;
         match &self.kind {
             Assign(_, part)
+            | AssignGlobal(_, part)
             | Property(part, _)
             | Where(_, part)
             | Scope(_, part)
@@ -51,6 +52,7 @@ impl Expr {
             | Global(_)
             | Base(_)
             | IsDefined(_)
+            | IsGlobalDefined(_)
             | Closure(_)
             | Break
             | Continue

@@ -104,6 +104,8 @@ pub struct CellKey {
 pub enum Place {
     Field(Type, usize),
     Variable(Span),
+    /// By its index among the world's variables.
+    Global(usize),
     /// Of any array with this element type.
     Element(Type),
     /// Of the arrays of `Any` that this call makes.

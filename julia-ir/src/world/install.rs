@@ -32,10 +32,13 @@ impl World {
                 self.define(module, name, Binding::Type(definition, module), span);
                 Some(name)
             }
-            ItemKind::Constant { name, value } => {
-                self.define(module, name, Binding::Constant(value, module, self.age), span);
-                Some(name)
+            ItemKind::Statement(statement) => {
+                if let (Some(text), &[name]) = (documentation, &statement.variables[..]) {
+                    self.documentation.entry(name).or_insert(text);
+                }
+                return self.install_statement(module, statement);
             }
+            ItemKind::Shared(name) => return self.share(module, name, span),
             ItemKind::Import(import) => return self.import(module, &import, span),
             ItemKind::Export(names) => {
                 self.module_mut(module).exports.extend(names.iter().map(|(name, _)| name));
@@ -111,6 +114,9 @@ impl World {
 
     fn import(&mut self, module: ModuleId, import: &Import, span: Span) {
         let Some((&last, outer)) = import.path.split_last() else { return };
+        if import.dots == 0 && self.is_missing(import.path[0]) {
+            return self.import_missing(module, import, last);
+        }
         if !import.is_using && import.names.is_none() && !outer.is_empty() {
             if let Some(from) = self.find_module(module, import.dots, outer, span) {
                 self.import_name(module, from, last, import.alias.unwrap_or(last));
@@ -129,6 +135,45 @@ impl World {
                 }
             }
         }
+    }
+
+    fn is_missing(&mut self, package: Name) -> bool {
+        self.library(package).is_none()
+            && !matches!(
+                self.module(ModuleId::MAIN).bindings.get(&package),
+                Some(Binding::Module(_))
+            )
+    }
+
+    /// Only a use of one of its names is an error.
+    fn import_missing(&mut self, module: ModuleId, import: &Import, last: Name) {
+        let package = import.path[0];
+        let names = match &import.names {
+            Some(names) => names.iter().map(|&(_, alias)| alias).collect(),
+            None => vec![import.alias.unwrap_or(last)],
+        };
+        names.into_iter().for_each(|name| self.bind(module, name, Binding::Missing(package)));
+        if import.is_using && import.names.is_none() {
+            self.module_mut(module).missing.push(package);
+        }
+    }
+
+    /// The error of using `name`, which is from one of these packages.
+    pub fn needs_package(packages: &[Name], name: Name, span: Span) -> Problem {
+        let libraries = Self::library_names();
+        let meant = packages.iter().find_map(|it| closest(&it.text(), &libraries));
+        let help = match (Self::library_offering(&name.text()), meant) {
+            (Some(library), _) => format!("add `using {library}`"),
+            (_, Some(meant)) => format!("did you mean `{meant}`?"),
+            _ => format!(
+                "the packages are {}; bring in other code with `include(\"file.jl\")`",
+                libraries.join(", ")
+            ),
+        };
+        let listed: Vec<_> = packages.iter().map(|it| format!("`{it}`")).collect();
+        let purpose = if packages == [name] { String::new() } else { format!(", for `{name}`") };
+        let what = format!("the package {}{purpose}", listed.join(" or "));
+        Problem { needs_package: true, ..Problem::unsupported(span, what, help) }
     }
 
     fn import_name(&mut self, module: ModuleId, from: ModuleId, name: Name, alias: Name) {
@@ -165,17 +210,7 @@ impl World {
     fn package(&mut self, name: Name, span: Span) -> Option<ModuleId> {
         let found = self.library(name);
         if found.is_none() {
-            let libraries = Self::library_names();
-            let help = match closest(&name.text(), &libraries) {
-                _ if self.module(ModuleId::MAIN).bindings.contains_key(&name) => {
-                    format!("a module of your own takes a dot: `using .{name}`")
-                }
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => format!(
-                    "the packages are {}; bring in other code with `include(\"file.jl\")`",
-                    libraries.join(", ")
-                ),
-            };
+            let help = format!("a module of your own takes a dot: `using .{name}`");
             self.problems.push(Problem::unsupported(span, format!("the package `{name}`"), help));
         }
         found

@@ -4,6 +4,7 @@ mod deferred;
 mod install;
 mod prelude;
 mod user;
+mod variables;
 mod visibility;
 
 use std::path::PathBuf;
@@ -11,6 +12,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use user::read_source;
+pub use variables::{Step, Variable};
 
 use crate::budget;
 use crate::name::Name;
@@ -40,6 +42,8 @@ pub struct Module {
     public: FxHashSet<Name>,
     /// The modules whose exports are visible here.
     usings: Vec<ModuleId>,
+    /// The packages that it uses, and that we do not have.
+    missing: Vec<Name>,
     /// Prelude definitions that have not been parsed, by the name that they define or extend.
     unparsed: FxHashMap<Name, Vec<Span>>,
 }
@@ -49,7 +53,10 @@ pub enum Binding {
     Function(Rc<Definition>),
     BuiltinType(Type),
     Type(Rc<TypeDefinition>, ModuleId),
-    Constant(Rc<Function>, ModuleId, Age),
+    /// An index into [`World::variables`].
+    Variable(usize),
+    /// It comes from this package, which we do not have.
+    Missing(Name),
     Module(ModuleId),
     Imported(ModuleId, Name),
 }
@@ -62,9 +69,18 @@ pub struct Declaration {
     pub age: Age,
 }
 
-/// How many methods the user has defined, up to some place in the source.
+/// A place in the user's source. It counts up at each method, and before and after each statement.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Age(u32);
+
+impl Age {
+    /// When Rust calls an entry.
+    pub const END: Self = Self(u32::MAX - 1);
+
+    pub fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+}
 
 /// A definition in the user's `Main`, as a candidate for export.
 pub struct TopLevel {
@@ -80,7 +96,12 @@ pub struct World {
     loaded: FxHashSet<Name>,
     deferred: FxHashMap<deferred::Key, deferred::Body>,
     pub declarations: Vec<Declaration>,
-    pub age: Age,
+    age: Age,
+    /// The statements at top level, in the order in which they run. The prelude's are among them.
+    pub steps: Vec<Step>,
+    pub variables: Vec<Variable>,
+    /// It has a statement that does more than give new globals their values.
+    pub is_script: bool,
     pub top_level: Vec<TopLevel>,
     /// The first docstring of each of those names.
     pub documentation: FxHashMap<Name, String>,
@@ -131,6 +152,7 @@ impl World {
             exports,
             public,
             usings,
+            missing: Vec::new(),
             unparsed,
         });
         self.bind(id, name, Binding::Module(id));
@@ -199,6 +221,18 @@ impl World {
 
     pub fn is_in_base(&self, name: Name) -> bool {
         self.module(ModuleId::BASE).exports.contains(&name)
+    }
+
+    /// The packages that `module` uses and that we do not have.
+    pub fn missing_packages(&self, module: ModuleId) -> &[Name] {
+        &self.module(module).missing
+    }
+
+    /// What `name` means in `module` for as long as that has not assigned it.
+    pub fn inherited(&self, module: ModuleId, name: Name) -> Option<Binding> {
+        let used = self.module(module).usings.iter().rev();
+        let mut used = used.filter(|&&it| self.module(it).exports.contains(&name));
+        used.find_map(|&it| self.find(it, name, &mut Vec::new()))
     }
 
     /// A module of the user's that defines this name.

@@ -178,13 +178,15 @@ impl Generator<'_> {
                 let inferred_types = &entry.inferred_types;
                 let parameters = self.interface.setting_parameters(entry);
                 let results = self.interface.setting_results(entry);
+                let top_level =
+                    self.top_level.as_ref().map(|(name, _)| quote!(.with_top_level(&#name)));
                 quote! {
                     #root::__private::Entry::new(#program, #inferred_types).with_settings(
                         #root::__private::Settings {
                             parameters: &[#(#parameters),*],
                             results: &[#(#results),*],
                         },
-                    )
+                    ) #top_level
                 }
             }
             None => quote!(::core::panic!(#GUESSED)),

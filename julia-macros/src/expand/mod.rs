@@ -8,6 +8,7 @@ mod flatten;
 mod function;
 pub mod names;
 mod structs;
+mod top_level;
 mod types;
 
 use std::collections::HashMap;
@@ -28,6 +29,8 @@ pub struct Generator<'a> {
     root: TokenStream,
     /// The source is a guess, so no program may be embedded.
     guessed: bool,
+    /// The name of the `static` that runs the statements at top level, and their program.
+    top_level: Option<(Ident, Vec<u8>)>,
 }
 
 /// An entry that is to become a Rust function.
@@ -42,7 +45,7 @@ pub struct Request<'a> {
 impl<'a> Generator<'a> {
     pub fn new(interface: &'a Interface) -> Self {
         let root = runtime_name().map_or_else(|| quote!(::julia_xla), |name| quote!(::#name));
-        Self { interface, root, guessed: false }
+        Self { interface, root, guessed: false, top_level: top_level::encoded(interface) }
     }
 
     pub fn for_editor(interface: &'a Interface) -> Self {
@@ -52,7 +55,9 @@ impl<'a> Generator<'a> {
     /// The structs of the block, and a function for each request that has a usable name.
     pub fn items(&self, requests: Vec<Request>, report: &mut Report) -> TokenStream {
         let mut items = self.structs();
-        let mut taken = HashMap::new();
+        items.extend(self.top_level_items());
+        let (mut taken, own) = (HashMap::new(), "the statements at top level".to_owned());
+        taken.extend(self.interface.is_script.then(|| (top_level::RUNNER.to_owned(), &own)));
         for Request { entry, name, spans } in requests {
             let name = name.or_else(|| names::function(&entry.name));
             let is_free = |name: &Ident| !taken.contains_key(&name.unraw().to_string());

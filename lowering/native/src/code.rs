@@ -79,8 +79,8 @@ pub fn known(input: Input) -> Option<Scalar> {
 pub struct Code {
     /// The first takes the entry's arguments and gives its results. Compiling uses them up.
     pub functions: Vec<Function>,
-    /// How many values there are for [`Op::Global`].
-    pub global_count: usize,
+    /// The last of the values for [`Op::Global`], which the program's globals give.
+    pub computed_globals: std::ops::Range<usize>,
     pub sites: Vec<Site>,
     /// A line, and the calls that led to it within one of [`Self::functions`].
     pub traces: Vec<(SiteId, Trace)>,

@@ -21,10 +21,13 @@ mod optimize;
 mod run;
 mod translate;
 
+use std::sync::Arc;
+
 use julia_program::analysis::{Types, plan_regions};
 use julia_program::{Failure, Program};
 
 pub use environment::{Call, Datum, Environment, Outcome, Stop};
+pub use run::State;
 
 use code::Code;
 
@@ -38,6 +41,10 @@ pub enum Engine {
 
 /// A program that is ready to run, for arguments of any sizes.
 pub struct Executable {
+    compiled: Arc<Compiled>,
+}
+
+struct Compiled {
     machine_code: Option<jit::MachineCode>,
     code: Code,
 }
@@ -58,20 +65,27 @@ impl Executable {
         let compile = || jit::compile(optimize::optimize(std::mem::take(&mut code.functions)));
         let machine_code = is_compiled.then(compile).transpose();
         let machine_code = machine_code.map_err(|why| Failure::internal(&why))?;
-        Ok((Self { machine_code, code }, regions))
+        Ok((Self { compiled: Arc::new(Compiled { machine_code, code }) }, regions))
     }
 
     pub fn is_compiled(&self) -> bool {
-        self.machine_code.is_some()
+        self.compiled.machine_code.is_some()
     }
 
     /// If not, a run may throw for want of a derivative that only a module has.
     pub fn is_complete(&self) -> bool {
-        self.code.is_complete
+        self.compiled.code.is_complete
     }
 
-    /// The arguments must have the types of the program's parameters.
-    pub fn run(&self, call: Call, environment: &mut dyn Environment) -> Result<Outcome, Stop> {
-        run::execute(&self.code, self.machine_code.as_ref(), call, environment)
+    /// The arguments must have the types of the program's parameters. A program that resumes takes
+    /// the state that one of the same block and engine has started, and any other a new one.
+    pub fn run(
+        &self,
+        call: Call,
+        state: &mut State,
+        environment: &mut dyn Environment,
+    ) -> Result<Outcome, Stop> {
+        state.keep_alive(&self.compiled);
+        run::execute(&self.compiled, call, state, environment)
     }
 }

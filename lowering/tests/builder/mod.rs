@@ -42,6 +42,7 @@ pub fn program(
         sizes: Vec::new(),
         handles: Vec::new(),
         globals: Vec::new(),
+        state: Default::default(),
         host_needs: Vec::new(),
         sites: vec![Site { file: "model.jl".into(), line: 7, function: "test!".into() }],
     }

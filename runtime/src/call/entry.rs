@@ -6,11 +6,11 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use julia_lowering::{Argument, Module, Options, Pass, Passes};
-use julia_native::Engine;
-use julia_program::Program;
+use julia_native::{Engine, State};
+use julia_program::{Program, StateUse};
 
 use super::function::{self, Function, Placement};
-use super::{Arguments, Results, Value, compiling};
+use super::{Arguments, Results, TopLevel, Value, compiling};
 use crate::backend::{Backend, warming_up};
 use crate::export::Settings;
 use crate::threads::on_large_stack;
@@ -25,6 +25,7 @@ pub struct Entry {
     /// Besides those that the settings turn off.
     disabled: Passes,
     settings: Settings,
+    top_level: Option<&'static TopLevel>,
 }
 
 impl Entry {
@@ -37,12 +38,20 @@ impl Entry {
             decoding: Mutex::new(()),
             disabled: Passes::NONE,
             settings: Settings { parameters: &[], results: &[] },
+            top_level: None,
         }
     }
 
     #[must_use]
     pub const fn with_settings(mut self, settings: Settings) -> Self {
         self.settings = settings;
+        self
+    }
+
+    /// For an entry of a block that has statements to run first.
+    #[must_use]
+    pub const fn with_top_level(mut self, top_level: &'static TopLevel) -> Self {
+        self.top_level = Some(top_level);
         self
     }
 
@@ -54,6 +63,7 @@ impl Entry {
     pub fn without(&self, pass: Pass) -> Self {
         Self {
             disabled: self.disabled.with(pass),
+            top_level: self.top_level,
             ..Self::new(self.encoded, self.inferred_types).with_settings(self.settings)
         }
     }
@@ -85,6 +95,7 @@ impl Entry {
     pub fn call_on_device(&self, values: &mut [Value]) -> Result<Vec<Value>, Error> {
         let mut arguments = Arguments::default();
         arguments.values_mut(values);
+        self.start(Engine::Compiled)?;
         match self.decoded()?.place(&arguments)? {
             Placement::Device(slot) => slot.outcome()?.run(arguments).map(Results::into_values),
             Placement::Host(obstacle) => Err(obstacle),
@@ -95,12 +106,13 @@ impl Entry {
     pub fn call_on_host(&self, values: &mut [Value], engine: Engine) -> Result<Vec<Value>, Error> {
         let mut arguments = Arguments::default();
         arguments.values_mut(values);
-        arguments.describe(&self.decoded()?.program)?;
-        self.decoded()?.run_on_host(arguments, engine).map(Results::into_values)
+        self.start(engine)?;
+        self.run_on_host(arguments, engine).map(Results::into_values)
     }
 
     pub fn compile(&self, arguments: Arguments) -> Result<(), Error> {
         let function = self.decoded()?;
+        warming_up(|| self.start(Engine::Compiled))?;
         Limits::waived(|| {
             warming_up(|| match function.place(&arguments)? {
                 Placement::Device(_) => Ok(()),
@@ -151,14 +163,35 @@ impl Entry {
 
     fn run(&self, arguments: Arguments) -> Result<Results, Error> {
         Limits::current().map_or(Ok(()), |limits| limits.check())?;
-        self.decoded()?.run(arguments)
+        self.start(Engine::Compiled)?;
+        let function = self.decoded()?;
+        match function.program.state {
+            StateUse::Resumes => self.run_on_host(arguments, Engine::Compiled),
+            StateUse::None | StateUse::Starts => function.run(arguments),
+        }
+    }
+
+    fn start(&self, engine: Engine) -> Result<(), Error> {
+        self.top_level.map_or(Ok(()), |top_level| top_level.start(engine))
+    }
+
+    fn run_on_host(&self, arguments: Arguments, engine: Engine) -> Result<Results, Error> {
+        let function = self.decoded()?;
+        arguments.describe(&function.program)?;
+        match (function.program.state, self.top_level) {
+            (StateUse::Resumes, Some(top_level)) => {
+                top_level.resume(|engine, state| function.run_on_host(arguments, engine, state))
+            }
+            (StateUse::Resumes, None) => Err(Error::internal("an entry has lost its globals")),
+            _ => function.run_on_host(arguments, engine, &mut State::default()),
+        }
     }
 
     fn options(&self) -> Result<Options, Error> {
         function::options(self.disabled, Limits::are_in_force())
     }
 
-    fn decoded(&self) -> Result<&Arc<Function>, Error> {
+    pub(super) fn decoded(&self) -> Result<&Arc<Function>, Error> {
         if let Some(function) = self.decoded.get() {
             return Ok(function);
         }

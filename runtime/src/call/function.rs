@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use julia_lowering::{Argument, Module, Options, Pass, Passes, Target};
-use julia_native::Engine;
+use julia_native::{Engine, State};
 use julia_program::{Failure, Primitive, Program};
 
 use super::cache::{Cache, Slot};
@@ -68,7 +68,9 @@ impl Function {
         let _span = tracing::debug_span!("call", function = self.program.name).entered();
         match self.place(&arguments)? {
             Placement::Device(slot) => slot.outcome()?.run(arguments),
-            Placement::Host(_) => self.run_on_host(arguments, Engine::Compiled),
+            Placement::Host(_) => {
+                self.run_on_host(arguments, Engine::Compiled, &mut State::default())
+            }
         }
     }
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 
-use julia_native::{Call, Datum, Engine, Environment, Executable, Outcome, Stop};
+use julia_native::{Call, Datum, Engine, Environment, Executable, Outcome, State, Stop};
 use julia_program::HostCall;
 
 use super::arguments::Leaf;
@@ -88,21 +88,27 @@ impl Function {
         self: &Arc<Self>,
         mut arguments: Arguments,
         engine: Engine,
+        state: &mut State,
     ) -> Result<Results, Error> {
         let leaves = arguments.leaves.iter().zip(&self.program.parameters);
         let data = leaves.map(|(leaf, parameter)| leaf.to_datum(parameter.value_type));
         let call =
             Call { arguments: data.collect::<Result<_, _>>()?, ties: arguments.ties.0.clone() };
-        let outcome = self.run_host_code(call, engine)?;
+        let outcome = self.run_host_code(call, engine, state)?;
         self.finish(outcome, &mut arguments.leaves)
     }
 
-    fn run_host_code(self: &Arc<Self>, call: Call, engine: Engine) -> Result<Outcome, Error> {
+    fn run_host_code(
+        self: &Arc<Self>,
+        call: Call,
+        engine: Engine,
+        state: &mut State,
+    ) -> Result<Outcome, Error> {
         let Compiled { executable, regions } = self.host_executable(engine)?;
         let (limits, visits) =
             (Limits::current().unwrap_or_default(), vec![Visits::default(); regions.len()]);
         let mut caller = Caller { regions, visits, limits, error: None };
-        executable.run(call, &mut caller).map_err(|stop| match stop {
+        executable.run(call, state, &mut caller).map_err(|stop| match stop {
             Stop::Thrown(failure) => Error::from_failure(failure),
             Stop::Aborted => caller.error.unwrap_or_else(|| Error::internal("a run has stopped")),
         })
@@ -146,7 +152,9 @@ impl Function {
         arguments.ties = Ties(call.ties.clone());
         let slot = match self.place(&arguments)? {
             Placement::Device(slot) => slot,
-            Placement::Host(_) => return self.run_host_code(call, Engine::Interpreted),
+            Placement::Host(_) => {
+                return self.run_host_code(call, Engine::Interpreted, &mut State::default());
+            }
         };
         let specialization = slot.outcome()?;
         let mut results = specialization.run(arguments)?;
@@ -199,7 +207,7 @@ impl Environment for Caller<'_> {
             region.host_executable(Engine::Interpreted).is_ok_and(|it| it.executable.is_complete())
         };
         let outcome = match !visits.is_worth_a_module(&region.program, &call) && has_tape() {
-            true => region.run_host_code(call, Engine::Interpreted),
+            true => region.run_host_code(call, Engine::Interpreted, &mut State::default()),
             false => region.run_for_host_code(call),
         };
         outcome.map_err(|error| self.stop(error))

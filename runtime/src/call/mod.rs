@@ -22,6 +22,7 @@ mod signature;
 mod specialization;
 #[cfg(test)]
 mod tests;
+mod top_level;
 mod value;
 mod visits;
 mod words;
@@ -33,6 +34,7 @@ pub use entry::Entry;
 pub use handle::Handle;
 pub(crate) use preparation::Prepared;
 pub use results::Results;
+pub use top_level::TopLevel;
 pub(crate) use value::Content;
 pub use value::Value;
 pub use zeros::Zeros;

@@ -27,6 +27,7 @@ fn swap() -> Program {
         handles: Vec::new(),
         globals: Vec::new(),
         sites: Vec::new(),
+        state: Default::default(),
         host_needs: Vec::new(),
     }
 }

@@ -29,8 +29,8 @@ pub enum Place {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Origin {
     Fresh,
-    /// Belongs to a global that was read here.
-    Global(Option<SiteId>),
+    /// Belongs to the global that this function computes.
+    Global(FunctionId),
     /// Belongs to an element of an array of arrays, or to a box, which was read here.
     Element(Option<SiteId>),
 }
@@ -118,9 +118,8 @@ impl Aliases {
             }
             Place::Made { part, origin, .. } => {
                 let origin = match (step.kind, origin) {
-                    (Kind::Global(_), _) => Origin::Global(step.site),
-                    (_, Origin::Fresh) => Origin::Fresh,
-                    (_, Origin::Global(site)) => Origin::Global(site.or(step.site)),
+                    (Kind::Global(global), Origin::Fresh) => Origin::Global(global),
+                    (_, Origin::Fresh | Origin::Global(_)) => origin,
                     (_, Origin::Element(site)) => Origin::Element(site.or(step.site)),
                 };
                 Places::from([Place::Made { step: id, part, origin }])

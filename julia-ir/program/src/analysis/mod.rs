@@ -13,10 +13,12 @@ mod control;
 mod cut;
 mod dead_code;
 mod flow;
+mod lifting;
 mod mutation;
 mod placement;
 mod refusal;
 mod regions;
+mod state;
 mod stored;
 #[cfg(test)]
 mod tests;
@@ -28,12 +30,13 @@ pub use call_graph::CallGraph;
 pub use cut::{Cut, cut_out};
 pub use dead_code::remove_dead_code;
 pub use placement::place;
-pub use refusal::Refusal;
 pub use regions::{Plan, Region, plan_regions};
+pub use state::reaching_state;
 pub use types::{SlotType, TypeId, Types};
 pub use verify::verify;
 pub use written::written_results;
 
+use self::refusal::Refusal;
 use crate::{Action, Program, Role, ValueType};
 
 /// Sets `Parameter::role`, `Loop::unroll` and `Map::unroll`, and returns what one module cannot

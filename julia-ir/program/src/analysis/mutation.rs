@@ -17,12 +17,16 @@ use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
 pub struct Mutation {
+    /// The globals whose own arrays or cells are written to, once they have been computed.
+    pub written_globals: FxHashSet<FunctionId>,
+    /// Those with one that becomes an element of an array or a part of a box.
+    pub stored_globals: FxHashSet<FunctionId>,
     /// Slots of the entry.
     pub mutated_parameters: FxHashSet<u32>,
     /// Those of them that become an element of an array or a part of a box.
     pub stored_parameters: FxHashSet<u32>,
     /// Where an element or a part of a box is itself written to.
-    pub element_writes: Vec<(Path, Finding)>,
+    pub element_writes: Vec<(FunctionId, Path)>,
     pub findings: Vec<Finding>,
 }
 
@@ -54,12 +58,14 @@ pub fn analyse(
 ) -> Mutation {
     let mut summaries: Vec<_> = flows.iter().map(|_| Summary::default()).collect();
     let mut refusals = vec![Vec::new(); flows.len()];
+    let (mut written_globals, mut stored_globals) = (FxHashSet::default(), FxHashSet::default());
     graph.settle(|id| {
         let (flow, own) = (&flows[id.index()], &all[id.index()]);
         let (writes, stores) = effects(flow, own, all, &summaries, has_references);
         let summary = &mut summaries[id.index()];
         let before = summary.writes.len() + summary.stored.len();
         for store in stores.iter() {
+            stored_globals.extend(store.places.iter().filter_map(global_of));
             for place in &store.places {
                 let is_input = matches!(place, Place::Input { .. });
                 if let Some(&name) = if is_input { Some(place) } else { own.exported.get(place) } {
@@ -77,6 +83,8 @@ pub fn analyse(
                     summary.writes.entry(key).or_insert_with(|| write.trace.clone());
                 }
             }
+            written_globals
+                .extend(places.iter().filter_map(global_of).filter(|_| !write.only_compares));
             let is_of_element =
                 |it: &Place| matches!(it, Place::Made { origin: Origin::Element(_), .. });
             let element =
@@ -96,12 +104,27 @@ pub fn analyse(
     let (mut element_writes, mut findings) = (Vec::new(), Vec::new());
     for (function, refusals) in (0..).map(FunctionId).zip(refusals) {
         for (element, refusal) in refusals {
-            let finding = Finding { function, refusal };
-            element_writes.extend(element.map(|path| (path, finding.clone())));
-            findings.push(finding);
+            element_writes.extend(element.map(|path| (function, path)));
+            findings.push(Finding { function, refusal });
         }
     }
-    Mutation { mutated_parameters, stored_parameters: stored.collect(), element_writes, findings }
+    let stored_parameters = stored.collect();
+    Mutation {
+        written_globals,
+        stored_globals,
+        mutated_parameters,
+        stored_parameters,
+        element_writes,
+        findings,
+    }
+}
+
+fn global_of(place: &Place) -> Option<FunctionId> {
+    if let Place::Made { origin: Origin::Global(global), .. } = *place {
+        Some(global)
+    } else {
+        None
+    }
 }
 
 fn judge(write: &Write, places: &Places, stores: &Stores) -> Option<(Reason, Option<SiteId>)> {
@@ -114,7 +137,7 @@ fn judge(write: &Write, places: &Places, stores: &Stores) -> Option<(Reason, Opt
         });
     }
     let by_origin = places.iter().find_map(|place| match *place {
-        Place::Made { origin: Origin::Global(site), .. } => Some((Reason::MutatesGlobal, site)),
+        Place::Made { origin: Origin::Global(_), .. } => Some((Reason::KeepsState, None)),
         Place::Made { origin: Origin::Element(site), .. } => Some((Reason::MutatesElement, site)),
         _ => None,
     });

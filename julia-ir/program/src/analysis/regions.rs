@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::alias::{self, Place};
 use super::call_graph::CallGraph;
+use super::lifting::with_globals_passed;
 use super::placement::host_only_reason;
 use super::types::{SlotType, TypeId, Types};
 use super::{Cut, analyse, cut_out, flow};
@@ -23,12 +24,28 @@ pub struct Plan {
 
 /// A function as a program of its own.
 ///
-/// It takes the function's arguments, with each cell's content in the place of the cell, and then an
-/// `n`×0 array for each of the caller's sizes. It gives the function's results and the last content
+/// It takes the function's arguments and the results of `passed_globals`, with each cell's content in
+/// the place of the cell, and then an `n`×0 array for each of the caller's sizes. It gives the function's results and the last content
 /// of each cell, as one handle. For each of those it then gives the position of the argument
 /// whose storage it shares, or -1.
 pub struct Region {
     pub program: Program,
+    /// Indices into the caller's [`Program::globals`].
+    pub passed_globals: Vec<u32>,
+}
+
+impl Region {
+    /// The types of what a caller passes, before it looks into cells.
+    pub fn argument_types(
+        (whole, types): (&Program, &Types),
+        id: FunctionId,
+        passed_globals: &[u32],
+    ) -> Vec<TypeId> {
+        let slots = 0..whole.functions[id.index()].parameter_count;
+        let globals =
+            passed_globals.iter().flat_map(|&it| types.results(whole.globals[it as usize]));
+        slots.map(|slot| types.of(id, Operand::Slot(Slot(slot)))).chain(globals).collect()
+    }
 }
 
 pub fn plan_regions(program: &Program, types: &Types, wants_regions: bool) -> Plan {
@@ -118,7 +135,13 @@ impl Adapter {
 
 /// `None` if one module cannot hold the function, or if a handler could see its writes.
 fn region(whole: &Program, types: &Types, id: FunctionId, catches: bool) -> Option<Region> {
-    let Cut { functions, globals, .. } = cut_out(&whole.functions, &whole.globals, id);
+    let (functions, globals, passed_globals) = if whole.state == StateUse::None {
+        let Cut { functions, globals, .. } = cut_out(&whole.functions, &whole.globals, id);
+        (functions, globals, Vec::new())
+    } else {
+        let (functions, passed) = with_globals_passed(whole, types, id);
+        (functions, Vec::new(), passed)
+    };
     let mut is_host_only = false;
     for function in &functions {
         function.body.walk(&mut |it| is_host_only |= host_only_reason(&it.action).is_some());
@@ -130,13 +153,14 @@ fn region(whole: &Program, types: &Types, id: FunctionId, catches: bool) -> Opti
     let parameter_count = count as usize + whole.sizes.len();
     let mut adapter = Adapter { slot_count: parameter_count as u32, ..Adapter::default() };
     let (mut parameters, mut arguments, mut cells) = (Vec::new(), Vec::new(), Vec::new());
-    for slot in (0..count).map(|slot| Operand::Slot(Slot(slot))) {
-        if let SlotType::Cell(content) = types.get(types.of(id, slot)) {
+    let slots = (0..count).map(|slot| Operand::Slot(Slot(slot)));
+    for (slot, given) in slots.zip(Region::argument_types((whole, types), id, &passed_globals)) {
+        if let SlotType::Cell(content) = types.get(given) {
             parameters.push(value_type(types, content)?);
             arguments.push(adapter.primitive(Primitive::NewCell, vec![slot]));
             cells.push((*arguments.last()?, *parameters.last()?));
         } else {
-            parameters.push(value_type(types, types.of(id, slot))?);
+            parameters.push(value_type(types, given)?);
             arguments.push(slot);
         }
     }
@@ -160,6 +184,7 @@ fn region(whole: &Program, types: &Types, id: FunctionId, catches: bool) -> Opti
         sizes: (count as usize..parameter_count).map(size).collect(),
         globals,
         sites: whole.sites.clone(),
+        state: Default::default(),
         host_needs: Vec::new(),
     };
     program.functions.push(adapter.function(parameter_count, &values));
@@ -183,7 +208,7 @@ fn region(whole: &Program, types: &Types, id: FunctionId, catches: bool) -> Opti
     let fits = analyse(&mut program).is_empty();
     // A module that throws has written nothing, where Julia keeps the writes made so far.
     let writes = assigns || program.parameters.iter().any(|it| it.role == Role::Mutated);
-    (fits && !(catches && writes)).then_some(Region { program })
+    (fits && !(catches && writes)).then_some(Region { program, passed_globals })
 }
 
 /// The parameters that each result may be, and whether the first function assigns a caller's cell.

@@ -19,7 +19,7 @@ type Check = Result<(), String>;
 
 /// Says which rule the program breaks first, and in which function.
 pub fn verify(program: &Program, site_count: usize) -> Check {
-    let returns: Vec<_> = program.functions.iter().map(|it| return_count(&it.body)).collect();
+    let returns: Vec<_> = program.functions.iter().map(|it| it.body.return_count()).collect();
     let signatures = Signatures { program, returns, site_count };
     let parameters = program.parameters.iter().map(|it| width(it.value_type) as usize).sum();
     let results = program.results.iter().map(|&it| width(it) as usize).sum();
@@ -39,14 +39,6 @@ pub fn verify(program: &Program, site_count: usize) -> Check {
             .map_err(|error| format!("function {index}: {error}"))?;
     }
     Ok(())
-}
-
-/// How many values the first return gives, if there is one.
-fn return_count(block: &Block) -> Option<usize> {
-    match &block.end {
-        End::Jump(Label::RETURN, operands) => Some(operands.len()),
-        _ => block.statements.iter().flat_map(|it| it.action.blocks()).find_map(return_count),
-    }
 }
 
 fn count(what: &str, found: usize, expected: usize) -> Check {

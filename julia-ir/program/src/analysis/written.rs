@@ -74,9 +74,6 @@ pub(super) fn with_reshapes(
 
 /// The array or the cell that a step writes to.
 fn target(step: &Step) -> Option<Operand> {
-    use Primitive::{Overwrite, Resize, Scatter, Store, Write};
     let Kind::Primitive(primitive) = step.kind else { return None };
-    let writes =
-        matches!(primitive, Write { .. } | Overwrite | Scatter { .. } | Resize { .. } | Store);
-    writes.then(|| step.operands[0])
+    primitive.writes().then(|| step.operands[0])
 }

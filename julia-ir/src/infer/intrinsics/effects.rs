@@ -1,6 +1,6 @@
 //! What a call would do besides giving a value.
 
-use julia_program::{Action, Primitive, Statement};
+use julia_program::{Action, Statement};
 use rustc_hash::FxHashSet;
 
 use super::Intrinsic::{self, Generic};
@@ -14,13 +14,7 @@ pub fn named(name: &str) -> Option<Intrinsic> {
 
 /// `has_effects(f, arguments...)`: whether the call may write or print. It is not made.
 fn has_effects(frame: &mut Frame, call: &[Value]) -> Option<Value> {
-    use Primitive::{Host, Overwrite, Resize, Scatter, Store, Write};
-    let is_effect = |primitive: &Primitive| {
-        matches!(
-            primitive,
-            Write { .. } | Overwrite | Scatter { .. } | Resize { .. } | Store | Host(_)
-        )
-    };
+    let is_effect = |action: &Action| matches!(action, Action::Primitive(it, _) if it.writes() || it.reaches_outside());
     let (function, arguments) = call.split_first()?;
     Some(frame.probe(|frame| {
         let first = frame.statements.len();
@@ -30,17 +24,17 @@ fn has_effects(frame: &mut Frame, call: &[Value]) -> Option<Value> {
 }
 
 impl Frame<'_> {
-    /// Whether these statements, or the functions that they call, print or stream.
-    pub(in crate::infer) fn reaches_host(&self, statements: &[Statement]) -> bool {
-        self.reaches(statements, |primitive| matches!(primitive, Primitive::Host(_)))
-    }
-
-    fn reaches(&self, statements: &[Statement], is_sought: fn(&Primitive) -> bool) -> bool {
+    /// Whether these statements, or the functions that they call, take such an action.
+    pub(in crate::infer) fn reaches(
+        &self,
+        statements: &[Statement],
+        is_sought: fn(&Action) -> bool,
+    ) -> bool {
         let (mut pending, mut seen) = (Vec::from_iter(statements), FxHashSet::default());
         while let Some(statement) = pending.pop() {
             budget::spend(budget::PART);
             match &statement.action {
-                Action::Primitive(primitive, _) if is_sought(primitive) => return true,
+                action if is_sought(action) => return true,
                 Action::Call(callee, _) if seen.insert(*callee) => {
                     pending.extend(&self.cx.output.functions[callee.index()].body.statements);
                 }

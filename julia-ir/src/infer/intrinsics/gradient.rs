@@ -1,6 +1,6 @@
 //! Intrinsics for differentiation. Graph building does the calculus; these settle the types.
 
-use julia_program::{Operand, Primitive};
+use julia_program::{Action, Operand, Primitive};
 
 use super::Intrinsic::{self, Concrete, Generic};
 use crate::infer::Frame;
@@ -265,7 +265,8 @@ fn custom_rule(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let start = frame.statements.len();
     let pairs = call_as(frame, frame.cx.differentiation.in_rule(), back, &[given]);
     // The pullback is staged now, long before its cotangent is known.
-    if !pairs.is_dead() && frame.reaches_host(&frame.statements[start..]) {
+    let is_outside = |it: &Action| matches!(it, Action::Primitive(it, _) if it.reaches_outside());
+    if !pairs.is_dead() && frame.reaches(&frame.statements[start..], is_outside) {
         let what = "printing or streaming in a custom pullback or a `hook`";
         return Some(frame.unsupported(what, "print the gradient once it is returned"));
     }

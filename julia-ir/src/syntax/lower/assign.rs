@@ -26,10 +26,6 @@ impl Lowering {
                 | Head::Temporary(_),
                 _,
             ) => node.clone(),
-            (&Head::Name(name), _) if self.lookup(name).is_none() && !is_discard(name) => {
-                self.globals.push((name, node.span));
-                Node::leaf(Head::Global(name), node.span)
-            }
             (Head::Splat, [inner]) => {
                 Node::new(Head::Splat, vec![self.snapshot(inner, before)], node.span)
             }
@@ -133,11 +129,8 @@ impl Lowering {
             return value;
         }
         let Some(variable) = self.lookup(name) else {
-            return unsupported(
-                "assignment to a global variable",
-                "pass the value as an argument, and return the new one",
-                span,
-            );
+            self.globals.assigned.push((name, span));
+            return Expr { kind: ExprKind::AssignGlobal(name, Box::new(value)), span };
         };
         if self.variables[variable.0].is_type_variable {
             return self.invalid(span, &format!("assignment to the static parameter \"{name}\""));

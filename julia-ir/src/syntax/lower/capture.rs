@@ -26,7 +26,7 @@ pub(super) enum Hold {
 
 pub(super) struct OpenClosure {
     number: usize,
-    hold: Hold,
+    pub hold: Hold,
     captures: Vec<VariableId>,
     seen: FxHashSet<VariableId>,
 }
@@ -43,7 +43,7 @@ pub(super) struct Capture {
 /// What the first run over a definition found, for the second to record.
 #[derive(Default)]
 pub(super) struct Sharing {
-    boxed: FxHashSet<VariableId>,
+    pub boxed: FxHashSet<VariableId>,
     borrowed: FxHashMap<usize, VariableId>,
 }
 

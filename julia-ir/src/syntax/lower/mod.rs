@@ -11,8 +11,10 @@ mod exceptions;
 mod function;
 mod scope;
 mod signature;
+mod top_level;
 mod types;
 
+pub(super) use self::scope::{assigned_directly, bound_target};
 pub(super) use self::signature::Signature;
 pub(super) use self::types::bounds;
 
@@ -21,17 +23,25 @@ use self::capture::{Capture, Hold, OpenClosure, Sharing};
 use self::control::OpenLoop;
 use self::scope::{Frame, Scope, Variable};
 use super::SyntaxError;
-use super::node::{Declaration, Head, Node};
+use super::node::{Declaration, Head, Node, VariableId};
 use super::tree::{Argument, Call, Expr, ExprKind};
 use crate::budget;
 use crate::name::Name;
 use crate::span::Span;
 
+/// The globals that some code uses by name.
+#[derive(Default)]
+pub(super) struct Mentions {
+    pub read: Vec<(Name, Span)>,
+    pub assigned: Vec<(Name, Span)>,
+}
+
 #[derive(Default)]
 pub(super) struct Lowering {
     errors: Vec<SyntaxError>,
-    /// Each mention of a global.
-    globals: Vec<(Name, Span)>,
+    globals: Mentions,
+    /// The globals that the statement at top level keeps in locals while it runs.
+    tracked: Vec<(Name, VariableId)>,
     variables: Vec<Variable>,
     scopes: Vec<Scope>,
     frames: Vec<Frame>,
@@ -52,7 +62,7 @@ pub(super) struct Lowering {
 /// Runs `build`, and runs it again if it turns out that closures share variables.
 pub(super) fn run<T>(
     errors: &mut Vec<SyntaxError>,
-    globals: &mut Vec<(Name, Span)>,
+    globals: &mut Mentions,
     build: impl Fn(&mut Lowering) -> T,
 ) -> T {
     let mut lowering = Lowering::default();
@@ -62,7 +72,8 @@ pub(super) fn run<T>(
         result = build(&mut lowering);
     }
     errors.append(&mut lowering.errors);
-    globals.append(&mut lowering.globals);
+    globals.read.append(&mut lowering.globals.read);
+    globals.assigned.append(&mut lowering.globals.assigned);
     result
 }
 

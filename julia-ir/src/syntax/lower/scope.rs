@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Lowering, unsupported};
+use super::Lowering;
 use crate::budget;
 use crate::name::Name;
 use crate::span::Span;
@@ -102,8 +102,15 @@ impl<'a> Survey<'a> {
     }
 }
 
+/// The names that `code` assigns in its own scope.
+pub(in crate::syntax) fn assigned_directly(code: &Node) -> Vec<Name> {
+    let mut survey = Survey::default();
+    survey.visit(code);
+    survey.assigned.into_iter().map(|(name, _)| name).collect()
+}
+
 /// The `x` of `x = 1`, of `x in v`, or of `x` alone.
-pub(super) fn bound_target(binding: &Node) -> &Node {
+pub(in crate::syntax) fn bound_target(binding: &Node) -> &Node {
     match binding.view() {
         (Head::Assign | Head::Binding | Head::Update(_), [target, _]) => target,
         _ => binding,
@@ -207,7 +214,7 @@ impl Lowering {
     }
 
     pub(super) fn lookup(&self, name: Name) -> Option<VariableId> {
-        self.entry(name).flatten()
+        self.entry(name).flatten().or_else(|| self.tracked_global(name))
     }
 
     /// Declares in the current scope whatever `code` introduces.
@@ -237,7 +244,7 @@ impl Lowering {
     }
 
     fn declare_type(&mut self, name: Name, declared: &Node) {
-        let Some(variable) = self.lookup(name) else { return };
+        let Some(variable) = self.entry(name).flatten() else { return };
         let variable = &mut self.variables[variable.0];
         if variable.scope + 1 != self.scopes.len() {
             self.invalid(
@@ -283,7 +290,7 @@ impl Lowering {
                 return self.invalid(span, "a name made of underscores cannot be read");
             }
             None => {
-                self.globals.push((name, span));
+                self.globals.read.push((name, span));
                 ExprKind::Global(name)
             }
         };
@@ -294,11 +301,7 @@ impl Lowering {
     pub(super) fn is_defined(&mut self, name: Name, span: Span) -> Expr {
         match self.lookup(name) {
             Some(variable) => Expr { kind: ExprKind::IsDefined(self.local(variable)), span },
-            None => unsupported(
-                "`@isdefined` of a name that is not a local variable",
-                "remove the test",
-                span,
-            ),
+            None => Expr { kind: ExprKind::IsGlobalDefined(name), span },
         }
     }
 

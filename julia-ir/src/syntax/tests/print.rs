@@ -36,7 +36,11 @@ fn item(item: &Item) -> String {
         }
         ItemKind::Function(name) => format!("function {name}"),
         ItemKind::Type(definition) => Printer(&definition.locals).definition(definition),
-        ItemKind::Constant { name, value } => format!("const {name} = {}", body(value)),
+        ItemKind::Statement(it) => {
+            let keyword = if it.is_const { "const " } else { "" };
+            format!("{keyword}{}", body(&it.function(&it.variables)))
+        }
+        ItemKind::Shared(name) => format!("shared {name}"),
         ItemKind::Import(Import { is_using, dots, path, alias, names }) => format!(
             "{} {}{}{}{}",
             if *is_using { "using" } else { "import" },
@@ -182,6 +186,8 @@ impl Printer<'_> {
             ExprKind::Global(name) => format!("@{name}"),
             ExprKind::Base(name) => format!("B.{name}"),
             ExprKind::Assign(id, value) => format!("{} = {}", self.local(*id), self.expr(value)),
+            ExprKind::AssignGlobal(name, value) => format!("@{name} = {}", self.expr(value)),
+            ExprKind::IsGlobalDefined(name) => format!("isdefined(@{name})"),
             ExprKind::IsDefined(id) => format!("defined({})", self.local(*id)),
             ExprKind::Call(it) => format!(
                 "{}({}{})",

@@ -28,7 +28,8 @@ fn every_definition_is_filed_under_its_own_name() {
             }
             let name = match items.first().map(|item| &item.kind) {
                 Some(ItemKind::Method { owner: Owner::Path(path), .. }) => path[path.len() - 1],
-                Some(ItemKind::Function(name) | ItemKind::Constant { name, .. }) => *name,
+                Some(ItemKind::Function(name)) => *name,
+                Some(ItemKind::Statement(statement)) => statement.variables[0],
                 Some(ItemKind::Type(definition)) => definition.name,
                 _ => continue,
             };

@@ -6,7 +6,7 @@ use julia_program::{BinaryOp, Elementwise};
 use rustc_hash::FxHashMap;
 
 use super::Interpreter;
-use super::tape::{Node, Number, numbers, tangent_type};
+use super::tape::{IGNORED, Node, Number, numbers, tangent_type};
 use crate::code::Shape;
 use crate::run::{Attempt, Word};
 
@@ -27,6 +27,11 @@ impl Interpreter<'_, '_> {
     ) -> Attempt<Vec<Word>> {
         let watched = || values.iter().zip(shapes).skip(2 * outputs);
         let nodes = watched().flat_map(|(&value, &shape)| numbers(value, shape)).map(|it| it.node);
+        if nodes.clone().any(|node| (IGNORED + 1..self.run.first_node).contains(&node)) {
+            let message =
+                "a pullback cannot be called after the call from Rust that made it has returned";
+            return Err(self.run.throw("ErrorException", message));
+        }
         let first = nodes.filter(|&node| self.tape.has(node)).min().unwrap_or(u64::MAX);
         let (mut cotangents, mut found) =
             (Cotangents { pending: BTreeMap::new(), first }, FxHashMap::default());

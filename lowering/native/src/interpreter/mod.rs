@@ -36,9 +36,11 @@ pub fn run(run: &mut Run, arguments: &[u64]) -> Attempt<Vec<u64>> {
         positions
     };
     let labels = run.code.functions.iter().map(positions).collect();
-    let mut interpreter = Interpreter { run, labels, tape: Tape::new(), open_tapes: 0 };
-    let results = interpreter.call(0, arguments.iter().map(|&bits| [bits, 0]).collect())?;
-    Ok(results.into_iter().map(|word| word[0]).collect())
+    let tape = Tape::new(run.first_node);
+    let mut interpreter = Interpreter { run, labels, tape, open_tapes: 0 };
+    let results = interpreter.call(0, arguments.iter().map(|&bits| [bits, 0]).collect());
+    interpreter.run.first_node = interpreter.tape.next();
+    Ok(results?.into_iter().map(|word| word[0]).collect())
 }
 
 /// `None` if the types do not fit.

@@ -69,8 +69,8 @@ pub fn tangent_type(element: ElementType) -> ElementType {
 }
 
 impl Tape {
-    pub fn new() -> Self {
-        Self { first: IGNORED + 1, nodes: Vec::new(), rules: Vec::new() }
+    pub fn new(first: u64) -> Self {
+        Self { first: first.max(IGNORED + 1), nodes: Vec::new(), rules: Vec::new() }
     }
 
     pub fn clear(&mut self) {
@@ -79,7 +79,7 @@ impl Tape {
         self.rules.clear();
     }
 
-    fn next(&self) -> u64 {
+    pub fn next(&self) -> u64 {
         self.first + self.nodes.len() as u64
     }
 

@@ -3,6 +3,7 @@
 mod exchange;
 mod services;
 mod sorting;
+mod state;
 
 use std::any::Any;
 use std::mem::offset_of;
@@ -10,10 +11,11 @@ use std::panic::{self, AssertUnwindSafe};
 
 use julia_program::Failure;
 
+pub use self::state::State;
 use crate::code::{Class, Code, ENTROPY, RANDOM_STATE, Trace};
 use crate::jit::MachineCode;
 use crate::memory::{Array, Contents, Heap, on_own_stack};
-use crate::{Call, Environment, Outcome, Stop, interpreter};
+use crate::{Call, Compiled, Environment, Outcome, Stop, interpreter};
 
 /// A trace keeps its innermost frames.
 const MOST_FRAMES: usize = 64;
@@ -45,6 +47,8 @@ pub struct Run<'a> {
     pub roots: Vec<Word>,
     /// What the tape keeps alive.
     pub captures: Vec<Word>,
+    /// Lower numbers on a value are from the tapes of earlier runs.
+    pub first_node: u64,
     stack_top: usize,
     /// The environment has room for a heap of this many bytes.
     room: usize,
@@ -58,34 +62,40 @@ pub struct Run<'a> {
     environment: &'a mut dyn Environment,
 }
 
-pub fn execute(
-    code: &Code,
-    machine_code: Option<&MachineCode>,
+pub(crate) fn execute(
+    Compiled { code, machine_code }: &Compiled,
     call: Call,
+    state: &mut State,
     environment: &mut dyn Environment,
 ) -> Result<Outcome, Stop> {
+    let has_wide_values = machine_code.is_none();
     let outcome = on_own_stack(|stack| {
-        let mut globals = vec![[0; 2]; code.global_count];
+        let mut globals = vec![[0; 2]; code.computed_globals.start];
+        globals.append(&mut state.globals);
+        globals.resize(code.computed_globals.end, [0; 2]);
         globals[RANDOM_STATE][0] = environment.random_state();
         globals[ENTROPY][0] = environment.entropy();
         let mut run = Run {
-            heap: Heap::new(),
+            heap: state.heap.take().unwrap_or_else(Heap::new),
             stack_limit: stack.start,
             fuel: 0,
             globals_address: globals.as_mut_ptr().expose_provenance(),
             globals,
             roots: Vec::new(),
             captures: Vec::new(),
+            first_node: state.first_node,
             stack_top: stack.end,
             room: CHECKED_FROM_BYTES,
             trips: i64::MAX,
-            has_wide_values: machine_code.is_none(),
+            has_wide_values,
             stop: None,
             panic: None,
             code,
             environment,
         };
-        let outcome = run.call(call, machine_code);
+        let outcome = run.call(call, machine_code.as_ref());
+        state.globals = run.globals.split_off(code.computed_globals.start);
+        (state.heap, state.first_node) = (Some(run.heap), run.first_node);
         if let Some(payload) = run.panic.take() {
             panic::resume_unwind(payload);
         }
@@ -111,6 +121,8 @@ impl Run<'_> {
     pub const GLOBALS: usize = offset_of!(Run, globals_address);
 
     fn call(&mut self, call: Call, machine_code: Option<&MachineCode>) -> Attempt<Outcome> {
+        // The arguments of earlier calls may be all that was ever allocated.
+        self.collect_if_due()?;
         let arguments = self.import_arguments(call)?;
         let words: Vec<_> = arguments.iter().flat_map(|it| it.1.iter().copied()).collect();
         self.roots.extend(words.iter().map(|&word| [word, 0]));

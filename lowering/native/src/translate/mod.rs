@@ -11,10 +11,10 @@ mod unused;
 mod walks;
 mod windows;
 
-use julia_program::analysis::{Plan, SlotType, TypeId, Types};
+use julia_program::analysis::{Plan, Region, SlotType, TypeId, Types};
 use julia_program::{
     self as program, Action, Block, Comparison, End, Format, FunctionId, Operand, Piece, Primitive,
-    Program, Role, SiteId, Slot, Statement, Style, Throw,
+    Program, Role, SiteId, Slot, StateUse, Statement, Style, Throw,
 };
 use rustc_hash::FxHashMap;
 
@@ -100,7 +100,7 @@ pub fn translate(
     let is_mutated = |&at: &usize| program.parameters[at].role == Role::Mutated;
     let code = Code {
         functions,
-        global_count: first_globals[program.globals.len()],
+        computed_globals: first_globals[0]..first_globals[program.globals.len()],
         sites: program.sites.clone(),
         traces: traces.into_iter().map(|entry| entry.0).collect(),
         mutated_parameters: (0..program.parameters.len()).filter(is_mutated).collect(),
@@ -156,7 +156,8 @@ impl<'p> Translator<'p> {
         for (global, size, _) in self.entry_sizes() {
             self.builder.step(Op::SetGlobal(global), vec![size], &[]);
         }
-        for (index, &global) in program.globals.iter().enumerate() {
+        let computed = program.globals.iter().filter(|_| program.state != StateUse::Resumes);
+        for (index, &global) in computed.enumerate() {
             for (at, value) in
                 (self.first_globals[index]..).zip(self.call_apart(global, Vec::new()))
             {
@@ -244,9 +245,14 @@ impl<'p> Translator<'p> {
     fn call_region(&mut self, id: FunctionId, mut arguments: Vec<Input>) -> Vec<Input> {
         let (mut classes, mut cells) = (self.signature(id).1, Vec::new());
         let own_results = classes.len();
-        for (slot, argument) in (0..).map(Slot).zip(&mut arguments) {
-            if let SlotType::Cell(content) = self.types.get(self.types.of(id, Operand::Slot(slot)))
-            {
+        let passed = self.plan.regions[&id].passed_globals.clone();
+        for &index in &passed {
+            let results = self.signature(self.program.globals[index as usize]).1;
+            arguments.extend(self.global(index, results));
+        }
+        let given = Region::argument_types((self.program, self.types), id, &passed);
+        for (given, argument) in given.into_iter().zip(&mut arguments) {
+            if let SlotType::Cell(content) = self.types.get(given) {
                 let (cell, class) = (*argument, self.class(content));
                 *argument = self.builder.value(Op::Field(0), vec![cell], class);
                 cells.push((cell, *argument));
@@ -278,6 +284,11 @@ impl<'p> Translator<'p> {
             self.builder.when(has_changed, |it| drop(it.step(Op::Store, vec![cell, new], &[])));
         }
         results
+    }
+
+    fn global(&mut self, index: u32, classes: Vec<Class>) -> Vec<Input> {
+        let places = (self.first_globals[index as usize]..).zip(classes);
+        places.map(|(at, class)| self.builder.pure(Op::Global(at), Vec::new(), class)).collect()
     }
 
     /// An integer that is equal only for identical values.
@@ -410,12 +421,7 @@ impl<'p> Translator<'p> {
                 let arguments = self.inputs(operands);
                 self.call(*callee, arguments)
             }
-            Action::Global(index) => {
-                let places = (self.first_globals[*index as usize]..).zip(classes);
-                places
-                    .map(|(at, class)| self.builder.pure(Op::Global(at), Vec::new(), class))
-                    .collect()
-            }
+            Action::Global(index) => self.global(*index, classes),
             Action::If { label, condition, then_block, else_block } => {
                 let (join, condition) = (self.open(*label, &classes), self.input(*condition));
                 let arms = [self.builder.label(&[]), self.builder.label(&[])];

@@ -190,6 +190,7 @@ pub fn program(parameters: &[ValueType], functions: Vec<Function>) -> Program {
         sizes: Vec::new(),
         handles: Vec::new(),
         globals: Vec::new(),
+        state: Default::default(),
         host_needs: Vec::new(),
         sites: (0..10).map(site).collect(),
     }

@@ -45,7 +45,7 @@ fn recursion_that_rotates_its_arguments_writes_to_them_all() {
 }
 
 #[test]
-fn only_its_initialiser_may_write_to_a_global() {
+fn a_write_to_a_global_outside_its_initialiser_needs_state() {
     let entry = function(|b, []| {
         let [cell] = b.at(1).push(Action::Global(0));
         let array = b.load(cell);
@@ -62,7 +62,7 @@ fn only_its_initialiser_may_write_to_a_global() {
     });
     let mut program = program(&[], vec![entry, fill(), initialiser]);
     program.globals.push(FunctionId(2));
-    assert_eq!(refused(program), [2, 3].map(|line| (MutatesGlobal, vec![line], Some(1))));
+    assert_eq!(refused(program), [2, 3].map(|line| (KeepsState, vec![line], None)));
 }
 
 #[test]
