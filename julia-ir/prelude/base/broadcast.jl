@@ -76,8 +76,13 @@ function materialize(b::Broadcasted)
     isempty(b.sizes) && return element(b, ())
     arrays = arrays_in(b)
     isempty(arrays) && return ntuple(k -> element(b, (k,)), b.sizes[1])
-    return materialize_over(b, arrays...)
+    return has_sparse(arrays) ? sparse_broadcast(b) : materialize_over(b, arrays...)
 end
+
+# SparseArrays extends these.
+has_sparse(parts) = false
+function sparse_broadcast end
+function sparse_concatenation end
 
 # Structured matrices extend it.
 function materialize_over(b, arrays...)

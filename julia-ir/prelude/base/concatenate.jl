@@ -9,6 +9,7 @@ has_no_arrays(parts) = Core.fields(parts) isa Tuple{Vararg{Number}}
 function cat_along(::Val{dimension}, parts...) where {dimension}
     has_no_arrays(parts) &&
         return Core.reshape(vect(parts...), (ntuple(Returns(1), dimension - 1)..., length(parts)))
+    has_sparse(parts) && return sparse_concatenation(dimension, parts)
     all_of(x -> !(x isa ScaledIdentity), parts) || return cat_identities(Val(dimension), parts)
     rank = fold_tuple(max, dimension, map(x -> x isa AbstractArray ? ndims(x) : 0, parts))
     expected = block_sizes(parts[1], rank)

@@ -1,6 +1,8 @@
 # `\` and `factorize`, which choose a method by the shape and the entries of a sparse matrix.
 
-function LinearAlgebra.factorize(given::Factorable)
+LinearAlgebra.factorize(A::Factorable) = fitting_factors(A)
+
+function fitting_factors(given)
     A = for_solving(given)
     A.m == A.n || return orthogonal_factors(A)
     istril(A) && return LowerTriangular(copy(A))
@@ -13,7 +15,7 @@ function LinearAlgebra.factorize(given::Factorable)
     return lu(A)
 end
 
-Base.left_divide(A::Union{Factorable,SparseBlock}, B) = left_divide(factorize(compressed(A)), B)
+Base.left_divide(A::Union{Factorable,SparseBlock}, B) = left_divide(fitting_factors(A), B)
 
 function Base.left_divide(given::SparseTriangle, B)
     A = compressed(given.data)
