@@ -50,13 +50,15 @@ function Base.sparse_broadcast(given)
     # Where the background is the same in each column, one look at it serves them all.
     is_filled = nnz(pattern) == m * n
     has_blank_columns = is_filled || !varies(2) && all(i -> is_blank(i, 1), 1:(varies(1) ? m : 1))
+    # As in Julia, a function that gives zero another value stores every element.
+    stores_all = !has_blank_columns && !varies(1) && !varies(2)
     Ti = isempty(leading) ? Int : index_type(leading[1])
     result = by_columns(T, Ti, m, n, nnz(pattern)) do made, j
         is_patterned = has_blank_columns || !varies(1) && is_blank(1, j)
         for k in (is_patterned ? nzrange(pattern, j) : 1:m)
             i = is_patterned ? row_of(pattern, k) : k
             x = element(b, (i, j))
-            is_absent(x) || add!(made, i, x)
+            (stores_all || !is_absent(x)) && add!(made, i, x)
         end
     end
     return length(given.sizes) == 1 ? as_vector(result) : result
@@ -177,6 +179,6 @@ Base.all(f::Function, A::SparseLike; dims=:) =
 Base.iszero(A::SparseLike) = iszero(compressed(A).nzval)
 Base.isreal(A::SparseLike) = isreal(compressed(A).nzval)
 Base.isone(A::SparseMatrixCSC) = A == I
-Base.magnitudes(A::SparseLike) = distinct_values(A)
+Base.magnitudes(A::SparseLike) = compressed(A).nzval
 Base.extrema(A::SparseLike; dims=:) =
     dims isa Colon ? extrema(distinct_values(A)) : tuple.(minimum(A; dims), maximum(A; dims))

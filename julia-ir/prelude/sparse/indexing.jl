@@ -13,12 +13,17 @@ end
 
 entry(A, i, j=1) = ((k, is_found) = located(A, i, j); is_found ? A.nzval[k] : zero(eltype(A)))
 
+# What one index sees of a matrix.
+const Flattened = ReshapedArray{T,1,<:SparseMatrixCSC} where {T}
+
+entry(R::Flattened, k) = entry(R.parent, to_cartesian(size(R.parent), k)...)
 Base.at(A::SparseMatrixCSC, i, j) = (check_small(A); entry(A, i, j))
 Base.at(v::SparseVector, i) = entry(v, i)
-Base.at(V::SubArray{T,N,<:SparseMatrixCSC}, position...) where {T,N} =
-    entry(V.parent, parent_position(V.indices, position)...)
-Base.at(R::ReshapedArray{T,N,<:SparseMatrixCSC}, position...) where {T,N} =
-    entry(R.parent, to_cartesian(size(R.parent), to_linear(R.sizes, position))...)
+
+function Base.at(V::SubArray{T,N,<:Union{SparseMatrixCSC,Flattened}}, position...) where {T,N}
+    check_small(V)
+    return entry(V.parent, parent_position(V.indices, position)...)
+end
 
 function Base.set_at!(A::Sparse, given, i, j=1)
     x = convert_to(eltype(A), given)
@@ -42,7 +47,7 @@ function Base.getindex(A::Sparse, given...)
     target, found = checked(A, given)
     indices = without_masks(map(i -> i isa SparseVector ? dense(i) : i, found))
     target isa Sparse || length(given) > 1 || !(given[1] isa Colon) || return sparsevec(A)
-    are_scalars(indices) && return target isa Sparse ? entry(A, indices...) : at(target, indices...)
+    are_scalars(indices) && return (target isa Union{Sparse,Flattened} ? entry : at)(target, indices...)
     target isa Sparse && all_of(is_list, indices) || return similar_with(dense(subarray(target, indices)), A)
     rows, columns = indices[1], get(indices, 2, 1)
     block = selected(compressed(A), as_list(rows), as_list(columns))
@@ -94,11 +99,11 @@ end
 
 # Assignment. An entry that becomes zero stays stored.
 
-const SparseView = SubArray{T,N,<:Sparse} where {T,N}
+const SparseView = SubArray{T,N,<:Union{Sparse,Flattened}} where {T,N}
 
 Base.dotview(A::Sparse, given...) = maybeview(A, given...)
 Base.copy_elements!(V::SparseView, source) = assign!(V, source)
-is_block(V) = all_of(is_list, V.indices)
+is_block(V) = V.parent isa Sparse && all_of(is_list, V.indices)
 block_indices(V) = (as_list(V.indices[1]), as_list(get(V.indices, 2, 1)))
 
 function Base.materialize!(V::SparseView, given)

@@ -152,9 +152,9 @@ const LARGEST_DENSE_FORM = 1 << 25
 
 # The library's general code reads every element, which is an accident for a large matrix.
 function check_small(A)
-    A.m <= LARGEST_DENSE_FORM ÷ max(A.n, 1) || argument_error(
-        "this operation has no sparse form, and would visit every element of a ", A.m, "×", A.n,
-        " matrix; use `findnz(A)`, or `Matrix(A)` if it should be dense")
+    product_of(map(Float64, size(A))) <= LARGEST_DENSE_FORM || argument_error(
+        "this operation has no sparse form, and would visit every element of an array of size ",
+        size(A), "; use `findnz(A)`, or `Matrix(A)` if it should be dense")
 end
 
 function filled_in(A::Sparse)
