@@ -129,6 +129,7 @@ pub fn all(batches: Option<&[u32]>) -> Vec<Case> {
     cases.extend(SCALAR_LOOP.map(scalar_loop));
     cases.extend(GENERAL.map(|name| general("general", name)));
     cases.extend(UNTUNED.map(|name| general("untuned", name)));
+    cases.push(sparse_poisson());
     cases.push(small_call());
     cases
 }
@@ -218,6 +219,14 @@ fn general(class: &'static str, name: &'static str) -> Case {
     case.source = source(&[&format!("../work/general/{name}")], "inputs()");
     case.targets.push(Target::Speed(0.5, &[Julia]));
     case
+}
+
+fn sparse_poisson() -> Case {
+    Case {
+        source: source(&["../work/sparse/poisson"], "inputs()"),
+        targets: vec![Target::Speed(0.5, &[Julia])],
+        ..program("sparse", 0.5, ("poisson", Double))
+    }
 }
 
 impl Case {

@@ -9,7 +9,7 @@ usage: benchmark [WORDS] [OPTIONS]
 
 Words choose rows, and a later word narrows a group: `programs kmeans`, `vgg19 forward gpt2`.
   vgg19 [forward | gradient | float64], resnet50, gpt2, train, call, beside
-  programs [array-style | scalar-loop | general | untuned | NAME]
+  programs [array-style | scalar-loop | general | untuned | sparse | NAME]
   build [edit | first]
 
   --batch N,N     these batch sizes in place of the usual ones

@@ -12,7 +12,7 @@ function Base.promoted(op, x::Dual{T}, y::Dual{S}) where {T,S}
     return outer_tag(T, S) === T ? with_dual_left(op, x, y) : with_dual_right(op, x, y)
 end
 
-# Any other operation gives `result(op, a, b)` its slopes by `left_slope` and `right_slope`.
+# Unless an operation has its own methods, `left_slope` and `right_slope` are its derivatives.
 with_dual_left(op, x, b) = (z = op(x.value, b); chained(x, z, left_slope(op, x.value, b, z)))
 with_dual_right(op, a, y) = (z = op(a, y.value); chained(y, z, right_slope(op, a, y.value, z)))
 
@@ -82,9 +82,14 @@ Base.round_to_integer(x::Dual, mode::RoundingMode) = round_to_integer(x.value, m
 # Comparisons. At equal values the slopes decide, as if the number had moved a little along them.
 const Comparison = Union{typeof(==),typeof(<),typeof(<=)}
 
-compared(op, a, b, da, db) = ifelse(a == b, op === (<=) ? (da < db) | (da == db) : op(da, db), op(a, b))
-with_dual_left(op::Comparison, x, b) = compared(op, x.value, b, deciding(x), map(zero, deciding(x)))
-with_dual_right(op::Comparison, a, y) = compared(op, a, y.value, map(zero, deciding(y)), deciding(y))
+function compared(op, a, b, da, db)
+    on_tie = op === (<=) ? (da < db) | (da == db) : op(da, db)
+    return ifelse(a == b, on_tie, op(a, b))
+end
+
+no_slopes(x) = map(zero, deciding(x))
+with_dual_left(op::Comparison, x, b) = compared(op, x.value, b, deciding(x), no_slopes(x))
+with_dual_right(op::Comparison, a, y) = compared(op, a, y.value, no_slopes(y), deciding(y))
 with_duals(op::Comparison, x, y) = compared(op, x.value, y.value, deciding(x), deciding(y))
 Base.:(==)(x::Dual, y::Dual) = promoted(==, x, y)
 Base.:<(x::Dual, y::AbstractIrrational) = x.value < y
@@ -100,8 +105,10 @@ Base.isinteger(x::Dual) = isinteger(x.value)
 Base.iseven(x::Dual) = iseven(x.value)
 Base.isodd(x::Dual) = isodd(x.value)
 
-Base.ifelse(condition::Bool, x::D, y::D) where {D<:Dual} = dual(tagtype(D),
-    ifelse(condition, x.value, y.value), map((a, b) -> ifelse(condition, a, b), slopes_of(x), slopes_of(y)))
+function Base.ifelse(condition::Bool, x::D, y::D) where {D<:Dual}
+    pick(a, b) = ifelse(condition, a, b)
+    return dual(tagtype(D), pick(x.value, y.value), map(pick, slopes_of(x), slopes_of(y)))
+end
 
 # At a tie these follow their first argument.
 const Extremum = Union{typeof(max),typeof(min)}

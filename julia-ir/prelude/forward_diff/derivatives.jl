@@ -81,7 +81,8 @@ derivative!(result, f!, y::AbstractArray, x::Real, ::Setting...) =
 # Derivatives by an array.
 
 # It falls fast, so that an earlier element counts for more in a tie.
-slant(V, k) = V <: Integer ? V(1 + 720720 ÷ k^2) : convert(V, inv((k + 0.37)^4))
+slant(V, k) = V <: Integer ? 1 + 720720 ÷ k^2 : inv((k + 0.37)^4)
+slant(::Type{D}, k) where {D<:Dual} = slant(valtype(D), k)
 
 # `(value, slope)` for each lane. An empty input has one lane, which gives the value.
 function lanes(check, f, x)
@@ -93,7 +94,7 @@ function lanes(check, f, x)
     T = Sweep{typeof(f),V,next_level(f, V)}
     function seeded(lane, position)
         k = to_linear(size(X), position)
-        return dual_of(T, V, at(X, position...), (k == lane, slant(typeof(innermost_value(zero(V))), k)))
+        return dual_of(T, V, at(X, position...), (k == lane, slant(V, k)))
     end
     return tabulate((max(length(X), 1),)) do lane
         y = f(wrap_like(tabulate((position...) -> seeded(lane, position), size(X)), x))

@@ -69,7 +69,8 @@ valtype(T::Type) = T
 valtype(::Type{Dual{T,V,N}}) where {T,V,N} = V
 slopes_of(x::Dual) = x.partials.values
 innermost_value(x) = x isa Dual ? innermost_value(x.value) : x
-Base.printed(x::Dual{T}) where {T} = string("Dual{", T, "}(", listed((x.value, slopes_of(x)...); separator=","), ")")
+Base.printed(x::Dual{T}) where {T} =
+    string("Dual{", T, "}(", listed((x.value, slopes_of(x)...); separator=","), ")")
 
 # The parts that belong to the tag `T`, however deep it lies.
 value_under(T, x) = x

@@ -4,8 +4,9 @@
 Base.through_float(f, x::Dual) = (y = f(x.value); chained(x, y, slope(f, float(x.value), y)))
 SpecialFunctions.in_float64(f, x::Dual) = through_float(f, x)
 
-# The derivative at `x`, where `y` is `f(x)`. A function with no formula here has one in reverse mode.
-slope(f, x, y) = x isa Dual ? through_float(t -> slope(f, t, f(t)), x) : Zygote.gradient_or_zero(f, x)
+# The derivative at `x`, where `y` is `f(x)`. Reverse mode serves a function with no formula here.
+slope(f, x, y) =
+    x isa Dual ? through_float(t -> slope(f, t, f(t)), x) : Zygote.gradient_or_zero(f, x)
 
 slope(::typeof(sqrt), x, y) = inv(2y)
 slope(::typeof(cbrt), x, y) = inv(3 * y^2)

@@ -12,7 +12,8 @@ end
 each_array(f, A) = duals_like(A, f(values_in(A)), map(f, slopes_in(A)))
 
 Base.kernel(op::Addition, ::Type{Dual{T,V,N}}) where {T,V,N} = kernel(op, V)
-Base.run_kernel(op, A::Array{<:Dual}, is_reduced) = each_array(B -> run_kernel(op, B, is_reduced), A)
+Base.run_kernel(op, A::Array{<:Dual}, is_reduced) =
+    each_array(B -> run_kernel(op, B, is_reduced), A)
 
 function Base.matrix_product(A::Array{D}, B::Array{D}) where {D<:Dual}
     X, Y = values_in(A), values_in(B)
@@ -30,7 +31,8 @@ function solve_duals(given, sides)
     A, B = dense(D, given), dense(D, sides)
     M = values_in(A)
     X = solve_square(M, values_in(B))
-    return duals_like(A, X, map((dM, dB) -> solve_square(M, dB .- dM * X), slopes_in(A), slopes_in(B)))
+    along(dM, dB) = solve_square(M, dB .- dM * X)
+    return duals_like(A, X, map(along, slopes_in(A), slopes_in(B)))
 end
 
 function Base.invert_square(A::Matrix{<:Dual})

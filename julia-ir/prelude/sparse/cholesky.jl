@@ -69,9 +69,11 @@ function eliminate_hermitian!(F, width, needs_positive)
     return 0
 end
 
-function checked_hermitian_factors(given, is_cholesky; check::Bool=true, shift::Real=0, perm=nothing)
+function checked_hermitian_factors(given, is_cholesky;
+    check::Bool=true, shift::Real=0, perm=nothing)
     checksquare(given)
-    ishermitian(given) || argument_error("this sparse matrix is not Hermitian; use `lu`, or wrap it in `Hermitian`")
+    ishermitian(given) ||
+        argument_error("this sparse matrix is not Hermitian; use `lu`, or wrap it in `Hermitian`")
     A = for_solving(given)
     perm === nothing || length(perm) == A.n && isperm(perm) ||
         argument_error("`perm` has to list each of the ", A.n, " rows once")

@@ -81,8 +81,12 @@ function sparse(I::AbstractVector, J::AbstractVector, V::Union{Number,AbstractVe
         Ti, rows, columns, values, height, width, something(combine, combination_for(values)))
 end
 
-sparsevec(I::AbstractVector, V::Union{Number,AbstractVector}, n::Integer=highest(I), combine=nothing) =
-    as_vector(sparse(I, ones(eltype(I) <: BitInteger ? eltype(I) : Int, length(I)), V, n, 1, combine))
+function sparsevec(I::AbstractVector, V::Union{Number,AbstractVector}, n::Integer=highest(I),
+    combine=nothing)
+    return as_vector(sparse(I, ones(eltype(I) <: BitInteger ? eltype(I) : Int, length(I)), V, n, 1,
+        combine))
+end
+
 sparsevec(I::AbstractVector, V::Union{Number,AbstractVector}, combine::Function) =
     sparsevec(I, V, highest(I), combine)
 sparsevec(d::AbstractDict, n::Integer...) = sparsevec(collect(keys(d)), collect(values(d)), n...)
@@ -155,7 +159,8 @@ function compressed(A::SparseMirror)
     rows, columns, values = findnz(half)
     mirror = A isa Hermitian ? conj : identity
     beside = findall(rows .!= columns)
-    own = A isa Hermitian ? ifelse.(rows .== columns, oftype.(values, real.(values)), values) : values
+    shown(i, j, x) = A isa Hermitian && i == j ? oftype(x, real(x)) : x
+    own = map(shown, rows, columns, values)
     return sparse([rows; columns[beside]], [columns; rows[beside]], [own; mirror.(values[beside])],
         size(A)...)
 end
@@ -204,8 +209,11 @@ random_sparse(draw, m::Integer, n::Integer, p::Real, values::Function, T::Type..
 random_sparse(draw, n::Integer, p::AbstractFloat, values::Function, T::Type...) =
     random_entries(draw, default_rng(), n, p, (_, count) -> values(count), T...)
 
-random_entries(draw, rng, T::Type, sizes_and_density::Real...) = random_entries(
-    draw, rng, sizes_and_density..., (rng, count) -> T === Bool ? trues(count) : draw(rng, T, count))
+function random_entries(draw, rng, T::Type, sizes_and_density::Real...)
+    values(rng, count) = T === Bool ? trues(count) : draw(rng, T, count)
+    return random_entries(draw, rng, sizes_and_density..., values)
+end
+
 random_entries(draw, rng, n::Integer, p::AbstractFloat) = random_entries(draw, rng, typeof(p), n, p)
 random_entries(draw, rng, m::Integer, n::Integer, p::AbstractFloat) =
     random_entries(draw, rng, typeof(p), m, n, p)

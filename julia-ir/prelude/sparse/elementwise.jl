@@ -1,6 +1,6 @@
 # Broadcasts, sums, comparisons and reductions, which visit only the stored entries if they can.
 
-# An argument of a broadcast whose stored entries are where the result may differ from its background.
+# An argument of a broadcast. Where none of these has an entry, the result is its *background*.
 struct Leading{M}
     matrix::M
 end
@@ -44,11 +44,11 @@ function Base.sparse_broadcast(given)
     T = eltype(narrowed(tabulate(i -> element(b, (i, 1)), (0,))))
     leading = map(x -> x.matrix, filter(x -> x isa Leading, leaves(b)))
     pattern = isempty(leading) ? spzeros(Bool, m, n) : foldl(merged_pattern, leading)
-    background = with_leaves(x -> x isa Leading ? Scalar(zero(eltype(x.matrix))) : x, b)
+    background = background_of(b)
     varies(d) = !all_of(x -> get(broadcast_sizes(x), d, 1) == 1, leaves(background))
     is_blank(i, j) = stays_zero(element(background, (i, j)), b)
     # Where the background is the same in each column, one look at it serves them all.
-    is_filled = nnz(pattern) == m * n
+    is_filled = nnz(pattern) == Float64(m) * n
     has_blank_columns = is_filled || !varies(2) && all(i -> is_blank(i, 1), 1:(varies(1) ? m : 1))
     # As in Julia, a function that gives zero another value stores every element.
     stores_all = !has_blank_columns && !varies(1) && !varies(2)
@@ -64,17 +64,19 @@ function Base.sparse_broadcast(given)
     return length(given.sizes) == 1 ? as_vector(result) : result
 end
 
-# Inside a gradient, a zero may have a slope, as that of `A .+ x` has at `x == 0`. Only a form that
-# is zero whatever it meets is trusted there.
-stays_zero(x, b) = iszero(x) && (!may_have_slope(x) || is_always_zero(b))
-is_always_zero(x) = x isa Leading
+background_of(b) = with_leaves(x -> x isa Leading ? Scalar(zero(eltype(x.matrix))) : x, b)
 
-function is_always_zero(b::Broadcasted)
-    is_fixed(x) = x isa Leading || Core.is_constant(x)
-    Core.is_constant(b.f) && all_of(is_fixed, leaves(b)) && !any(x -> x isa Broadcasted, b.args) && return true
-    zeros = map(is_always_zero, b.args)
-    return b.f === (*) ? any(zeros) : b.f === (/) ? zeros[1] : b.f === (\) ? zeros[2] :
-           b.f isa Additive && all(zeros)
+# Inside a gradient, a zero may have a slope, as that of `A .+ x` has at `x == 0`. Only a background
+# that is zero whatever it meets is trusted there.
+stays_zero(x, b) = iszero(x) && (!may_have_slope(x) || vanishes(b))
+vanishes(x) = x isa Leading
+
+function vanishes(b::Broadcasted)
+    are_zero = map(vanishes, b.args)
+    b.f === (*) && return any(are_zero)
+    b.f === (/) && return are_zero[1]
+    are_fixed = map((x, is_zero) -> Core.is_constant(x) | is_zero, b.args, are_zero)
+    return Core.is_constant(b.f) && all(are_fixed) && iszero(element(background_of(b), (1, 1)))
 end
 
 function Base.materialize!(A::Sparse, given)

@@ -35,7 +35,7 @@ symmetric_pattern(A) = merged_pattern(A, transposed(identity, A))
 function planned_fronts(G, order)
     n, place = G.n, inverse_order(order)
     starts, closed = growing(Int, n + 1), no_columns(Bool, Int, nnz(G))
-    # The fronts whose boundary starts at each column, and the rows of the open front and of column `j`.
+    # The fronts whose boundary starts at each column; the rows of the open front and of column `j`.
     waiting, rows, fresh = empty_buckets(n), growing(Int, n), growing(Int, n)
     front_holding, column_holding, padding = zeros(Int, n), zeros(Int, n), 0
     for j in 1:n
@@ -44,7 +44,7 @@ function planned_fronts(G, order)
         foreach(k -> note(place[G.rowval[k]]), nzrange(G, order[j]))
         child = waiting.head[j+1]
         while child > 0
-            foreach(k -> note(closed.rows.items[k]), closed.starts.items[child]:closed.starts.items[child+1]-1)
+            foreach(k -> note(closed.rows.items[k]), nzrange(closed, child))
             child = waiting.next[child]
         end
         s, added = starts.count, 0
@@ -113,8 +113,8 @@ function subtract_columns!(factor, top, F, sources, targets)
     height, grouped = size(F, 1), first(sources) + 4 * (length(sources) ÷ 4)
     paired = first(targets) + 2 * (length(targets) ÷ 2)
     for j in first(targets):2:paired-1, k in first(sources):4:grouped-1
-        a1, a2, a3, a4 = factor(k, j), factor(k + 1, j), factor(k + 2, j), factor(k + 3, j)
-        b1, b2, b3, b4 = factor(k, j + 1), factor(k + 1, j + 1), factor(k + 2, j + 1), factor(k + 3, j + 1)
+        a1, a2, a3, a4 = ntuple(d -> factor(k + d - 1, j), 4)
+        b1, b2, b3, b4 = ntuple(d -> factor(k + d - 1, j + 1), 4)
         for i in top(j):height
             x1, x2, x3, x4 = F[i, k], F[i, k+1], F[i, k+2], F[i, k+3]
             F[i, j] -= (x1 * a1 + x2 * a2) + (x3 * a3 + x4 * a4)

@@ -1,6 +1,6 @@
 # Reading and writing elements and blocks of sparse arrays.
 
-# The position in storage of the first entry of column `j` from row `i` on, and whether it is at `i`.
+# Where the first entry of column `j` from row `i` on is stored, and whether it is at `i`.
 function located(A, i, j)
     stored = nzrange(A, j)
     low, high = first(stored), last(stored) + 1
@@ -43,12 +43,18 @@ end
 is_list(index) = index isa Union{Int,AbstractVector{<:Integer}}
 as_list(index) = index isa Int ? (index:index) : index
 
+function Base.getindex(A::SparseMatrixCSC, i::Int, j::Int)
+    is_within(A.m, i) & is_within(A.n, j) || throw(BoundsError(A, (i, j)))
+    return entry(A, i, j)
+end
+
 function Base.getindex(A::Sparse, given...)
     target, found = checked(A, given)
     indices = without_masks(map(i -> i isa SparseVector ? dense(i) : i, found))
     target isa Sparse || length(given) > 1 || !(given[1] isa Colon) || return sparsevec(A)
-    are_scalars(indices) && return (target isa Union{Sparse,Flattened} ? entry : at)(target, indices...)
-    target isa Sparse && all_of(is_list, indices) || return similar_with(dense(subarray(target, indices)), A)
+    are_scalars(indices) && return at(subarray(target, indices))
+    target isa Sparse && all_of(is_list, indices) ||
+        return similar_with(dense(subarray(target, indices)), A)
     rows, columns = indices[1], get(indices, 2, 1)
     block = selected(compressed(A), as_list(rows), as_list(columns))
     return rows isa Int ? as_vector(transposed(identity, block)) :
@@ -123,7 +129,8 @@ function Base.fill!(A::Sparse, x)
 end
 
 function Base.fill!(V::SparseView, x)
-    is_block(V) && iszero(x) ? clear_block!(V.parent, block_indices(V)...) : assign!(V, fill(x, size(V)))
+    is_block(V) && iszero(x) ? clear_block!(V.parent, block_indices(V)...) :
+    assign!(V, fill(x, size(V)))
     return V
 end
 

@@ -15,7 +15,7 @@ mutable struct SparseLU{T,R} <: Factorization{T}
     info::Int
 end
 
-# A front, with the variables of its rows and columns. The first `done` of its `summed` are eliminated.
+# A front, with the variables of its rows and columns. Of the first `summed`, `done` are eliminated.
 struct LUFront{T}
     entries::Matrix{T}
     rows::Vector{Int}
@@ -32,10 +32,10 @@ function general_factors(given::SparseMatrixCSC{T}) where {T}
     G = symmetric_pattern(scaled)
     is_lopsided = 2 * nnz(G) > 3 * nnz(given) && any(j -> !located(given, j, j)[2], 1:n)
     matching = is_lopsided ? rows_for_diagonal(scaled) : collect(1:n)
-    A = is_lopsided ? transposed(identity, selected(transposed(identity, scaled), 1:n, matching)) : scaled
+    A = is_lopsided ? with_rows_moved(scaled, inverse_order(matching)) : scaled
     pattern = is_lopsided ? symmetric_pattern(A) : G
     fronts, turned = planned_fronts(pattern, minimum_degree_order(pattern)), transposed(identity, A)
-    lower, upper = no_columns(T, Int32, entry_count(fronts)), no_columns(T, Int32, entry_count(fronts))
+    lower, upper = ntuple(_ -> no_columns(T, Int32, entry_count(fronts)), 2)
     pivots, p, q, count = zeros(T, n), zeros(Int, n), zeros(Int, n), 0
     spent = LUFront(zeros(T, 0, 0), Int[], Int[], 0, 0)
     remainders, within = fill(spent, front_count(fronts)), (zeros(Int, n), zeros(Int, n))
@@ -64,6 +64,12 @@ end
 
 renumber_rows!(A, place) = foreach(k -> (A.rowval[k] = place[row_of(A, k)]), 1:nnz(A))
 
+function with_rows_moved(A, place)
+    moved = copy(A)
+    renumber_rows!(moved, place)
+    return with_sorted_rows(moved)
+end
+
 function row_scales(A)
     sums = zeros(real(eltype(A)), A.m)
     each_stored((i, _, k) -> (sums[i] += abs(Core.detach(A.nzval[k]))), A)
@@ -74,7 +80,7 @@ end
 # free row, or else frees one along the shortest chain of exchanges.
 function rows_for_diagonal(A)
     n = A.n
-    row_for, column_for, seen_by, reached_from = zeros(Int, n), zeros(Int, n), zeros(Int, n), zeros(Int, n)
+    row_for, column_for, seen_by, reached_from = ntuple(_ -> zeros(Int, n), 4)
     queue = growing(Int, n)
     for start in 1:n
         queue.count, head, free = 0, 0, 0
@@ -86,7 +92,9 @@ function rows_for_diagonal(A)
                 seen_by[i] == start && continue
                 seen_by[i], reached_from[i] = start, j
                 column_for[i] > 0 && (add!(queue, column_for[i]); continue)
-                best > 0 && pivot_weight(A.nzval[k]) <= pivot_weight(A.nzval[best]) || ((best, free) = (k, i))
+                if best == 0 || pivot_weight(A.nzval[k]) > pivot_weight(A.nzval[best])
+                    best, free = k, i
+                end
             end
         end
         # No order gives this matrix a diagonal, so it is singular.

@@ -5,7 +5,7 @@
 # Variables with the same neighbours are merged, and `weight` counts those that one stands for.
 
 struct Elimination
-    # From `start[i]` on, `links` lists `count[i]` neighbours of a variable, `elements[i]` elements first.
+    # From `start[i]` on, a variable has `count[i]` neighbours here, its `elements[i]` first.
     links::Vector{Int}
     start::Vector{Int}
     count::Vector{Int}
@@ -53,7 +53,8 @@ function minimum_degree_order(G)
     state = Elimination(copy(G.rowval), copy(G.colptr), blank(), blank(), growing(Int, nnz(G)),
         blank(), blank(), blank(), blank(), blank())
     (; weight, degree) = state
-    waiting, alike, marks, pivots, widths = empty_buckets(n), empty_buckets(n), blank(), growing(Int, n), blank()
+    waiting, alike, marks = empty_buckets(n), empty_buckets(n), blank()
+    pivots, widths = growing(Int, n), blank()
     remaining, least = 0, 0
     for i in 1:n
         state.count[i] = degree[i] = length(nzrange(G, i))
@@ -100,7 +101,8 @@ function form_element!(state, waiting, p)
         end
         is_element && (state.parent[neighbour] = p)
     end
-    state.start[p], state.count[p], degree[p] = first_member, members.count + 1 - first_member, total
+    state.start[p], state.count[p] = first_member, members.count + 1 - first_member
+    degree[p] = total
     return nothing
 end
 

@@ -91,7 +91,8 @@ function Base.:^(A::SparseMatrixCSC, p::Integer)
 end
 
 Base.:\(D::Diagonal, A::SparseMatrixCSC) = (check_factors(D, A); scaled_by(\, D, A, 1))
-Base.:/(A::SparseMatrixCSC, D::Diagonal) = (check_factors(A, D); scaled_by((d, x) -> x / d, D, A, 2))
+Base.:/(A::SparseMatrixCSC, D::Diagonal) =
+    (check_factors(A, D); scaled_by((d, x) -> x / d, D, A, 2))
 
 function scaled_by(op, D, A, dimension)
     d = dense(D.diag)

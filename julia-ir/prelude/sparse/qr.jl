@@ -23,8 +23,6 @@ struct WaitingRows{T}
     next::Growing{Int}
 end
 
-entries_of(rows::WaitingRows, r) = rows.entries.starts.items[r]:rows.entries.starts.items[r+1]-1
-
 function end_row!(rows, source, column)
     end_column!(rows.entries)
     add!(rows.sources, source)
@@ -37,7 +35,8 @@ function orthogonal_factors(A::SparseMatrixCSC{T}) where {T}
     marks = with_values(A, trues(nnz(A)))
     G = compressed_product(transposed(identity, marks), marks)
     fronts = planned_fronts(G, minimum_degree_order(G))
-    rows = WaitingRows(no_columns(T, Int, nnz(A)), growing(Int, A.m), zeros(Int, A.n), growing(Int, A.m))
+    rows = WaitingRows(
+        no_columns(T, Int, nnz(A)), growing(Int, A.m), zeros(Int, A.n), growing(Int, A.m))
     turned = transposed(identity, selected(A, 1:A.m, fronts.order))
     for i in 1:A.m
         foreach(k -> add!(rows.entries, turned.rowval[k], turned.nzval[k]), nzrange(turned, i))
@@ -48,8 +47,9 @@ function orthogonal_factors(A::SparseMatrixCSC{T}) where {T}
         longest = max(longest, length_of(A.nzval, nzrange(A, j)))
     end
     tolerance = 20 * (A.m + A.n) * eps(real(T)) * longest
-    reflectors, scales, upper = no_columns(T, Int, nnz(A)), growing(T, A.n), no_columns(T, Int, entry_count(fronts))
-    pivots, pivot_sources, within, none = ones(T, A.n), zeros(Int, A.n), zeros(Int, A.n), growing(Int, 0)
+    reflectors, scales = no_columns(T, Int, nnz(A)), growing(T, A.n)
+    upper, pivots = no_columns(T, Int, entry_count(fronts)), ones(T, A.n)
+    pivot_sources, within, none = zeros(Int, A.n), zeros(Int, A.n), growing(Int, 0)
     for s in 1:front_count(fronts)
         variables, width = front_variables!(within, fronts, s, none), length(pivots_of(fronts, s))
         F, sources, stairs = stacked_rows(rows, pivots_of(fronts, s), length(variables), within)
@@ -66,8 +66,11 @@ function orthogonal_factors(A::SparseMatrixCSC{T}) where {T}
                 for k in j+(j<=width):length(variables)
                     add!(j <= width ? upper : rows.entries, variables[k], F[r, k])
                 end
-                j <= width ? ((pivots[variables[j]], pivot_sources[variables[j]]) = (diagonal, sources[r])) :
-                end_row!(rows, sources[r], variables[width+1])
+                if j <= width
+                    pivots[variables[j]], pivot_sources[variables[j]] = diagonal, sources[r]
+                else
+                    end_row!(rows, sources[r], variables[width+1])
+                end
                 r += 1
             end
             j <= width && end_column!(upper)
@@ -98,13 +101,13 @@ function stacked_rows(rows::WaitingRows{T}, pivots, width, within) where {T}
         r = rows.head[j]
         while r > 0
             add!(found, r)
-            add!(leads, within[columns[first(entries_of(rows, r))]])
+            add!(leads, within[columns[first(nzrange(rows.entries, r))]])
             r = rows.next.items[r]
         end
     end
     ordered = found.items[sorted_by_key(1:found.count, contents(leads), width)]
     F = zeros(T, length(ordered), width)
-    for i in 1:length(ordered), k in entries_of(rows, ordered[i])
+    for i in 1:length(ordered), k in nzrange(rows.entries, ordered[i])
         F[i, within[columns[k]]] = rows.entries.values.items[k]
     end
     return F, rows.sources.items[ordered], bucket_starts(contents(leads), width)
@@ -151,6 +154,7 @@ function Base.left_divide(F::SparseQR, B)
                 b[H.rowval[k]] -= H.nzval[k] * (total * F.scales[h])
             end
         end
-        substitute_rows!(identity, map(i -> i > 0 ? b[i] : zero(T), F.sources), F.upper, F.pivots)[place]
+        reflected = map(i -> i > 0 ? b[i] : zero(T), F.sources)
+        substitute_rows!(identity, reflected, F.upper, F.pivots)[place]
     end
 end

@@ -132,6 +132,7 @@ function no_columns(Tv, Ti, room)
 end
 
 add!(made::Columns, row, x) = (add!(made.rows, row); add!(made.values, x))
+nzrange(made::Columns, j) = made.starts.items[j]:made.starts.items[j+1]-1
 end_column!(made) = add!(made.starts, made.rows.count + 1)
 finished(made, m) =
     csc(m, made.starts.count - 1, contents(made.starts), contents(made.rows), contents(made.values))

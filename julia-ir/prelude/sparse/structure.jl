@@ -103,7 +103,7 @@ function joined_as(Tv, Ti, blocks, moves)
         end
         sizes = sizes .+ moves .* size(A)
     end
-    return from_triplets(Ti, contents(rows), contents(columns), contents(values), sizes..., (_, x) -> x)
+    return from_triplets(Ti, map(contents, (rows, columns, values))..., sizes..., (_, x) -> x)
 end
 
 function Base.sparse_concatenation(dimension, parts)
