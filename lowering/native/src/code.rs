@@ -160,6 +160,10 @@ pub enum Op {
     },
     /// `(fields...)`: a cell or a box.
     NewRecord,
+    /// `(fields...)`: a box, of which the field at `cell` has `room` words before it for one.
+    BoxBeside { cell: usize, room: usize },
+    /// `(record)`: its field at this position, as a cell.
+    Within(usize),
     /// A box of these bits, outside the heap. The interpreter's code has none.
     ConstantBox(Vec<u64>),
     /// `(record)`.
@@ -294,9 +298,9 @@ impl Step {
         use Op::*;
         match &self.op {
             Elementwise(_) | Accumulate | Length { .. } | Size(_) | Storage | Address => true,
-            Read { .. } | Field(_) | Global(_) | GlobalCell(_) | ConstantBox(_) => true,
+            Read { .. } | Field(_) | Global(_) | GlobalCell(_) | ConstantBox(_) | Within(_) => true,
             Machine(op) => !matches!(op, MachineOp::Store { .. }),
-            NewRecord | Service(self::Service::Reshape | self::Service::Allocate { .. }) => {
+            NewRecord | BoxBeside { .. } | Service(self::Service::Reshape | self::Service::Allocate { .. }) => {
                 self.handler.is_none()
             }
             _ => false,
@@ -317,7 +321,7 @@ impl Op {
     pub fn can_fail(&self) -> bool {
         matches!(
             self,
-            Self::NewRecord | Self::Call(_) | Self::Tick | Self::Service(_) | Self::Tape(_)
+            Self::NewRecord | Self::BoxBeside { .. } | Self::Call(_) | Self::Tick | Self::Service(_) | Self::Tape(_)
         )
     }
 }

@@ -8,7 +8,7 @@ use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value, types};
 use super::calls;
 use super::function::Emitter;
 use crate::code::{Class, Input, Step};
-use crate::memory::{GRAIN, Header, LARGEST_SMALL, record_prefix, size_class};
+use crate::memory::{GRAIN, Header, LARGEST_SMALL, nowhere, record_prefix, size_class};
 use crate::run::Run;
 
 impl Emitter<'_> {
@@ -50,6 +50,39 @@ impl Emitter<'_> {
         let record = self.builder.block_params(done)[0];
         fields.iter().enumerate().for_each(|(at, &field)| self.store(field, record, 8 * at));
         record
+    }
+
+    /// The box that lies before the cell if it has these fields, or if there is none yet.
+    pub fn box_beside(&mut self, step: &Step, fields: &[Value], cell: Value, room: usize) -> Value {
+        let [differs, elsewhere, done] = [(); 3].map(|()| self.builder.create_block());
+        self.builder.append_block_param(done, types::I64);
+        let undefined = self.word(nowhere());
+        let is_defined = self.builder.ins().icmp(IntCC::NotEqual, cell, undefined);
+        self.require(is_defined, elsewhere, &[]);
+        let home = self.builder.ins().iadd_imm_s(cell, -8 * room as i64);
+        let words: Vec<_> = fields.iter().map(|&field| self.as_word(field)).collect();
+        for (at, &word) in words.iter().enumerate() {
+            let old = self.load_word(home, 8 * at);
+            let is_equal = self.builder.ins().icmp(IntCC::Equal, old, word);
+            self.require(is_equal, differs, &[]);
+        }
+        self.builder.ins().jump(done, &[home.into()]);
+
+        // A box there has the cell among its fields, and so is not all zeros.
+        self.builder.switch_to_block(differs);
+        let mut bits = self.word(0);
+        for at in 0..room {
+            let old = self.load_word(home, 8 * at);
+            bits = self.builder.ins().bor(bits, old);
+        }
+        let is_free = self.builder.ins().icmp_imm_s(IntCC::Equal, bits, 0);
+        self.require(is_free, elsewhere, &[]);
+        words.iter().enumerate().for_each(|(at, &word)| self.store(word, home, 8 * at));
+        self.builder.ins().jump(done, &[home.into()]);
+
+        self.builder.switch_to_block(elsewhere);
+        let record = self.new_record(step, fields);
+        self.join(done, &[record])[0]
     }
 
     /// Within its capacity, a vector only changes its length. An undefined one has no capacity.

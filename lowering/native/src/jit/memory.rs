@@ -45,6 +45,8 @@ impl Emitter<'_> {
                 return None;
             }
             Op::NewRecord => self.new_record(step, inputs),
+            Op::BoxBeside { cell, room } => self.box_beside(step, inputs, inputs[cell], room),
+            Op::Within(field) => self.builder.ins().iadd_imm_s(inputs[0], 8 * field as i64),
             Op::ConstantBox(ref bits) => self.word(bits.as_ptr().expose_provenance()),
             Op::Field(index) if self.function.class_of(step.inputs[0]) != Class::Reference => {
                 let (ty, offset) = (machine_type(class), 8 * index as i32);

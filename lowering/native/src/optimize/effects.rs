@@ -116,7 +116,7 @@ impl Effects {
         let class = graph.registers[step.results.first()?.0];
         let header = |is_fixed| if is_fixed { Memory::NONE } else { Memory::HEADERS };
         Some(match step.op {
-            Op::Elementwise(_) | Op::Size(_) | Op::Address | Op::Global(_) | Op::GlobalCell(_) => {
+            Op::Elementwise(_) | Op::Size(_) | Op::Address | Op::Global(_) | Op::GlobalCell(_) | Op::Within(_) => {
                 Memory::NONE
             }
             Op::Length { is_fixed } => header(is_fixed),

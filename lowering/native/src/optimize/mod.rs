@@ -15,7 +15,6 @@ mod loops;
 mod numbering;
 mod overwrites;
 mod prologue;
-mod reboxing;
 mod sinking;
 mod ssa;
 mod temporaries;
@@ -71,9 +70,6 @@ fn optimized(mut function: Graph, effects: &Effects) -> Graph {
         loops::reshape_loops(graph, effects);
     }
     branches::simplify_branches(graph);
-    if reboxing::keep_equal_boxes(graph) {
-        branches::simplify_branches(graph);
-    }
     addressing::expose_addresses(graph);
     if has_loops {
         hoisting::hoist_invariants(graph, effects);

@@ -5,6 +5,7 @@ mod builder;
 mod inlining;
 mod kernels;
 mod primitives;
+mod records;
 mod solves;
 mod tape;
 mod unused;
@@ -37,6 +38,7 @@ struct Translator<'p> {
     plan: Plan,
     options: Options,
     inlining: Inlining,
+    rooms: records::Rooms,
     functions: Vec<Function>,
     /// Where each function that is not inlined goes, and those that are yet to be written.
     indices: FxHashMap<FunctionId, usize>,
@@ -58,6 +60,8 @@ struct Frame {
     slots: Vec<Input>,
     /// Without one for `RETURN`, that returns.
     labels: FxHashMap<program::Label, Label>,
+    /// The cells of a record that has been made, until their own statements.
+    unfilled: FxHashMap<Slot, Input>,
     caller: Trace,
 }
 
@@ -76,6 +80,7 @@ pub fn translate(
         program,
         types,
         inlining: Inlining::new(program, &plan),
+        rooms: if options.is_compiled { records::plan_rooms(program, types) } else { Default::default() },
         plan,
         options,
         functions: vec![Function::default()],
@@ -118,7 +123,7 @@ impl Frame {
         let mut slots = arguments.to_vec();
         let count = program.functions[id.index()].slot_count as usize;
         slots.resize(count, Input::Undefined(Class::INT));
-        Self { id, slots, labels: FxHashMap::default(), caller }
+        Self { id, slots, labels: FxHashMap::default(), unfilled: FxHashMap::default(), caller }
     }
 }
 
@@ -369,6 +374,7 @@ impl<'p> Translator<'p> {
             && self.builder.is_live
         {
             self.move_to(statement.site);
+            self.open_record(statement, rest);
             statements = self.rule(statement, rest).unwrap_or_else(|| {
                 let values = self.action(statement);
                 self.bind(&statement.results, values);

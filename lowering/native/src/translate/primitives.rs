@@ -40,10 +40,13 @@ impl Translator<'_> {
                 let inputs = typed(inputs, classes);
                 return vec![match constant_bits(&inputs).filter(|_| self.options.is_compiled) {
                     Some(bits) => self.builder.pure(Op::ConstantBox(bits), Vec::new(), Class::WORD),
-                    None => self.builder.value(Op::NewRecord, inputs, Class::WORD),
+                    None => self.builder.value(self.boxing(operands, &inputs), inputs, Class::WORD),
                 }];
             }
-            NewCell => Op::NewRecord,
+            NewCell => match self.fill_cell(results[0], inputs[0]) {
+ Some(cell) => return vec![cell],
+ None => Op::NewRecord,
+ },
             Load | Store | Reshape { .. } | Resize { .. }
                 if !matches!(inputs[0], Input::Register(_)) =>
             {
