@@ -7,9 +7,12 @@ use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value, types};
 
 use super::calls;
 use super::function::Emitter;
-use crate::code::{Class, Input, Step};
+use crate::code::{Class, Input, Op, Service, Step};
 use crate::memory::{GRAIN, Header, LARGEST_SMALL, nowhere, record_prefix, size_class};
 use crate::run::Run;
+
+/// A larger array takes long enough to fill that the service costs nothing beside it.
+const MOST_REUSED_ELEMENTS: i64 = 1 << 17;
 
 impl Emitter<'_> {
     /// Cuts an object from the free room of its size class, or goes on at `slow` if that is used up.
@@ -121,36 +124,57 @@ impl Emitter<'_> {
         self.join(done, &[])
     }
 
-    /// Makes a small vector or matrix, laid out as `Array::allocate` would.
+    fn require_below(&mut self, counts: &[Value], limit: i64, otherwise: Block) {
+        for &count in counts {
+            let fits = self.builder.ins().icmp_imm_s(IntCC::UnsignedLessThan, count, limit);
+            self.require(fits, otherwise, &[]);
+        }
+    }
+
+    /// Makes a vector or a matrix in room that is at hand, laid out as `Array::allocate` would.
     pub fn new_array(&mut self, element: Class, sizes: &[Value], step: &Step) -> Vec<Value> {
         let kept = if sizes.len() == 1 { &[] } else { sizes };
         let (own, width) = (size_of::<Header>() + 8 * kept.len(), element.bytes());
         let most = ((LARGEST_SMALL - own) / width) as i64;
         let (slow, done) = (self.builder.create_block(), self.builder.create_block());
         self.builder.append_block_param(done, types::I64);
-        // With a byte to spare, even an empty storage has an address of its own.
-        let (length, offset) = match step.inputs[..] {
-            [Input::Constant(size)] if size.bits < most as u64 => {
-                (sizes[0], self.word((own + 8 + width * size.bits as usize) / GRAIN * GRAIN))
-            }
-            _ => {
-                let length =
-                    sizes[1..].iter().fold(sizes[0], |all, &it| self.builder.ins().imul(all, it));
-                for &count in kept.iter().chain([&length]) {
-                    let fits = self.builder.ins().icmp_imm_s(IntCC::UnsignedLessThan, count, most);
-                    self.require(fits, slow, &[]);
-                }
-                let bytes = self.times(length, width as i64);
-                let bytes = self.builder.ins().iadd_imm_s(bytes, own as i64 + 8);
-                (length, self.builder.ins().band_imm_s(bytes, -(GRAIN as i64)))
-            }
-        };
+        let length = sizes[1..].iter().fold(sizes[0], |all, &it| self.builder.ins().imul(all, it));
         let mut prefix = self.word(record_prefix(own / 8));
         if element.may_point() {
             let more = self.times(length, record_prefix(1) as i64);
             prefix = self.builder.ins().iadd(prefix, more);
         }
-        let array = self.cut(offset, prefix, slow);
+        // With a byte to spare, even an empty storage has an address of its own.
+        let array = match step.inputs[..] {
+            [Input::Constant(size)] if size.bits < most as u64 => {
+                let offset = self.word((own + 8 + width * size.bits as usize) / GRAIN * GRAIN);
+                self.cut(offset, prefix, slow)
+            }
+            _ => {
+                let [large, found] = [(); 2].map(|()| self.builder.create_block());
+                self.builder.append_block_param(found, types::I64);
+                let bytes = self.times(length, width as i64);
+                let bytes = self.builder.ins().iadd_imm_s(bytes, own as i64);
+                let counts = [kept, &[length]].concat();
+                self.require_below(&counts, most, large);
+                let offset = self.builder.ins().iadd_imm_s(bytes, 8);
+ let offset = self.builder.ins().band_imm_s(offset, -(GRAIN as i64));
+                let small = self.cut(offset, prefix, slow);
+                self.builder.ins().jump(found, &[small.into()]);
+
+                self.builder.switch_to_block(large);
+                self.builder.set_cold_block(large);
+                self.require_below(&counts, MOST_REUSED_ELEMENTS, slow);
+                let is_filled = matches!(step.op, Op::Service(Service::Allocate { is_filled_later: true, .. }));
+                let is_filled = self.word(usize::from(is_filled && !element.may_point()));
+                let arguments = [self.run, bytes, is_filled];
+                let object = self.call_rust(calls::reuse as *const (), &arguments, Some(types::I64))[0];
+                let is_found = self.builder.ins().icmp_imm_s(IntCC::NotEqual, object, 0);
+                self.require(is_found, slow, &[]);
+                self.builder.ins().store(MemFlagsData::trusted(), prefix, object, -8);
+                self.join(found, &[object])[0]
+            }
+        };
         let data = self.builder.ins().iadd_imm_s(array, own as i64);
         let rank = sizes.len() << 16;
         let description = self.word(width | usize::from(element.may_point()) << 8 | rank);

@@ -7,6 +7,7 @@ use julia_program::{ElementType, Elementwise, Scalar};
 use super::function::Emitter;
 use super::{machine_type, signature};
 use crate::code::{Op, Step};
+use crate::memory::Contents;
 use crate::run::Run;
 
 pub extern "C" fn overflow(run: &mut Run) {
@@ -25,6 +26,11 @@ pub extern "C" fn poll(run: &mut Run) -> bool {
 pub extern "C" fn new_record(run: &mut Run, step: &Step) -> u64 {
     let record = run.guarded(|run| run.new_record(step.inputs.len()));
     record.inspect_err(|_| run.note_frames(step.trace)).unwrap_or(0)
+}
+
+/// It is called for each temporary array, so it has to be short even where nothing optimises it.
+pub extern "C" fn reuse(run: &mut Run, bytes: usize, is_filled_later: usize) -> usize {
+    run.reuse(bytes, if is_filled_later == 0 { Contents::Zeros } else { Contents::Any })
 }
 
 /// # Safety

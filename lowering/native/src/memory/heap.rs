@@ -8,8 +8,8 @@
 //!
 //! The loops over objects are plain ones, since a user's `cargo run` does not optimise them.
 
-use super::blocks::{Block, Contents, Spares};
-use super::stack::saved_registers;
+use super::blocks::{Block, Contents, SMALLEST_WITH_HUGE_PAGES, SPARE, Spares, large_class};
+use super::stack::{saved_registers, word_at};
 
 /// Small objects of one size share a chunk.
 const CHUNK_BYTES: usize = 1 << 14;
@@ -18,6 +18,9 @@ const CLASSES: usize = 64;
 
 /// The bytes of the largest object that shares a chunk.
 pub const LARGEST_SMALL: usize = CLASSES * GRAIN - 8;
+
+/// No system has room for a larger object.
+const MOST_BYTES: usize = 1 << 60;
 
 /// A block of chunks is as large as all before it, within these limits.
 const CHUNK_BLOCK_BYTES: [usize; 2] = [256 << 10, 8 << 20];
@@ -47,6 +50,14 @@ struct Area {
     chunks: Vec<Chunk>,
 }
 
+impl Area {
+    /// Or released.
+    fn is_spare(&self) -> bool {
+        // SAFETY: a large object starts with its prefix.
+        self.block.bytes == 0 || self.chunks.is_empty() && unsafe { *(self.block.start as *const usize) } == SPARE
+    }
+}
+
 #[repr(C)]
 pub struct Heap {
     /// For each size class, the address of its next object and where those end. They are zeros.
@@ -56,8 +67,9 @@ pub struct Heap {
     unswept: Vec<Vec<[usize; 2]>>,
     /// The address of each empty chunk, and its area.
     empty: Vec<(usize, usize)>,
-    /// In the order of their addresses, after a collection.
+    /// In the order of their addresses, as far as `sorted`.
     areas: Vec<Area>,
+    sorted: usize,
     spares: Spares,
     /// The number of the latest collection. A new object has 0.
     epoch: usize,
@@ -82,7 +94,7 @@ impl Heap {
     pub fn new() -> Self {
         let (unswept, empty, areas, spares) = Default::default();
         let (free, allowance) = ([[0; 2]; CLASSES], LEAST_GROWTH as isize);
-        Self { free, unswept, empty, areas, spares, epoch: 0, held: 0, chunk_bytes: 0, allowance }
+        Self { free, unswept, empty, areas, sorted: 0, spares, epoch: 0, held: 0, chunk_bytes: 0, allowance }
     }
 
     pub fn wants_collection(&self) -> bool {
@@ -108,19 +120,49 @@ impl Heap {
                 self.free[class][0] += (class + 1) * GRAIN;
                 self.free[class][0] - (class + 1) * GRAIN
             }
+            None if bytes > MOST_BYTES => return None,
             None => {
                 // Old addresses among its elements would keep their objects alive.
                 let contents = if 8 * pointers < bytes { contents } else { Contents::Zeros };
-                let block = self.spares.take(bytes.checked_add(8)?, contents)?;
-                let object = block.start + 8;
-                (self.held, self.allowance) =
-                    (self.held + block.bytes, self.allowance - block.bytes as isize);
-                self.areas.push(Area { block, chunks: Vec::new() });
-                object
+                match self.reuse(bytes, contents) {
+                    0 => self.new_large(bytes, contents)?,
+                    object => object,
+                }
             }
         };
         // SAFETY: each object has a prefix.
         unsafe { *((object - 8) as *mut usize) = record_prefix(pointers) };
+        Some(object)
+    }
+
+    /// A large object in a spare block, with no prefix yet. 0 if there is none.
+    pub fn reuse(&mut self, bytes: usize, contents: Contents) -> usize {
+        let (class, whole) = large_class(bytes + 8);
+        let start = self.spares.take(class);
+        if start == 0 {
+            return 0;
+        }
+        if let Contents::Zeros = contents {
+            // SAFETY: it has this many bytes.
+            unsafe { libc::memset((start + 8) as *mut _, 0, bytes) };
+        }
+        (self.held, self.allowance) = (self.held + whole, self.allowance - whole as isize);
+        start + 8
+    }
+
+    fn new_large(&mut self, bytes: usize, contents: Contents) -> Option<usize> {
+        let whole = large_class(bytes + 8).1;
+        if whole >= SMALLEST_WITH_HUGE_PAGES {
+            // The lists of empty chunks number the areas, so these stay until the next collection.
+            for area in self.areas.iter_mut().filter(|area| area.is_spare()) {
+                area.block.release();
+            }
+            self.spares = Spares::default();
+        }
+        let block = Block::new(whole, contents)?;
+        let object = block.start + 8;
+        (self.held, self.allowance) = (self.held + whole, self.allowance - whole as isize);
+        self.areas.push(Area { block, chunks: Vec::new() });
         Some(object)
     }
 
@@ -185,7 +227,12 @@ impl Heap {
     pub unsafe fn collect(&mut self, roots: &[&[[u64; 2]]], stack_top: usize) {
         let registers = saved_registers();
         self.epoch = self.epoch % EPOCHS + 1;
-        self.areas.sort_by_key(|area| area.block.start);
+        let is_sorted = self.sorted == self.areas.len();
+        self.spares = Spares::default();
+        self.areas.retain(|area| !area.is_spare());
+        if !is_sorted {
+            self.areas.sort_by_key(|area| area.block.start);
+        }
         let words = |start: *const u8, bytes| [start.expose_provenance(), start.addr() + bytes];
         let mut pending = vec![
             [super::stack_pointer(), stack_top],
@@ -216,8 +263,8 @@ impl Heap {
         while let Some([mut at, end]) = pending.pop() {
             searched += end - at + GRAIN;
             while at < end {
-                // SAFETY: see the caller. Frames have gaps that nothing has written.
-                let address = unsafe { (at as *const usize).read_volatile() };
+                // SAFETY: see the caller.
+                let address = unsafe { word_at(at) };
                 at += 8;
                 if address < lowest || address - lowest >= span {
                     continue;
@@ -270,13 +317,14 @@ impl Heap {
         self.unswept.resize(CLASSES, Vec::new());
         self.unswept.iter_mut().for_each(Vec::clear);
         self.empty.clear();
-        self.spares.clear();
         for mut area in std::mem::take(&mut self.areas) {
             let Block { start, bytes } = area.block;
             // SAFETY: a large object starts with its prefix.
             if area.chunks.is_empty() && unsafe { *(start as *const usize) } & EPOCHS != self.epoch
             {
-                self.spares.keep(area.block);
+                // SAFETY: it stays among the areas until the spares are forgotten.
+                unsafe { self.spares.keep(&area.block) };
+                self.areas.push(area);
                 continue;
             }
             let has_enough = self.empty.len() * CHUNK_BYTES > 2 * self.allowance();
@@ -298,5 +346,6 @@ impl Heap {
                 (self.held + bytes, self.chunk_bytes + area.chunks.len() * CHUNK_BYTES);
             self.areas.push(area);
         }
+        self.sorted = self.areas.len();
     }
 }

@@ -55,3 +55,23 @@ pub(super) fn saved_registers() -> [usize; 11] {
     }
     words
 }
+
+/// Reads a word that Rust may not, since frames have gaps that nothing has written.
+///
+/// # Safety
+/// The address is mapped.
+#[inline(always)]
+pub(super) unsafe fn word_at(address: usize) -> usize {
+    let word;
+    // SAFETY: see above.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::asm!("mov {}, [{}]", lateout(reg) word, in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    // SAFETY: likewise.
+    #[cfg(target_arch = "aarch64")]
+    unsafe {
+        std::arch::asm!("ldr {}, [{}]", lateout(reg) word, in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    word
+}

@@ -207,6 +207,11 @@ impl Run<'_> {
         Ok(())
     }
 
+    /// See [`Heap::reuse`]. It gives 0 too where `collect_if_due` has work to do.
+    pub fn reuse(&mut self, bytes: usize, contents: Contents) -> usize {
+        if self.heap.wants_collection() { 0 } else { self.heap.reuse(bytes, contents) }
+    }
+
     pub fn new_record(&mut self, fields: usize) -> Attempt<u64> {
         self.collect_if_due()?;
         let words = if self.has_wide_values { 2 * fields } else { fields };
