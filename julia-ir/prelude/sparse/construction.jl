@@ -141,7 +141,7 @@ compressed(x::Number) = compressed([x])
 compressed(A::Banded) = dropzeros(with_all_bands(A))
 
 function compressed(A::AbstractVecOrMat)
-    X = narrowed(A)
+    X = as_columns(isconcretetype(eltype(A)) ? A : narrowed(A))
     return by_columns(eltype(X), Int, size(X, 1), size(X, 2)) do made, j
         for i in 1:size(X, 1)
             is_absent(X[i, j]) || add!(made, i, X[i, j])

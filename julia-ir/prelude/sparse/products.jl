@@ -18,27 +18,40 @@ function sparse_product(A, B)
 end
 
 # `Y += A * X * α`, for dense `X` and `Y` of one or two dimensions.
-function add_product!(Y, given, X, α)
+add_product!(Y, A, X, α) = (add_columns!(as_columns(Y), A, as_columns(X), α); Y)
+
+function add_columns!(Y, given, X, α)
     A = compressed(given)
     for column in 1:size(X, 2), j in 1:A.n
-        x = α === true ? X[j, column] : X[j, column] * α
+        x = X[j, column] * α
         for k in nzrange(A, j)
             Y[row_of(A, k), column] += A.nzval[k] * x
         end
     end
-    return Y
 end
 
-function add_product!(Y, given::TurnedSparse, X, α)
+function add_columns!(Y, given::TurnedSparse, X, α)
     A, f = given.parent, turn(given)
     for column in 1:size(X, 2), j in 1:A.n
         total = zero(product_type(A, X))
         for k in nzrange(A, j)
             total += f(A.nzval[k]) * X[row_of(A, k), column]
         end
-        Y[j, column] += α === true ? total : total * α
+        Y[j, column] += total * α
     end
-    return Y
+end
+
+function add_columns!(Y, given::SparseMirror, X, α)
+    A, mirror = compressed(given.data), given isa Hermitian ? conj : identity
+    for column in 1:size(X, 2), j in 1:A.n, k in nzrange(A, j)
+        i, a = row_of(A, k), A.nzval[k]
+        if i == j
+            Y[j, column] += (given isa Hermitian ? real(a) : a) * (X[j, column] * α)
+        elseif (i < j) == given.is_upper
+            Y[i, column] += a * (X[j, column] * α)
+            Y[j, column] += mirror(a) * (X[i, column] * α)
+        end
+    end
 end
 
 LinearAlgebra.mul!(Y::VecOrMat, A::SparseMatrixLike, X::VecOrMat) = mul!(Y, A, X, true, false)

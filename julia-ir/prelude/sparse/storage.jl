@@ -159,9 +159,9 @@ function check_small(A)
 end
 
 function filled_in(A::Sparse)
-    result = zeros(eltype(A), size(A))
+    result = zeros(eltype(A), size(A, 1), size(A, 2))
     each_stored((i, j, k) -> (result[i, j] = A.nzval[k]), A)
-    return result
+    return reshape(result, size(A))
 end
 
 Base.dense(A::SparseMatrixCSC) = (check_small(A); filled_in(A))
