@@ -68,7 +68,7 @@ impl Program {
                 (format!("{label}: try"), vec![(body, "catch"), (handler, "end")])
             }
             Action::Loop(inner) => {
-                let Loop { carried, initial, condition, body, test, repeat, leave, unroll } =
+                let Loop { carried, initial, condition, body, test, repeat, leave, unroll, .. } =
                     &**inner;
                 let carried =
                     list(carried.iter().zip(initial).map(|(to, from)| format!("{to} = {from}")));

@@ -157,7 +157,7 @@ encode_structs! {
     Block { statements, end }
     Throw { exception, message, site }
     Statement { results, action, site }
-    Loop { carried, initial, condition, body, test, repeat, leave, unroll }
+    Loop { carried, initial, condition, body, test, repeat, leave, unroll, is_threaded }
     Map { sizes, indices, body, label, elements, unroll }
 }
 

@@ -251,6 +251,9 @@ pub struct Loop {
     /// A size depends on this loop, so graph building runs it trip by trip for as long as it
     /// knows the condition.
     pub unroll: bool,
+    /// The user has asked for threads. It carries only a counter, which goes from 1 by 1 for as long
+    /// as the condition's one statement finds it `LessOrEqual` to a fixed count.
+    pub is_threaded: bool,
 }
 
 /// Builds fresh arrays from the value of `body` at every index, as if in column-major order.

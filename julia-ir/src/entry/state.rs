@@ -2,8 +2,8 @@
 //! them. Any other entry computes the constants that it reads, and so can be one module.
 
 use julia_program::{
-    Action, Block, End, Function, FunctionId, HostNeed, Label, Operand, Piece, Primitive, Program, Reason,
-    Scalar, Slot, StateUse, Statement, Throw, ValueType,
+    Action, Block, End, Function, FunctionId, HostNeed, Label, Operand, Piece, Primitive, Program,
+    Reason, Scalar, Slot, StateUse, Statement, Throw, ValueType,
 };
 
 use super::extract::cut_out;
@@ -97,9 +97,11 @@ fn joined<'a>(
     let (label, condition) = (Label(1), Operand::Constant(Scalar::bool(false)));
     let ending = |statements, label| Block { statements, end: End::Jump(label, Vec::new()) };
     // No call is dead code, so all the programs keep the same functions, and lay out values alike.
-    let message = (0..writer.slot_count).map(|slot| Piece::Value(Operand::Slot(Slot(slot)))).collect();
+    let message =
+        (0..writer.slot_count).map(|slot| Piece::Value(Operand::Slot(Slot(slot)))).collect();
     let end = End::Throw(Throw { exception: String::new(), message, site: None });
-    let (then_block, else_block) = (Block { statements: writer.statements, end }, ending(Vec::new(), label));
+    let (then_block, else_block) =
+        (Block { statements: writer.statements, end }, ending(Vec::new(), label));
     let action = Action::If { label, condition, then_block, else_block };
     let body = ending(vec![Statement { results: Vec::new(), action, site: None }], Label::RETURN);
     cx.output.functions.push(Function { parameter_count: 0, slot_count: writer.slot_count, body });

@@ -10,7 +10,7 @@ use super::frame::{Arrival, LoopTargets};
 use super::variables::Variables;
 use crate::limits;
 use crate::problem::Problem;
-use crate::syntax::tree::{Expr, LocalId, Loop, LoopHead};
+use crate::syntax::tree::{Expr, ExprKind, LocalId, Loop, LoopHead};
 use crate::value::{Abstract, Kind, Value, leaves_of};
 
 /// How a loop advances. Each kind but `While` carries a hidden state from trip to trip.
@@ -45,6 +45,15 @@ impl Driver<'_> {
 
 fn is_among(member: &Value, known: &Abstract) -> bool {
     known.members().iter().any(|it| it.tag() == member.known.tag())
+}
+
+/// `@threads` wraps the iterable in this call.
+fn asks_for_threads(source: &Loop) -> bool {
+    let LoopHead::For { iterable: Expr { kind: ExprKind::Call(call), .. }, .. } = &source.head
+    else {
+        return false;
+    };
+    matches!(call.callee.kind, ExprKind::Base(name) if &*name.text() == "threaded")
 }
 
 /// One run of a loop's body, with given types for what it carries.
@@ -280,6 +289,7 @@ impl Frame<'_> {
                 repeat,
                 leave,
                 unroll: false,
+                is_threaded: false,
             },
             repeats: repeats.into_iter().collect(),
             leaves,
@@ -360,6 +370,9 @@ impl Frame<'_> {
             self.jumps[*jump].iter_mut().rev().take(state).for_each(|it| *it = Operand::Undefined);
         }
         trial.device_loop.initial = widened(initial);
+        trial.device_loop.is_threaded = asks_for_threads(source)
+            && matches!(driver, Driver::Counted { count: Some(_), .. })
+            && trial.device_loop.carried.len() == 1;
         let (values, slots): (Vec<_>, Vec<_>) = types.iter().map(|t| self.fresh_value(t)).unzip();
         self.push(slots.concat(), Action::Loop(Box::new(trial.device_loop)));
         if trial.is_endless && trial.leaves.is_empty() {

@@ -51,7 +51,7 @@ fn apply(
     let refuse = |instead| Node::unsupported(&format!("`@{name}`"), instead, span);
     let misused = || SyntaxError::invalid(span, &format!("`@{name}` cannot take these arguments"));
     Ok(match name {
-        "inbounds" | "fastmath" | "boundscheck" | "propagate_inbounds" | "simd" | "threads"
+        "inbounds" | "fastmath" | "boundscheck" | "propagate_inbounds" | "simd"
         | "assume_effects" | "constprop" => arguments.pop().ok_or_else(misused)?,
         "inline" | "noinline" | "nospecialize" | "specialize" => match &mut arguments[..] {
             [only] => only.take(),
@@ -93,7 +93,10 @@ fn apply(
         "eval" | "generated" | "macroexpand" => refuse("write the definitions out"),
         "enum" => type_macros::enumeration(arguments, span).ok_or_else(misused)?,
         "NamedTuple" => type_macros::named_tuple(arguments, span).ok_or_else(misused)?,
-        "async" | "sync" | "spawn" | "atomic" | "lock" | "static" => refuse("remove the macro"),
+        "threads" | "spawn" | "async" | "sync" | "lock" => {
+            super::task_macros::expand(name, arguments, span).ok_or_else(misused)?
+        }
+        "atomic" | "static" => refuse("remove the macro"),
         _ => {
             let message = format!("UndefVarError: the macro `@{name}` is unknown");
             let help = Some("only the common macros of Base are built in; use a function".into());

@@ -14,6 +14,7 @@ mod read;
 mod repeated;
 mod spelling;
 mod statement;
+mod task_macros;
 #[cfg(test)]
 mod tests;
 pub mod tree;

@@ -56,6 +56,7 @@ libraries! {
         "base/arguments",
         "base/crossing",
         "base/random",
+        "base/tasks",
         "base/printing",
     ],
     Iterators: [

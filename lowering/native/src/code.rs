@@ -81,6 +81,8 @@ pub struct Code {
     pub functions: Vec<Function>,
     /// The last of the values for [`Op::Global`], which the program's globals give.
     pub computed_globals: std::ops::Range<usize>,
+    /// The functions for [`Service::Threads`], which Rust calls as it does the first.
+    pub threaded: Vec<usize>,
     pub sites: Vec<Site>,
     /// A line, and the calls that led to it within one of [`Self::functions`].
     pub traces: Vec<(SiteId, Trace)>,
@@ -161,7 +163,10 @@ pub enum Op {
     /// `(fields...)`: a cell or a box.
     NewRecord,
     /// `(fields...)`: a box, of which the field at `cell` has `room` words before it for one.
-    BoxBeside { cell: usize, room: usize },
+    BoxBeside {
+        cell: usize,
+        room: usize,
+    },
     /// `(record)`: its field at this position, as a cell.
     Within(usize),
     /// A box of these bits, outside the heap. The interpreter's code has none.
@@ -243,6 +248,11 @@ pub enum Service {
         parameters: Vec<ValueType>,
         results: Vec<ValueType>,
     },
+    /// `(arguments..., first trip, last trip, whether the trips are independent)`.
+    Threads {
+        function: usize,
+        draws_numbers: bool,
+    },
     Catch(Vec<String>),
     Rethrow,
 }
@@ -300,7 +310,9 @@ impl Step {
             Elementwise(_) | Accumulate | Length { .. } | Size(_) | Storage | Address => true,
             Read { .. } | Field(_) | Global(_) | GlobalCell(_) | ConstantBox(_) | Within(_) => true,
             Machine(op) => !matches!(op, MachineOp::Store { .. }),
-            NewRecord | BoxBeside { .. } | Service(self::Service::Reshape | self::Service::Allocate { .. }) => {
+            NewRecord
+            | BoxBeside { .. }
+            | Service(self::Service::Reshape | self::Service::Allocate { .. }) => {
                 self.handler.is_none()
             }
             _ => false,
@@ -314,14 +326,21 @@ impl Op {
             self,
             Self::Call(_)
                 | Self::Tape(_)
-                | Self::Service(Service::Resize { .. } | Service::Region { .. })
+                | Self::Service(
+                    Service::Resize { .. } | Service::Region { .. } | Service::Threads { .. }
+                )
         )
     }
 
     pub fn can_fail(&self) -> bool {
         matches!(
             self,
-            Self::NewRecord | Self::BoxBeside { .. } | Self::Call(_) | Self::Tick | Self::Service(_) | Self::Tape(_)
+            Self::NewRecord
+                | Self::BoxBeside { .. }
+                | Self::Call(_)
+                | Self::Tick
+                | Self::Service(_)
+                | Self::Tape(_)
         )
     }
 }

@@ -59,6 +59,9 @@ pub trait Environment {
     /// and lowers that to the budget.
     fn poll(&mut self, trips: i64) -> Result<i64, Stop>;
 
+    /// One for each further thread that a loop may use, up to this many.
+    fn helpers(&self, most: usize) -> Vec<Box<dyn Environment + Send>>;
+
     /// Whether the process can take this many more bytes.
     fn has_room(&mut self, bytes: usize) -> bool;
 }

@@ -23,7 +23,7 @@ mod translate;
 
 use std::sync::Arc;
 
-use julia_program::analysis::{Types, plan_regions};
+use julia_program::analysis::{Types, independence, outline_threaded_loops, plan_regions};
 use julia_program::{Failure, Program};
 
 pub use environment::{Call, Datum, Environment, Outcome, Stop};
@@ -57,12 +57,20 @@ impl Executable {
         engine: Engine,
         polls: bool,
     ) -> Result<(Self, Vec<Program>), Failure> {
+        let outlined = outline_threaded_loops(program);
+        let (program, loops) = outlined.as_ref().map_or((program, &[][..]), |it| (&it.0, &it.1));
         let types = Types::infer(program).map_err(|why| Failure::internal(&why))?;
         let plan = plan_regions(program, &types, engine == Engine::Compiled);
         let is_compiled = engine == Engine::Compiled && !plan.needs_tape;
         let options = translate::Options { is_compiled, polls };
-        let (mut code, regions) = translate::translate(program, &types, plan, options);
-        let compile = || jit::compile(optimize::optimize(std::mem::take(&mut code.functions)));
+        let shared = loops.iter().filter(|_| is_compiled && !polls);
+        let shared = shared
+            .filter_map(|&id| Some((id, independence(program, &types, &plan, id)?)))
+            .collect();
+        let (mut code, regions) = translate::translate(program, &types, plan, shared, options);
+        let compile = || {
+            jit::compile(optimize::optimize(std::mem::take(&mut code.functions)), &code.threaded)
+        };
         let machine_code = is_compiled.then(compile).transpose();
         let machine_code = machine_code.map_err(|why| Failure::internal(&why))?;
         Ok((Self { compiled: Arc::new(Compiled { machine_code, code }) }, regions))
@@ -70,6 +78,11 @@ impl Executable {
 
     pub fn is_compiled(&self) -> bool {
         self.compiled.machine_code.is_some()
+    }
+
+    /// How many of its loops may run on several threads.
+    pub fn threaded_loops(&self) -> usize {
+        self.compiled.code.threaded.len()
     }
 
     /// If not, a run may throw for want of a derivative that only a module has.

@@ -143,7 +143,17 @@ impl Builder {
             End::Jump(repeat, [vec![b.binary(BinaryOp::Add, values[0], int(1))], next].concat())
         });
         let initial = [&[int(1)], initial].concat();
-        let whole = Loop { carried, initial, condition, body, test, repeat, leave, unroll };
+        let whole = Loop {
+            carried,
+            initial,
+            condition,
+            body,
+            test,
+            repeat,
+            leave,
+            unroll,
+            is_threaded: false,
+        };
         self.statement(Action::Loop(Box::new(whole)), values.len())
     }
 

@@ -200,11 +200,12 @@ impl Entry {
             return Ok(function);
         }
         // Decoding recurses over nested blocks, and the caller's stack may be small.
-        let program = on_large_stack(|| {
-            Program::decode(self.encoded).ok_or_else(|| {
+        let function = on_large_stack(|| {
+            let program = Program::decode(self.encoded).ok_or_else(|| {
                 Error::internal("cannot decode a program; julia-macros may be of another version")
-            })
+            })?;
+            Ok(Function::new(program, self.inferred_types, self.disabled))
         })?;
-        Ok(self.decoded.get_or_init(|| Function::new(program, self.inferred_types, self.disabled)))
+        Ok(self.decoded.get_or_init(|| function))
     }
 }

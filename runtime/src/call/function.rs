@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use julia_lowering::{Argument, Module, Options, Pass, Passes, Target};
 use julia_native::{Engine, State};
+use julia_program::analysis::{Plan, Types, independence, outline_threaded_loops};
 use julia_program::{Failure, Primitive, Program};
 
 use super::cache::{Cache, Slot};
@@ -14,7 +15,7 @@ use super::specialization::Specialization;
 use super::{Arguments, Results, compiling, deciding};
 use crate::backend::Backend;
 use crate::threads::{catch_panic, on_large_stack};
-use crate::{Error, Limits};
+use crate::{Error, ErrorKind, Limits};
 
 /// A compilation keeps it alive, and may outlast the call that started it.
 pub(super) struct Function {
@@ -23,6 +24,8 @@ pub(super) struct Function {
     pub disabled: Passes,
     /// Whether host code would be far slower than even a large module.
     favours_device: bool,
+    /// Whether host code would run some loop on several threads.
+    has_threaded_loop: bool,
     pub compilations: AtomicUsize,
     pub host_code: HostCode,
     cache: Arc<Cache>,
@@ -48,6 +51,7 @@ impl Function {
             matches!(it, Primitive::Backward { .. } | Primitive::Convolution | Primitive::Fourier)
         });
         Arc::new(Self {
+            has_threaded_loop: program.host_needs.is_empty() && has_threaded_loop(&program),
             program,
             inferred_types,
             disabled,
@@ -79,6 +83,9 @@ impl Function {
         let (mut key, limited) = (arguments.describe(&self.program)?, Limits::are_in_force());
         let obstacle = match self.host_need() {
             Some(need) => need,
+            None if self.has_threaded_loop && self.options(&key, limited)?.prefers_host => {
+                Error::new(ErrorKind::ArgumentError, "`@threads` shares out a loop")
+            }
             None => loop {
                 let slot = self.filled_slot(&key, limited)?;
                 let Err(error) = slot.outcome() else { return Ok(Placement::Device(slot)) };
@@ -201,6 +208,12 @@ impl Function {
         let finer = deciding::reveal(key, &values, slot.deciding.wait());
         if finer == key { Err(error) } else { Ok(finer) }
     }
+}
+
+fn has_threaded_loop(program: &Program) -> bool {
+    let Some((program, loops)) = outline_threaded_loops(program) else { return false };
+    let Ok(types) = Types::infer(&program) else { return false };
+    loops.iter().any(|&id| independence(&program, &types, &Plan::default(), id).is_some())
 }
 
 fn is_on_a_mesh(key: &[Argument]) -> bool {

@@ -12,7 +12,7 @@ use super::function::{Function, Placement};
 use super::visits::Visits;
 use super::{Arguments, Results, Value, compiling, datum, random};
 use crate::backend::Backend;
-use crate::threads::{catch_panic, on_large_stack};
+use crate::threads::{catch_panic, cores, on_large_stack};
 use crate::weights::Ties;
 use crate::{Device, Error, ErrorKind, Limits, host, memory};
 
@@ -71,6 +71,9 @@ impl Function {
             true => format!("native code on the host, with {} regions in XLA", regions.len()),
             false => "interpreted on the host, since a gradient is not one XLA module".to_owned(),
         };
+        if executable.threaded_loops() > 0 {
+            let _ = write!(text, ", and {} loops on several threads", executable.threaded_loops());
+        }
         for need in &self.program.host_needs {
             let site = need.site.map(|site| &self.program.sites[site.index()]);
             let place = site.map(|it| format!(" in {} at {}:{}", it.function, it.file, it.line));
@@ -227,6 +230,18 @@ impl Environment for Caller<'_> {
 
     fn poll(&mut self, trips: i64) -> Result<i64, Stop> {
         self.limits.poll(trips).map_err(|error| self.stop(error))
+    }
+
+    fn helpers(&self, most: usize) -> Vec<Box<dyn Environment + Send>> {
+        let helper = |_| -> Box<dyn Environment + Send> {
+            Box::new(Caller {
+                regions: &[],
+                visits: Vec::new(),
+                limits: Limits::new(),
+                error: None,
+            })
+        };
+        (0..most.min(cores() - 1)).map(helper).collect()
     }
 
     fn has_room(&mut self, bytes: usize) -> bool {

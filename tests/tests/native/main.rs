@@ -5,7 +5,9 @@ mod effects;
 mod lists;
 mod logging;
 mod placement;
+mod scripts;
 mod strings;
+mod threads;
 
 use julia_xla::{Error, ErrorKind};
 

@@ -182,7 +182,9 @@ impl Interpreter<'_, '_> {
                 write(array(values[0]), values[1][0] as usize, values[2]);
                 return Ok(());
             }
-            Op::ConstantBox(_) | Op::BoxBeside { .. } | Op::Within(_) | Op::Machine(_) => unreachable!("only machine code has it"),
+            Op::ConstantBox(_) | Op::BoxBeside { .. } | Op::Within(_) | Op::Machine(_) => {
+                unreachable!("only machine code has it")
+            }
             Op::NewRecord => {
                 let record = self.run.new_record(values.len())?;
                 // SAFETY: it has this many fields.

@@ -158,17 +158,19 @@ impl Emitter<'_> {
                 let counts = [kept, &[length]].concat();
                 self.require_below(&counts, most, large);
                 let offset = self.builder.ins().iadd_imm_s(bytes, 8);
- let offset = self.builder.ins().band_imm_s(offset, -(GRAIN as i64));
+                let offset = self.builder.ins().band_imm_s(offset, -(GRAIN as i64));
                 let small = self.cut(offset, prefix, slow);
                 self.builder.ins().jump(found, &[small.into()]);
 
                 self.builder.switch_to_block(large);
                 self.builder.set_cold_block(large);
                 self.require_below(&counts, MOST_REUSED_ELEMENTS, slow);
-                let is_filled = matches!(step.op, Op::Service(Service::Allocate { is_filled_later: true, .. }));
+                let is_filled =
+                    matches!(step.op, Op::Service(Service::Allocate { is_filled_later: true, .. }));
                 let is_filled = self.word(usize::from(is_filled && !element.may_point()));
                 let arguments = [self.run, bytes, is_filled];
-                let object = self.call_rust(calls::reuse as *const (), &arguments, Some(types::I64))[0];
+                let object =
+                    self.call_rust(calls::reuse as *const (), &arguments, Some(types::I64))[0];
                 let is_found = self.builder.ins().icmp_imm_s(IntCC::NotEqual, object, 0);
                 self.require(is_found, slow, &[]);
                 self.builder.ins().store(MemFlagsData::trusted(), prefix, object, -8);

@@ -22,7 +22,7 @@ pub struct Emitter<'a> {
     ids: &'a [FuncId],
     pub function: &'a Graph,
     pub run: Value,
-    /// For the first function, where its results go.
+    /// For a function that Rust calls, where its results go.
     outbox: Option<Value>,
     /// Where the inputs and the results of a service go.
     pub buffer: StackSlot,
@@ -40,7 +40,7 @@ pub fn emit<'a>(
     module: &'a mut JITModule,
     ids: &'a [FuncId],
     function: &'a Graph,
-    is_first: bool,
+    is_outermost: bool,
 ) {
     let (entry, unwinding) = (builder.create_block(), builder.create_block());
     builder.append_block_params_for_function_params(entry);
@@ -61,7 +61,7 @@ pub fn emit<'a>(
         ids,
         function,
         run: parameters[0],
-        outbox: parameters.get(1).copied().filter(|_| is_first),
+        outbox: parameters.get(1).copied().filter(|_| is_outermost),
         values: vec![None; function.registers.len()],
         blocks: Vec::new(),
         callees: FxHashMap::default(),

@@ -27,7 +27,8 @@ use crate::run::{Attempt, Failed, Run};
 type Main = unsafe extern "C" fn(*mut Run, *mut u64) -> u8;
 
 pub struct MachineCode {
-    main: Main,
+    /// The functions that Rust calls, by their indices.
+    outermost: Vec<(usize, Main)>,
     /// The machine code points into their steps.
     functions: Vec<Graph>,
     /// Only dropping uses it.
@@ -53,7 +54,7 @@ fn signature(
     Signature { params, returns, call_conv: convention }
 }
 
-pub fn compile(functions: Vec<Graph>) -> Result<MachineCode, String> {
+pub fn compile(functions: Vec<Graph>, threaded: &[usize]) -> Result<MachineCode, String> {
     let flags = [
         // Its own passes would undo some of ours.
         ("opt_level", "none"),
@@ -64,9 +65,17 @@ pub fn compile(functions: Vec<Graph>) -> Result<MachineCode, String> {
     let builder = JITBuilder::with_flags(&flags, default_libcall_names());
     let mut module = JITModule::new(builder.map_err(|error| error.to_string())?);
     let native = module.isa().default_call_conv();
-    let mut signatures =
-        vec![signature(native, [types::I64; 2].into_iter(), [types::I8].into_iter())];
-    for function in &functions[1..] {
+    let is_outermost = |index: usize| index == 0 || threaded.contains(&index);
+    let mut signatures = Vec::new();
+    for (index, function) in functions.iter().enumerate() {
+        if is_outermost(index) {
+            signatures.push(signature(
+                native,
+                [types::I64; 2].into_iter(),
+                [types::I8].into_iter(),
+            ));
+            continue;
+        }
         let parameters =
             function.blocks[0].parameters.iter().map(|it| machine_type(function.registers[it.0]));
         let results = function.results.iter().copied().map(machine_type);
@@ -85,24 +94,26 @@ pub fn compile(functions: Vec<Graph>) -> Result<MachineCode, String> {
     for (index, signature) in signatures.into_iter().enumerate() {
         context.func.signature = signature;
         let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
-        function::emit(builder, &mut module, &ids, &functions[index], index == 0);
+        function::emit(builder, &mut module, &ids, &functions[index], is_outermost(index));
         module.define_function(ids[index], &mut context).map_err(|error| format!("{error:?}"))?;
         module.clear_context(&mut context);
     }
     module.finalize_definitions().map_err(|error| error.to_string())?;
     // SAFETY: it has that signature.
-    let main =
-        unsafe { std::mem::transmute::<*const u8, Main>(module.get_finalized_function(ids[0])) };
-    Ok(MachineCode { main, functions, module: Mutex::new(Some(module)) })
+    let address =
+        |id| unsafe { std::mem::transmute::<*const u8, Main>(module.get_finalized_function(id)) };
+    let outermost = [0].iter().chain(threaded).map(|&index| (index, address(ids[index]))).collect();
+    Ok(MachineCode { outermost, functions, module: Mutex::new(Some(module)) })
 }
 
 impl MachineCode {
-    /// The run is one of the code that this was compiled from.
-    pub fn run(&self, run: &mut Run, arguments: &[u64]) -> Attempt<Vec<u64>> {
+    /// The run is one of the code that this was compiled from, and the function one that Rust calls.
+    pub fn run(&self, function: usize, run: &mut Run, arguments: &[u64]) -> Attempt<Vec<u64>> {
+        let (_, main) = self.outermost.iter().find(|it| it.0 == function).ok_or(Failed)?;
         let mut words = arguments.to_vec();
-        words.resize(words.len().max(self.functions[0].results.len()), 0);
+        words.resize(words.len().max(self.functions[function].results.len()), 0);
         // SAFETY: the buffer has the arguments, and room for the results.
-        let has_failed = unsafe { (self.main)(run, words.as_mut_ptr()) };
+        let has_failed = unsafe { main(run, words.as_mut_ptr()) };
         if has_failed == 0 { Ok(words) } else { Err(Failed) }
     }
 }

@@ -54,7 +54,8 @@ impl Area {
     /// Or released.
     fn is_spare(&self) -> bool {
         // SAFETY: a large object starts with its prefix.
-        self.block.bytes == 0 || self.chunks.is_empty() && unsafe { *(self.block.start as *const usize) } == SPARE
+        self.block.bytes == 0
+            || self.chunks.is_empty() && unsafe { *(self.block.start as *const usize) } == SPARE
     }
 }
 
@@ -94,7 +95,18 @@ impl Heap {
     pub fn new() -> Self {
         let (unswept, empty, areas, spares) = Default::default();
         let (free, allowance) = ([[0; 2]; CLASSES], LEAST_GROWTH as isize);
-        Self { free, unswept, empty, areas, sorted: 0, spares, epoch: 0, held: 0, chunk_bytes: 0, allowance }
+        Self {
+            free,
+            unswept,
+            empty,
+            areas,
+            sorted: 0,
+            spares,
+            epoch: 0,
+            held: 0,
+            chunk_bytes: 0,
+            allowance,
+        }
     }
 
     pub fn wants_collection(&self) -> bool {

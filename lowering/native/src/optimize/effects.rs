@@ -101,7 +101,9 @@ impl Effects {
             Op::Service(Service::Sort(_)) => Memory::elements(Class::INT),
             Op::Service(Service::Product(element)) => Memory::elements(Class::Scalar(element)),
             Op::Service(Service::Resize { .. }) => Memory::HEADERS,
-            Op::Service(Service::Share | Service::Region { .. }) => Memory::ALL,
+            Op::Service(Service::Share | Service::Region { .. } | Service::Threads { .. }) => {
+                Memory::ALL
+            }
             _ => Memory::NONE,
         }
     }
@@ -116,9 +118,12 @@ impl Effects {
         let class = graph.registers[step.results.first()?.0];
         let header = |is_fixed| if is_fixed { Memory::NONE } else { Memory::HEADERS };
         Some(match step.op {
-            Op::Elementwise(_) | Op::Size(_) | Op::Address | Op::Global(_) | Op::GlobalCell(_) | Op::Within(_) => {
-                Memory::NONE
-            }
+            Op::Elementwise(_)
+            | Op::Size(_)
+            | Op::Address
+            | Op::Global(_)
+            | Op::GlobalCell(_)
+            | Op::Within(_) => Memory::NONE,
             Op::Length { is_fixed } => header(is_fixed),
             Op::Storage => Memory::HEADERS,
             Op::Machine(MachineOp::Data { is_fixed }) => header(is_fixed && !self.shares_storage),

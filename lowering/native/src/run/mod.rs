@@ -4,9 +4,11 @@ mod exchange;
 mod services;
 mod sorting;
 mod state;
+mod threads;
 
 use std::any::Any;
 use std::mem::offset_of;
+use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
 
 use julia_program::Failure;
@@ -58,7 +60,10 @@ pub struct Run<'a> {
     has_wide_values: bool,
     stop: Option<Stop>,
     panic: Option<Box<dyn Any + Send>>,
+    /// Whether it is in a loop that runs on several threads.
+    is_sharing: bool,
     pub code: &'a Code,
+    machine_code: Option<&'a MachineCode>,
     environment: &'a mut dyn Environment,
 }
 
@@ -68,32 +73,16 @@ pub(crate) fn execute(
     state: &mut State,
     environment: &mut dyn Environment,
 ) -> Result<Outcome, Stop> {
-    let has_wide_values = machine_code.is_none();
     let outcome = on_own_stack(|stack| {
         let mut globals = vec![[0; 2]; code.computed_globals.start];
         globals.append(&mut state.globals);
         globals.resize(code.computed_globals.end, [0; 2]);
         globals[RANDOM_STATE][0] = environment.random_state();
         globals[ENTROPY][0] = environment.entropy();
-        let mut run = Run {
-            heap: state.heap.take().unwrap_or_else(Heap::new),
-            stack_limit: stack.start,
-            fuel: 0,
-            globals_address: globals.as_mut_ptr().expose_provenance(),
-            globals,
-            roots: Vec::new(),
-            captures: Vec::new(),
-            first_node: state.first_node,
-            stack_top: stack.end,
-            room: CHECKED_FROM_BYTES,
-            trips: i64::MAX,
-            has_wide_values,
-            stop: None,
-            panic: None,
-            code,
-            environment,
-        };
-        let outcome = run.call(call, machine_code.as_ref());
+        let heap = state.heap.take().unwrap_or_else(Heap::new);
+        let mut run = Run::new(code, machine_code.as_ref(), heap, globals, stack, environment);
+        run.first_node = state.first_node;
+        let outcome = run.call(call);
         state.globals = run.globals.split_off(code.computed_globals.start);
         (state.heap, state.first_node) = (Some(run.heap), run.first_node);
         if let Some(payload) = run.panic.take() {
@@ -113,21 +102,51 @@ pub(crate) fn execute(
     })?
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    fn new(
+        code: &'a Code,
+        machine_code: Option<&'a MachineCode>,
+        heap: Heap,
+        mut globals: Vec<Word>,
+        stack: Range<usize>,
+        environment: &'a mut dyn Environment,
+    ) -> Self {
+        Self {
+            heap,
+            stack_limit: stack.start,
+            fuel: 0,
+            globals_address: globals.as_mut_ptr().expose_provenance(),
+            globals,
+            roots: Vec::new(),
+            captures: Vec::new(),
+            first_node: 0,
+            stack_top: stack.end,
+            room: CHECKED_FROM_BYTES,
+            trips: i64::MAX,
+            has_wide_values: machine_code.is_none(),
+            stop: None,
+            panic: None,
+            is_sharing: false,
+            code,
+            machine_code,
+            environment,
+        }
+    }
+
     /// Where machine code finds these.
     pub const FREE_ROOM: usize = offset_of!(Run, heap) + Heap::FREE_ROOM;
     pub const STACK_LIMIT: usize = offset_of!(Run, stack_limit);
     pub const FUEL: usize = offset_of!(Run, fuel);
     pub const GLOBALS: usize = offset_of!(Run, globals_address);
 
-    fn call(&mut self, call: Call, machine_code: Option<&MachineCode>) -> Attempt<Outcome> {
+    fn call(&mut self, call: Call) -> Attempt<Outcome> {
         // The arguments of earlier calls may be all that was ever allocated.
         self.collect_if_due()?;
         let arguments = self.import_arguments(call)?;
         let words: Vec<_> = arguments.iter().flat_map(|it| it.1.iter().copied()).collect();
         self.roots.extend(words.iter().map(|&word| [word, 0]));
-        let results = match machine_code {
-            Some(machine_code) => machine_code.run(self, &words)?,
+        let results = match self.machine_code {
+            Some(machine_code) => machine_code.run(0, self, &words)?,
             None => interpreter::run(self, &words)?,
         };
         Ok(self.export_outcome(&arguments, &results))

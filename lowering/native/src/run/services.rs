@@ -93,6 +93,9 @@ impl Run<'_> {
                 let message = unsafe { formatted(formats, elements, words) };
                 return Err(self.throw(exception, String::from_utf8_lossy(&message)));
             }
+            &Service::Threads { function, draws_numbers } => {
+                self.run_threaded(function, &words[..count], draws_numbers)?
+            }
             Service::Catch(names) => (words[0], words[1]) = self.catch(names)?,
             Service::Rethrow => {
                 let failure = Failure::decode(&array(words, 0).to_bytes(1));

@@ -8,11 +8,12 @@ mod primitives;
 mod records;
 mod solves;
 mod tape;
+mod threads;
 mod unused;
 mod walks;
 mod windows;
 
-use julia_program::analysis::{Plan, Region, SlotType, TypeId, Types};
+use julia_program::analysis::{Independence, Plan, Region, SlotType, TypeId, Types};
 use julia_program::{
     self as program, Action, Block, Comparison, End, Format, FunctionId, Operand, Piece, Primitive,
     Program, Role, SiteId, Slot, StateUse, Statement, Style, Throw,
@@ -36,6 +37,8 @@ struct Translator<'p> {
     program: &'p Program,
     types: &'p Types,
     plan: Plan,
+    /// The loops that may run on several threads.
+    threaded: FxHashMap<FunctionId, Independence>,
     options: Options,
     inlining: Inlining,
     rooms: records::Rooms,
@@ -70,6 +73,7 @@ pub fn translate(
     program: &Program,
     types: &Types,
     plan: Plan,
+    threaded: FxHashMap<FunctionId, Independence>,
     options: Options,
 ) -> (Code, Vec<Program>) {
     let mut first_globals = vec![RESERVED_GLOBALS + program.sizes.len()];
@@ -80,8 +84,13 @@ pub fn translate(
         program,
         types,
         inlining: Inlining::new(program, &plan),
-        rooms: if options.is_compiled { records::plan_rooms(program, types) } else { Default::default() },
+        rooms: if options.is_compiled {
+            records::plan_rooms(program, types)
+        } else {
+            Default::default()
+        },
         plan,
+        threaded,
         options,
         functions: vec![Function::default()],
         indices: FxHashMap::default(),
@@ -98,6 +107,8 @@ pub fn translate(
     while let Some(id) = translator.pending.pop() {
         translator.function(id);
     }
+    let threaded =
+        translator.threaded.keys().filter_map(|id| translator.indices.get(id)).copied().collect();
     let Translator { functions, first_globals, traces, regions, mut plan, is_complete, .. } =
         translator;
     let mut traces: Vec<_> = traces.into_iter().collect();
@@ -106,6 +117,7 @@ pub fn translate(
     let code = Code {
         functions,
         computed_globals: first_globals[0]..first_globals[program.globals.len()],
+        threaded,
         sites: program.sites.clone(),
         traces: traces.into_iter().map(|entry| entry.0).collect(),
         mutated_parameters: (0..program.parameters.len()).filter(is_mutated).collect(),
@@ -222,6 +234,9 @@ impl<'p> Translator<'p> {
         if self.plan.regions.contains_key(&id) {
             return self.call_region(id, arguments);
         }
+        if self.threaded.contains_key(&id) {
+            return self.call_on_threads(id, arguments);
+        }
         let unrolled = self.unrolling.take_if(|own| *own == id);
         if unrolled.is_some() {
             self.tick();
@@ -237,13 +252,17 @@ impl<'p> Translator<'p> {
         self.builder.place(exit)
     }
 
-    fn call_apart(&mut self, id: FunctionId, arguments: Vec<Input>) -> Vec<Input> {
-        let index = *self.indices.entry(id).or_insert_with(|| {
+    /// Of a function that is not inlined.
+    fn index_of(&mut self, id: FunctionId) -> usize {
+        *self.indices.entry(id).or_insert_with(|| {
             self.pending.push(id);
             self.functions.push(Function::default());
             self.functions.len() - 1
-        });
-        let results = self.signature(id).1;
+        })
+    }
+
+    fn call_apart(&mut self, id: FunctionId, arguments: Vec<Input>) -> Vec<Input> {
+        let (index, results) = (self.index_of(id), self.signature(id).1);
         self.builder.step(Op::Call(index), arguments, &results)
     }
 

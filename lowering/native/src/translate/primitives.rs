@@ -44,9 +44,9 @@ impl Translator<'_> {
                 }];
             }
             NewCell => match self.fill_cell(results[0], inputs[0]) {
- Some(cell) => return vec![cell],
- None => Op::NewRecord,
- },
+                Some(cell) => return vec![cell],
+                None => Op::NewRecord,
+            },
             Load | Store | Reshape { .. } | Resize { .. }
                 if !matches!(inputs[0], Input::Register(_)) =>
             {

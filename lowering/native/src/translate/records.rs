@@ -42,7 +42,8 @@ fn first_cell(types: &Types, id: FunctionId, parts: &[Operand]) -> Option<usize>
 impl Translator<'_> {
     /// How to make a box of these parts.
     pub(super) fn boxing(&self, parts: &[Operand], inputs: &[Input]) -> Op {
-        let cell = first_cell(self.types, self.frame.id, parts).filter(|&at| inputs[at].register().is_some());
+        let cell = first_cell(self.types, self.frame.id, parts)
+            .filter(|&at| inputs[at].register().is_some());
         match cell.and_then(|at| Some((at, *self.rooms.get(&self.type_of(parts[at]))?))) {
             Some((cell, room)) if parts.len() <= room => Op::BoxBeside { cell, room },
             _ => Op::NewRecord,
@@ -60,7 +61,13 @@ impl Translator<'_> {
             return;
         };
         let neighbours = rest.iter().take_while(|it| {
-            matches!(it.action, Action::Primitive(Primitive::NewCell | Primitive::Box { .. } | Primitive::Elementwise(_), _))
+            matches!(
+                it.action,
+                Action::Primitive(
+                    Primitive::NewCell | Primitive::Box { .. } | Primitive::Elementwise(_),
+                    _
+                )
+            )
         });
         let others = neighbours.filter_map(cell_of).take_while(|&it| room_of(it).is_none());
         let cells: Vec<_> = [first].into_iter().chain(others.take(MOST_FIELDS)).collect();

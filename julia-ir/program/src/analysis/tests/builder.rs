@@ -159,7 +159,17 @@ impl Body {
             jump(repeat, &[b.add(counter, int(1)), next])
         });
         let (carried, initial) = (slots.into(), vec![int(0), initial]);
-        let looped = Loop { carried, initial, condition, body, test, repeat, leave, unroll: false };
+        let looped = Loop {
+            carried,
+            initial,
+            condition,
+            body,
+            test,
+            repeat,
+            leave,
+            unroll: false,
+            is_threaded: false,
+        };
         self.push::<2>(Action::Loop(Box::new(looped)))[1]
     }
 
