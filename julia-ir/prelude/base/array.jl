@@ -246,7 +246,8 @@ iszero(A::AbstractArray) = all(iszero.(A))
 isequal(A::AbstractArray, B::AbstractArray) = size(A) == size(B) && all_pairs(isequal, A, B)
 
 # Sizes may differ where this is never reached, so it must not check them.
-all_pairs(f, A, B) =
+all_pairs(f, A, B) = may_be_missing(eltype(A)) || may_be_missing(eltype(B)) ?
+    all(k -> f(nth(A, k), nth(B, k)), 1:length(A)) :
     all(Core.tabulate((indices...) -> f(at(A, indices...), at(B, indices...)), size(A), Bool))
 
 # `===` for an immutable array.

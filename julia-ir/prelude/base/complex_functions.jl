@@ -166,7 +166,7 @@ tanh(z::Complex) = holomorphic(complex_tanh, (z, _) -> inv(cosh(z))^2, float(z))
 function complex_tanh(z::Complex{T}) where {T}
     x, y = reim(z)
     isnan(x) & iszero(y) && return z
-    if abs(x) > (T === Float32 ? 22.35f0 : 177.6f0)
+    if abs(x) > (T === Float32 ? 22.35f0 : T === BigFloat ? 1f18 : 177.6f0)
         return Complex(sign(x), flipsign(zero(y), isfinite(y) ? sin(2y) : y))
     end
     s, c = sincos(y)

@@ -18,7 +18,8 @@ allocate(::Type{T}, sizes) where {T} =
 (::Type{Array{T,N}})(::UndefInitializer, sizes::NTuple{N,Any}) where {T,N} = Array{T}(undef, sizes)
 (::Type{A})(::UndefInitializer, sizes::Integer...) where {A<:Array} = A(undef, sizes)
 (::Type{Vector{T}})() where {T} = allocate(T, (0,))
-(::Type{A})(::Nothing, sizes::Integer...) where {A<:Array} = fill!(A(undef, sizes), nothing)
+(::Type{A})(x::Union{Nothing,Missing}, sizes::Integer...) where {A<:Array} =
+    fill!(A(undef, sizes), x)
 (::Type{Vector})() = Any[]
 (::Type{Array{T,N}})(A::AbstractArray{S,N}) where {T,N,S} = Core.copy(dense(T, A))
 (::Type{Array{T}})(A::AbstractArray) where {T} = Core.copy(dense(T, A))

@@ -30,7 +30,6 @@ unsupported(what, instead) = Core.refuse(string("not supported: ", what), instea
 
 identity(x) = x
 isnothing(x) = x === nothing
-ismissing(x) = false
 are_identical(x, y) = x === y
 !==(x, y) = !(x === y)
 const ≢ = !==

@@ -65,16 +65,16 @@ function compare_exactly(op, i::I, x::F) where {I,F}
     rounded, wide = Float64(i), Float64(x)
     sizeof(I) < 8 && return op(rounded, wide)
     is_past_range = rounded == Float64(typemax(I))
-    on_tie = ifelse(is_past_range, op(0, 1), op(i, Core.convert(I, rounded)))
+    on_tie = ifelse(is_past_range, op(0, 1), op(i, unsafe_trunc(I, rounded)))
     return ifelse(rounded == wide, on_tie, op(rounded, wide))
 end
 
-==(i::BitInteger, x::HardwareFloat) = compare_exactly(==, i, x)
-<(i::BitInteger, x::HardwareFloat) = compare_exactly(<, i, x)
-<=(i::BitInteger, x::HardwareFloat) = compare_exactly(<=, i, x)
-==(x::HardwareFloat, i::BitInteger) = compare_exactly(==, i, x)
-<(x::HardwareFloat, i::BitInteger) = compare_exactly(>, i, x)
-<=(x::HardwareFloat, i::BitInteger) = compare_exactly(>=, i, x)
+==(i::FixedInteger, x::HardwareFloat) = compare_exactly(==, i, x)
+<(i::FixedInteger, x::HardwareFloat) = compare_exactly(<, i, x)
+<=(i::FixedInteger, x::HardwareFloat) = compare_exactly(<=, i, x)
+==(x::HardwareFloat, i::FixedInteger) = compare_exactly(==, i, x)
+<(x::HardwareFloat, i::FixedInteger) = compare_exactly(>, i, x)
+<=(x::HardwareFloat, i::FixedInteger) = compare_exactly(>=, i, x)
 
 # The total order: -0.0 before 0.0, and NaN last.
 

@@ -62,7 +62,7 @@ function exponent(x::HardwareFloat)
     return binary_exponent(x)
 end
 
-function exponent(n::BitInteger)
+function exponent(n::FixedInteger)
     iszero(n) && throw(DomainError(n, "zero has no exponent"))
     return bit_count(typeof(n)) - 1 - leading_zeros(unsigned(abs(n)))
 end

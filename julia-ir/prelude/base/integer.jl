@@ -34,21 +34,21 @@ end
 /(x::Integer, y::Integer) = float(x) / float(y)
 rem(x::Integer, ::Type{T}) where {T<:BitInteger} = Core.convert(T, x)
 rem(x::Integer, ::Type{Bool}) = isodd(x)
-mod(x::Integer, ::Type{T}) where {T<:BitInteger} = x % T
+mod(x::Integer, ::Type{T}) where {T<:FixedInteger} = x % T
 
-==(x::BitSigned, y::BitUnsigned) = (x >= zero(x)) & (unsigned(x) == y)
-<(x::BitSigned, y::BitUnsigned) = (x < zero(x)) | (unsigned(x) < y)
-<=(x::BitSigned, y::BitUnsigned) = (x < zero(x)) | (unsigned(x) <= y)
-==(x::BitUnsigned, y::BitSigned) = y == x
-<(x::BitUnsigned, y::BitSigned) = !(y <= x)
-<=(x::BitUnsigned, y::BitSigned) = !(y < x)
+==(x::FixedSigned, y::FixedUnsigned) = (x >= zero(x)) & (unsigned(x) == y)
+<(x::FixedSigned, y::FixedUnsigned) = (x < zero(x)) | (unsigned(x) < y)
+<=(x::FixedSigned, y::FixedUnsigned) = (x < zero(x)) | (unsigned(x) <= y)
+==(x::FixedUnsigned, y::FixedSigned) = y == x
+<(x::FixedUnsigned, y::FixedSigned) = !(y <= x)
+<=(x::FixedUnsigned, y::FixedSigned) = !(y < x)
 
-typemin(::Type{T}) where {T<:Union{Bool,BitUnsigned}} = zero(T)
-typemin(::Type{T}) where {T<:BitSigned} = one(T) << (bit_count(T) - 1)
-typemax(::Type{T}) where {T<:Union{Bool,BitInteger}} = ~typemin(T)
+typemin(::Type{T}) where {T<:Union{Bool,FixedUnsigned}} = zero(T)
+typemin(::Type{T}) where {T<:FixedSigned} = one(T) << (bit_count(T) - 1)
+typemax(::Type{T}) where {T<:Union{Bool,FixedInteger}} = ~typemin(T)
 abs(x::BitSigned) = Core.abs(x)
 abs(x::Union{Bool,BitUnsigned}) = x
-unsigned_abs(x::Real) = x isa BitSigned ? unsigned(abs(x)) : abs(x)
+unsigned_abs(x::Real) = x isa FixedSigned ? unsigned(abs(x)) : abs(x)
 isodd(x::Integer) = (x & one(x)) != zero(x)
 iseven(x::Integer) = !isodd(x)
 isinteger(::Integer) = true
@@ -63,13 +63,15 @@ function div(x::T, y::T) where {T<:BitInteger}
 end
 
 rem(x::T, y::T) where {T<:BitInteger} = y == zero(T) ? throw(DivideError()) : Core.remainder(x, y)
+unchecked_div(x::BitInteger, y) = Core.divide(x, y)
+unchecked_rem(x::BitInteger, y) = Core.remainder(x, y)
 div(x::Bool, y::Bool) = y ? x : throw(DivideError())
 rem(x::Bool, y::Bool) = y ? false : throw(DivideError())
 mod(x::Bool, y::Bool) = rem(x, y)
 fld(x::Bool, y::Bool) = div(x, y)
 cld(x::Bool, y::Bool) = div(x, y)
 
-function mod(x::T, y::T) where {T<:BitInteger}
+function mod(x::T, y::T) where {T<:FixedInteger}
     r = rem(x, y)
     return T <: Unsigned ? r : ifelse((r != zero(T)) & ((r < zero(T)) != (y < zero(T))), r + y, r)
 end
@@ -87,12 +89,12 @@ function cld(x::Integer, y::Integer)
 end
 
 # With mixed signs, a quotient or a remainder takes the dividend's sign, and `mod` the divisor's.
-div(x::BitSigned, y::BitUnsigned) = flipsign(signed(div(unsigned(abs(x)), y)), x)
-div(x::BitUnsigned, y::BitSigned) = unsigned(flipsign(signed(div(x, unsigned(abs(y)))), y))
-rem(x::BitSigned, y::BitUnsigned) = flipsign(signed(rem(unsigned(abs(x)), y)), x)
-rem(x::BitUnsigned, y::BitSigned) = rem(x, unsigned(abs(y)))
-mod(x::BitSigned, y::BitUnsigned) = (r = rem(x, y); unsigned(r) + ifelse(r < 0, y, zero(y)))
-mod(x::BitUnsigned, y::BitSigned) =
+div(x::FixedSigned, y::FixedUnsigned) = flipsign(signed(div(unsigned(abs(x)), y)), x)
+div(x::FixedUnsigned, y::FixedSigned) = unsigned(flipsign(signed(div(x, unsigned(abs(y)))), y))
+rem(x::FixedSigned, y::FixedUnsigned) = flipsign(signed(rem(unsigned(abs(x)), y)), x)
+rem(x::FixedUnsigned, y::FixedSigned) = rem(x, unsigned(abs(y)))
+mod(x::FixedSigned, y::FixedUnsigned) = (r = rem(x, y); unsigned(r) + ifelse(r < 0, y, zero(y)))
+mod(x::FixedUnsigned, y::FixedSigned) =
     (r = signed(rem(x, y)); r + ifelse((y < 0) & (r != 0), y, zero(y)))
 
 # What the quotient leaves, which has the common type even where `mod` has not.
@@ -104,7 +106,7 @@ divrem(x::Integer, y::Integer, mode::Union{RoundingMode{:Down},RoundingMode{:Up}
 
 function shift(x::T, count::Integer, forward, backward) where {T}
     width = bit_count(T)
-    amount = count isa Unsigned ? Core.convert(Int, min(count, 0x40)) : Int(count)
+    amount = count isa Unsigned ? min(count, 0x40) % Int : Int(count)
     ahead = forward(x, Core.convert(T, min(max(amount, 0), width)))
     behind = backward(x, Core.convert(T, -max(min(amount, 0), -width)))
     return ifelse(amount >= 0, ahead, behind)
@@ -119,8 +121,8 @@ widen_bool(x) = x isa Bool ? Int(x) : x
     shift(widen_bool(x), count, Core.shift_right_logical, Core.shift_left)
 
 count_ones(x::BitInteger) = Core.convert(Int, Core.count_ones(x))
-count_zeros(x::BitInteger) = count_ones(~x)
+count_zeros(x::FixedInteger) = count_ones(~x)
 leading_zeros(x::BitInteger) = Core.convert(Int, Core.leading_zeros(x))
-leading_ones(x::BitInteger) = leading_zeros(~x)
-trailing_zeros(x::BitInteger) = count_ones(~x & (x - one(x)))
-trailing_ones(x::BitInteger) = trailing_zeros(~x)
+leading_ones(x::FixedInteger) = leading_zeros(~x)
+trailing_zeros(x::FixedInteger) = count_ones(~x & (x - one(x)))
+trailing_ones(x::FixedInteger) = trailing_zeros(~x)

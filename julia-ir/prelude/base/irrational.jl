@@ -20,7 +20,7 @@ split_constant(::Irrational{:catalan}) = (0.915965594177219, 3.747558421514984e-
 printed(::Irrational{name}) where {name} = string(name)
 
 promote_rule(::Type{<:AbstractIrrational}, ::Type{T}) where {T<:Real} =
-    T <: AbstractFloat ? T : Float64
+    T <: AbstractFloat ? T : T <: BigReal ? BigFloat : Float64
 float(::Type{<:AbstractIrrational}) = Float64
 zero(::Type{<:AbstractIrrational}) = false
 one(::Type{<:AbstractIrrational}) = true
@@ -47,8 +47,9 @@ isinteger(::AbstractIrrational) = false
 ==(::AbstractIrrational, ::Real) = false
 ==(::Real, ::AbstractIrrational) = false
 <(x::AbstractIrrational, y::AbstractIrrational) = Float64(x) < Float64(y)
-<(x::Real, y::AbstractIrrational) = Float64(x) - split_constant(y)[1] < split_constant(y)[2]
-<(x::AbstractIrrational, y::Real) = split_constant(x)[2] < Float64(y) - split_constant(x)[1]
+is_below_constant(x, y) = Float64(x) - split_constant(y)[1] < split_constant(y)[2]
+<(x::Real, y::AbstractIrrational) = is_below_constant(x, y)
+<(x::AbstractIrrational, y::Real) = !is_below_constant(y, x) & !isnan(y)
 <=(x::AbstractIrrational, y::AbstractIrrational) = Float64(x) <= Float64(y)
 <=(x::Real, y::AbstractIrrational) = x < y
 <=(x::AbstractIrrational, y::Real) = x < y

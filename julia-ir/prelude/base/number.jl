@@ -108,7 +108,7 @@ literal_pow(f, x, ::Val{p}) where {p} = f(x, p)
 function literal_pow(::typeof(^), x, ::Val{p}) where {p}
     x isa Primitive && p == 2 && return x * x
     x isa Primitive && p == 3 && return x * x * x
-    x isa HardwareFloat && p < -2 && return x^p
+    x isa AbstractFloat && p < -2 && return x^p
     x isa BitInteger && p < 0 && return float(x)^p
     return p == -1 ? inv(x) : p < 0 ? inv(x)^(-p) : x^p
 end

@@ -19,15 +19,15 @@ overflow_error(x, op, y) =
 checked_add(x::Integer, y::Integer) = checked_add(promote(widen_bool(x), widen_bool(y))...)
 checked_sub(x::Integer, y::Integer) = checked_sub(promote(widen_bool(x), widen_bool(y))...)
 checked_mul(x::Integer, y::Integer) = checked_mul(promote(widen_bool(x), widen_bool(y))...)
-checked_add(x::T, y::T) where {T<:BitInteger} =
+checked_add(x::T, y::T) where {T<:FixedInteger} =
     (x + y < x) == (y < zero(T)) ? x + y : overflow_error(x, "+", y)
-checked_sub(x::T, y::T) where {T<:BitInteger} =
+checked_sub(x::T, y::T) where {T<:FixedInteger} =
     (x - y > x) == (y < zero(T)) ? x - y : overflow_error(x, "-", y)
 checked_neg(x::Integer) = checked_sub(zero(x), x)
 checked_abs(x::Integer) = x isa Signed && x < zero(x) ? checked_neg(x) : x
 
 # A product that wrapped is off by a whole period, which even an estimate shows.
-function checked_mul(x::T, y::T) where {T<:BitInteger}
+function checked_mul(x::T, y::T) where {T<:FixedInteger}
     wraps = abs(Float64(x) * Float64(y) - Float64(x * y)) > Float64(typemax(T)) / 2
     return wraps ? overflow_error(x, "*", y) : x * y
 end
@@ -36,19 +36,20 @@ widemul(x::Number, y::Number) = widen(x) * widen(y)
 
 # Divisors.
 
-function gcd(x::T, y::T) where {T<:BitInteger}
-    divide((a, b)) = (b, Core.remainder(a, b))
+function gcd(x::T, y::T) where {T<:FixedInteger}
+    divide((a, b)) = (b, unchecked_rem(a, b))
     return checked_abs(advance_until(pair -> iszero(pair[2]), divide, (x, y))[1])
 end
 
-lcm(x::T, y::T) where {T<:BitInteger} =
-    iszero(x) | iszero(y) ? zero(T) : checked_abs(checked_mul(x, Core.divide(y, gcd(x, y))))
+lcm(x::T, y::T) where {T<:FixedInteger} =
+    iszero(x) | iszero(y) ? zero(T) : checked_abs(checked_mul(x, unchecked_div(y, gcd(x, y))))
 
 gcd(x::Bool, y::Bool) = x | y
 lcm(x::Bool, y::Bool) = x & y
 gcd(x::Real, y::Real) = on_magnitudes(gcd, x, y)
 lcm(x::Real, y::Real) = on_magnitudes(lcm, x, y)
-has_mixed_signs(x, y) = x isa Signed && y isa Unsigned || x isa Unsigned && y isa Signed
+has_mixed_signs(x, y) =
+    x isa FixedSigned && y isa Unsigned || x isa Unsigned && y isa FixedSigned
 on_magnitudes(op, x, y) =
     has_mixed_signs(x, y) ? promoted(op, abs(x), abs(y)) : promoted(op, x, y)
 gcd(x::Integer) = checked_abs(x)
@@ -59,9 +60,12 @@ gcd(A::AbstractArray{T}) where {T<:Real} = foldl(gcd, A; init=zero(T))
 lcm(A::AbstractArray{T}) where {T<:Real} = foldl(lcm, A; init=one(T))
 
 # Each row is `(r, u, v)` with `r == u * x + v * y`.
-function gcdx(x::T, y::T) where {T<:BitInteger}
+function gcdx(x::T, y::T) where {T<:Union{FixedInteger,BigInt}}
     iszero(x) & iszero(y) && return (zero(T), zero(T), zero(T))
-    divide((row, next)) = (next, map((a, b) -> a - Core.divide(row[1], next[1]) * b, row, next))
+    function divide((row, next))
+        quotient = unchecked_div(row[1], next[1])
+        return next, map((a, b) -> a - quotient * b, row, next)
+    end
     start = ((x, one(T), zero(T)), (y, zero(T), one(T)))
     row = advance_until(rows -> iszero(rows[2][1]), divide, start)[1]
     return map(entry -> flipsign(entry, row[1]), row)
@@ -77,10 +81,13 @@ end
 
 # Modular arithmetic.
 
+as_modulus(m) = (m isa WideInteger ? UInt128 : UInt64)(unsigned_abs(m))
+
 function invmod(n::Integer, m::Integer)
     iszero(m) && throw(DomainError(m, "nothing has an inverse modulo zero"))
-    modulus = UInt64(unsigned_abs(m))
-    divisor, factor, _ = gcdx(mod(n, modulus), modulus)
+    has_big(n, m) && return big_invmod(n, m)
+    modulus = as_modulus(m)
+    divisor, factor, _ = gcdx(oftype(modulus, mod(n, modulus)), modulus)
     divisor == 1 || throw(DomainError((n, m), string("they share the factor ", divisor)))
     # The factor is at most half the modulus, and has wrapped around if it is negative.
     inverse = mod(signed(factor), modulus)
@@ -90,8 +97,8 @@ end
 add_modulo(x, y, m) = ifelse(x >= m - y, x - (m - y), x + y)
 
 # By doubling, where the product might not fit.
-function multiply_modulo(x::UInt64, y::UInt64, m::UInt64)
-    m <= 0x0000000100000000 && return Core.remainder(x * y, m)
+function multiply_modulo(x::T, y::T, m::T) where {T}
+    m <= one(T) << (bit_count(T) >> 1) && return unchecked_rem(x * y, m)
     total = zero(m)
     while !iszero(y)
         total = ifelse(isodd(y), add_modulo(total, x, m), total)
@@ -101,8 +108,9 @@ function multiply_modulo(x::UInt64, y::UInt64, m::UInt64)
 end
 
 function powermod(x::Integer, p::Integer, m::T) where {T<:Integer}
-    modulus = UInt64(unsigned_abs(m))
-    base = UInt64(mod(p < 0 ? invmod(x, m) : x, modulus))
+    (has_big(x, p) || m isa BigInt) && return big_powermod(x, p, m)
+    modulus = as_modulus(m)
+    base = oftype(modulus, mod(p < 0 ? invmod(x, m) : x, modulus))
     result, remaining = rem(one(modulus), modulus), unsigned(abs(p))
     while !iszero(remaining)
         isodd(remaining) && (result = multiply_modulo(result, base, modulus))
@@ -125,7 +133,7 @@ end
 
 binomial(n::Integer, k::Integer) = promoted(binomial, n, k)
 
-function binomial(n::T, k::T) where {T<:BitInteger}
+function binomial(n::T, k::T) where {T<:FixedInteger}
     top = ifelse(n < 0, k - n - one(T), n)
     (k < 0) | (k > top) && return zero(T)
     count = min(k, top - k)
@@ -169,7 +177,7 @@ end
 # A power of two has the type of an integer `x`, and any other power that of its base.
 function nextpow(base::Real, x::Real)
     check_power_arguments(base, x, !(x <= 0))
-    if x isa BitInteger && base == 2
+    if x isa Union{FixedInteger,BigInt} && base == 2
         power = one(x) << bit_length(x - one(x))
         return power > 0 ? power : overflow_error(oftype(x, 2), "^", bit_length(x))
     end
@@ -185,7 +193,7 @@ end
 
 function prevpow(base::Real, x::Real)
     check_power_arguments(base, x, !(x < 1))
-    x isa BitInteger && base == 2 && return one(x) << (bit_length(x) - 1)
+    x isa Union{FixedInteger,BigInt} && base == 2 && return one(x) << (bit_length(x) - 1)
     if base isa Integer
         check_reach(base, x)
         limit = trunc(typeof(base), x) ÷ base
@@ -216,12 +224,14 @@ split_digit(n, base) = base > 0 ? (rem(n, base), div(n, base)) : (mod(n, -base),
 
 # An unsigned number has negative quotients in a negative base, so the first step leaves its type.
 function first_split(n, base::Int)
-    n isa UInt64 || return split_digit(Int(n), base)
+    n isa Union{UInt64,UInt128} || return split_digit(n isa LongInteger ? n : Int(n), base)
     rest, digit = divrem(n, unsigned_abs(base))
     return signed(digit), flipsign(signed(rest), base)
 end
 
-function ndigits(n::Integer; base::Integer=10, pad::Integer=1)
+ndigits(n::Integer; base::Integer=10, pad::Integer=1) = count_digits(n, base, pad)
+
+function count_digits(n, base, pad)
     check_base(base)
     shorten((rest, count)) = (split_digit(rest, Int(base))[2], count + 1)
     start = (first_split(n, Int(base))[2], Int(!iszero(n)))
@@ -246,7 +256,7 @@ end
 
 # Bits.
 
-bitrotate(x::T, count::Integer) where {T<:BitInteger} =
+bitrotate(x::T, count::Integer) where {T<:FixedInteger} =
     (k = mod(count, bit_count(T)); (x << k) | (x >>> (bit_count(T) - k)))
 
 # Swaps neighbouring groups of `width` bits, then groups twice as wide, and so on.

@@ -12,7 +12,7 @@ log_parts(level, origin, most, parts...) =
     Core.log_record(level, origin, most, Core.string(map(printed, parts)...))
 
 repr(x) = Core.string(printed(x))
-repr(x::Union{Primitive,String,Symbol}) = Core.shown(x)
+repr(x::Union{Primitive,WideInteger,String,Symbol}) = Core.shown(x)
 
 printed(A::Array) = Core.shown(A)
 printed(v::Vector{Any}) = string("Any[", join((repr(x) for x in v), ", "), "]")

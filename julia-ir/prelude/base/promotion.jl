@@ -28,7 +28,7 @@ function promote_type(T::Type, S::Type)
     return agreed === Union{} ? typejoin(T, S) : agreed
 end
 
-promote_rule(::Type, ::Type) = Union{}
+promote_rule(T::Type, S::Type) = may_be_missing(T) ? promote_with_missing(T, S) : Union{}
 promote_rule(::Type{Nothing}, T::Type) = Union{Nothing,T}
 typejoin(T::Type, S::Type) = S <: T ? T : T <: S ? S : typejoin(supertype(T), S)
 

@@ -57,6 +57,7 @@ end
 function step_range(from::Integer, step::Integer, to::Integer)
     start, stop = promote(from, to)
     T = step isa typeof(start) ? typeof(start) : typeof(start + zero(step))
+    T <: LongInteger && return long_window(T(start), step, T(stop))
     gap = Core.convert(Int, stop) - Core.convert(Int, start)
     is_backwards = stop < start
     has_wrapped = Core.is_constant(is_backwards) && Core.is_constant(gap) &&
@@ -169,6 +170,7 @@ end
 in(x::Real, r::AbstractUnitRange) = isinteger(x) & (first(r) <= x) & (x <= last(r))
 
 function in(x::Integer, r::Union{StepRange,CountedRange})
+    eltype(r) <: LongInteger && return is_in_long_range(x, r)
     isempty(r) && return false
     low, high = minmax(first(r), last(r))
     low <= x <= high || return false
@@ -178,7 +180,8 @@ end
 
 function ==(a::OrdinalRange, b::OrdinalRange)
     is_short = length(a) <= 1
-    return (length(a) == length(b)) &
+    has_same_end = !(eltype(a) <: LongInteger) || isempty(a) || last(a) == last(b)
+    return (length(a) == length(b)) & has_same_end &
            (isempty(a) | (first(a) == first(b)) & (is_short | (step(a) == step(b))))
 end
 

@@ -29,6 +29,7 @@ end
     already_reduced(T, numerator(x), denominator(x))
 
 function (::Type{Rational{T}})(x::AbstractFloat) where {T}
+    (T === BigInt || x isa BigFloat) && return Rational{T}(exact_fraction(x))
     nearest = rationalize(T, x; tol=0)
     return oftype(x, nearest) == x ? nearest : throw(InexactError(:convert, Rational{T}, x))
 end
@@ -58,7 +59,7 @@ end
 
 promote_rule(::Type{Rational{T}}, ::Type{S}) where {T,S<:Integer} = Rational{promote_type(T, S)}
 promote_rule(::Type{Rational{T}}, ::Type{Rational{S}}) where {T,S} = Rational{promote_type(T, S)}
-promote_rule(::Type{Rational{T}}, ::Type{S}) where {T,S<:AbstractFloat} = S
+promote_rule(::Type{Rational{T}}, ::Type{S}) where {T,S<:AbstractFloat} = promote_type(T, S)
 widen(::Type{Rational{T}}) where {T} = Rational{widen(T)}
 typemax(::Type{Rational{T}}) where {T} = already_reduced(one(T), zero(T))
 typemin(::Type{Rational{T}}) where {T} = T <: Signed ? -typemax(Rational{T}) : zero(Rational{T})
@@ -153,6 +154,7 @@ end
 
 function is_fraction_below(x::Rational, y::Rational)
     (x.den == y.den) | (signbit(x) != signbit(y)) && return x.num < y.num
+    (has_long_parts(x) || has_long_parts(y)) && return is_long_fraction_below(x, y)
     left, right = wide_product(x.num, y.den), wide_product(y.num, x.den)
     return signbit(x) ? right < left : left < right
 end
@@ -166,6 +168,7 @@ end
 
 # Rounding decides unless the two are close, and then their cross products fit in 128 bits.
 function compare_fraction(op, x, y)
+    (has_long_parts(x) || y isa BigFloat) && return compare_long_fraction(op, x, y)
     rounded, wide = Float64(x), Float64(y)
     abs(rounded - wide) < 1e-12 * abs(wide) || return op(rounded, wide)
     fraction, scale = frexp(wide)
@@ -203,7 +206,7 @@ end
 
 rationalize(x::Real; keywords...) = x isa Exact ? Rational(x) : rationalize(Int, x; keywords...)
 rationalize(::Type{T}, n::Integer; tol=0) where {T<:Integer} =
-    typemin(T) <= n <= typemax(T) ? Rational{T}(n) : infinite_fraction(T, n)
+    T === BigInt || typemin(T) <= n <= typemax(T) ? Rational{T}(n) : infinite_fraction(T, n)
 
 function infinite_fraction(::Type{T}, x) where {T}
     return already_reduced(x < 0 ? checked_neg(one(T)) : one(T), zero(T))

@@ -40,6 +40,7 @@ function mapreduce_empty(f, op, items)
     f === identity && is_declared && return reduce_empty(op, eltype(items))
     # `first` of an array that is known to be empty only throws, and has no type.
     T = Core.result_type(f ∘ (items isa AbstractArray ? A -> nth(A, 1) : first), items)
+    may_be_missing(T) && return mapreduce_empty(f, op, SkipMissing(items))
     T <: Number && isconcretetype(T) || return empty_error()
     return op === max && is_magnitude(f) ? zero(T) : reduce_empty(op, T)
 end
@@ -176,21 +177,26 @@ all(A::AbstractArray{Bool}; dims=:) = reduce(&, A; dims, init=true)
 # These stop at the first element that decides, so a later one cannot throw.
 function any(f, items; dims=:)
     dims isa Colon || return mapreduce(f, |, items; dims)
+    answer = false
     for x in items
-        f(x) && return true
+        verdict = f(x)
+        verdict isa Missing ? (answer = missing) : verdict && return true
     end
-    return false
+    return answer
 end
 
 function all(f, items; dims=:)
     dims isa Colon || return mapreduce(f, &, items; dims)
+    answer = true
     for x in items
-        f(x) || return false
+        verdict = f(x)
+        verdict isa Missing ? (answer = missing) : verdict || return false
     end
-    return true
+    return answer
 end
 
-in(x, items) = items isa AbstractArray ? count(==(x), items) > 0 : any(==(x), items)
+in(x, items) = items isa AbstractArray && !(x isa Missing) && !(Missing <: eltype(items)) ?
+    count(==(x), items) > 0 : any(==(x), items)
 in(x, t::Tuple) = fold_tuple((found, y) -> found | (x == y), false, t)
 const ∈ = in
 ∉(x, items) = !(x in items)

@@ -2,7 +2,7 @@
 
 key_at(items, k) = nth(keys(items), k)
 # `-0.0 < 0.0`, and NaN wins in both directions.
-is_unordered(x) = x isa AbstractFloat && isnan(x)
+is_unordered(x) = x isa Missing || x isa AbstractFloat && isnan(x)
 beats(::typeof(max), x, best) = isless(best, x)
 beats(::typeof(min), x, best) =
     is_unordered(x) | is_unordered(best) ? isless(best, x) : isless(x, best)

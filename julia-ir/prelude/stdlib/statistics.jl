@@ -102,6 +102,7 @@ function median_of(v)
     sorted, count = sort(v), length(v)
     low, high = at(sorted, (count + 1) ÷ 2), at(sorted, count ÷ 2 + 1)
     largest = at(sorted, count)
+    largest isa Missing && return missing
     return isnan(largest) ? middle(largest) : isodd(count) ? middle(low) : middle(low, high)
 end
 
@@ -114,10 +115,13 @@ function quantile(items, p; sorted::Bool=false, alpha::Real=1.0, beta::Real=alph
     v = vec(collect(items))
     isempty(v) && argument_error("`quantile` was given no values")
     ordered = sorted ? v : sort(v)
+    may_be_missing(eltype(v)) && return quantile(map(known_for_rank, v), p; sorted, alpha, beta)
     any(isnan.(v)) && argument_error("`quantile` cannot rank a NaN")
     (0 <= alpha <= 1) & (0 <= beta <= 1) || argument_error("`alpha` and `beta` lie from 0 to 1")
     return map(share -> interpolated(ordered, share, alpha, beta), p)
 end
+
+known_for_rank(x) = x isa Missing ? argument_error("`quantile` cannot rank `missing`") : x
 
 function interpolated(sorted, share, alpha, beta)
     0 <= share <= 1 || argument_error("a probability lies from 0 to 1, unlike ", share)

@@ -185,6 +185,7 @@ impl Display for Reason {
             Self::Resizes => "a vector changes its length",
             Self::References => "a value is held by reference",
             Self::Strings => "a string is made at run time",
+            Self::BigNumbers => "a `BigInt` or a `BigFloat` is computed",
             Self::Catches => "an exception is caught",
         })
     }

@@ -211,6 +211,7 @@ encode_enums! {
     Reason {
         SizeDependsOnValues, SizeFromMutableState, RecursionDependsOnValues, KeepsState,
         MutatesElement, ComparesElement, MutatesStoredArray, Resizes, References, Catches, Strings,
+        BigNumbers,
     }
     StateUse { None, Starts, Resumes }
     Role { Plain, Static, Mutated }
@@ -223,7 +224,10 @@ encode_enums! {
         Map(inner), Try { label, body, handler },
     }
     Style { Printed, Shown, Element }
-    Format { Text(text), Number(style), Complex, Bytes { is_escaped }, Array { rank, element, prefix, empty } }
+    Format {
+        Text(text), Number(style), Complex, Wide(style), Bytes { is_escaped },
+        Array { rank, element, prefix, empty },
+    }
     LogLevel { Info, Warning, Error }
     HostCall { Print(formats, record), Infeed(types), Outfeed(types) }
     Primitive {
@@ -236,5 +240,6 @@ encode_enums! {
         ReplicaCount, ReplicaIndex, CrossReplicaSum, IsNew, Remember, Recall { parts },
         CopyTies, Resize { at_front }, Box { layout }, Unbox { layout, parts }, Catch(names), Rethrow,
         Thrown, LocalTape, Join { rank, dimension }, Text(formats),
+        Big(name),
     }
 }

@@ -11,6 +11,8 @@ pub enum Format {
     Number(Style),
     /// Takes the real part, then the imaginary.
     Complex,
+    /// Takes the upper half of an integer of 128 bits, which has its sign, then the lower.
+    Wide(Style),
     /// Takes a vector with the bytes of a string.
     Bytes {
         is_escaped: bool,
@@ -60,7 +62,7 @@ impl Format {
         match self {
             Self::Text(_) => 0,
             Self::Number(_) | Self::Bytes { .. } => 1,
-            Self::Complex => 2,
+            Self::Complex | Self::Wide(_) => 2,
             Self::Array { element, .. } => element.iter().map(Self::operand_count).sum(),
         }
     }
@@ -92,6 +94,7 @@ pub fn write_formatted(text: &mut String, formats: &[Format], mut operands: &[im
             Format::Text(literal) => *text += literal,
             Format::Number(style) => *text += &number(own[0].scalar(), *style),
             Format::Complex => *text += &complex(own[0].scalar(), own[1].scalar()),
+            Format::Wide(style) => *text += &wide(own[0].scalar(), own[1].scalar(), *style),
             Format::Bytes { is_escaped } => {
                 let string = String::from_utf8_lossy(&bytes_of(own[0])).into_owned();
                 *text += &if *is_escaped { escaped(&string) } else { string };
@@ -145,6 +148,15 @@ fn number(scalar: Scalar, style: Style) -> String {
         (BF16, Style::Shown) if !is_finite => plain + "B16",
         (F16 | BF16, Style::Shown) => format!("{}({plain})", scalar.element.julia_name()),
         _ => plain,
+    }
+}
+
+fn wide(high: Scalar, low: Scalar, style: Style) -> String {
+    let bits = u128::from(high.bits) << 64 | u128::from(low.bits);
+    match (high.element, style) {
+        (ElementType::I64, _) => (bits as i128).to_string(),
+        (_, Style::Printed) => bits.to_string(),
+        _ => format!("0x{bits:032x}"),
     }
 }
 

@@ -96,6 +96,9 @@ pub enum Primitive {
     },
     /// `(what the formats take...)`: the text, as a vector of its bytes.
     Text(Vec<Format>),
+    /// `(vectors of UInt64s and 64-bit scalars...)`: the vector of `UInt64`s that the operation on big
+    /// numbers of this name gives. Host code lists them.
+    Big(String),
     /// Comes first in a handler. Gives the position of the exception's name among these, or else
     /// their count, and a `UInt64` for `Rethrow`.
     Catch(Vec<String>),

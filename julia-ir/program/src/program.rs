@@ -102,6 +102,7 @@ pub enum Reason {
     References,
     Catches,
     Strings,
+    BigNumbers,
 }
 
 /// The results that make up one handle, which remembers those of them that are one array.

@@ -10,8 +10,6 @@ const GROUPS: &[(&[&str], &str)] = &[
         "do that in Rust, and pass the result as an argument",
     ),
     (&["IdDict", "BitSet"], "use a `Dict` or a `Set` of integers"),
-    (&["big"], "use a number type of at most 64 bits"),
-    (&["missing", "skipmissing"], "use NaN or a Boolean mask"),
     (&["factorize"], "its type depends on the values; choose `lu`, `cholesky` or `qr`"),
     (&["eval", "Expr", "Meta"], "write the code out, or use a function"),
 ];

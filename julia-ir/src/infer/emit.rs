@@ -11,7 +11,7 @@ use super::frame::operands;
 use crate::budget;
 use crate::polynomial::Polynomial;
 use crate::problem::Problem;
-use crate::value::{Abstract, Kind, TextPart, Value};
+use crate::value::{Abstract, Kind, TextPart, Value, format};
 
 /// Straight-line functions of the prelude up to this length are copied into their callers.
 const MAX_INLINED_STATEMENTS: usize = 10;
@@ -119,6 +119,11 @@ impl Frame<'_> {
                 // The status has room for a few numbers only.
                 (TextPart::Shown(value), _) if matches!(value.kind(), Kind::Array { .. }) => {
                     vec![text(&value.show())]
+                }
+                (TextPart::Number(value) | TextPart::Shown(value), [high, low])
+                    if format::is_wide(value) =>
+                {
+                    vec![high.clone(), text(" * 2^64 + "), low.clone()]
                 }
                 (_, [re, im]) => vec![re.clone(), text(" + "), im.clone(), text("im")],
                 _ => own,

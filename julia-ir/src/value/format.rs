@@ -12,6 +12,9 @@ pub fn of_text(parts: &[TextPart]) -> Result<Vec<Format>, String> {
         match (part, formats.last_mut()) {
             (TextPart::Literal(text), Some(Format::Text(earlier))) => *earlier += text,
             (TextPart::Literal(text), _) => formats.push(Format::Text(text.to_string())),
+            (TextPart::Number(number), _) if is_wide(number) => {
+                formats.push(Format::Wide(Style::Printed))
+            }
             (TextPart::Number(_), _) => formats.push(Format::Number(Style::Printed)),
             (&TextPart::Bytes { is_escaped }, _) => formats.push(Format::Bytes { is_escaped }),
             (TextPart::Shown(value), _) => {
@@ -28,12 +31,20 @@ pub fn of_value(value: &Abstract) -> Option<Vec<Format>> {
     formats(&value.widen(), Style::Shown)
 }
 
+/// Whether it is an `Int128` or a `UInt128`.
+pub fn is_wide(value: &Abstract) -> bool {
+    matches!(value.kind(), Kind::Struct(julia_type, halves)
+        if (julia_type.is_named("Int128") || julia_type.is_named("UInt128"))
+            && matches!(&halves[..], [high, low] if high.element_type().and(low.element_type()).is_some()))
+}
+
 /// `style` is `Element` where an enclosing array has named the value's type.
 fn formats(value: &Abstract, style: Style) -> Option<Vec<Format>> {
     budget::spend(budget::PART);
     let text = |text: &str| Format::Text(text.into());
     Some(match value.kind() {
         Kind::Scalar(_) => vec![Format::Number(style)],
+        Kind::Struct(..) if is_wide(value) => vec![Format::Wide(style)],
         Kind::Struct(julia_type, parts) if julia_type.is_named("Complex") => {
             parts.iter().all(|part| part.element_type().is_some()).then(|| vec![Format::Complex])?
         }

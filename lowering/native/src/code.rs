@@ -238,6 +238,8 @@ pub enum Service {
     Host(HostCall, Vec<ElementType>),
     /// Likewise. It gives a vector of bytes.
     Text(Vec<Format>, Vec<ElementType>),
+    /// The operation on big numbers at this position, and the class of each input.
+    Big(usize, Vec<Class>),
     Throw {
         exception: String,
         formats: Vec<Format>,

@@ -8,6 +8,7 @@
 //! with a tape for gradients. Both keep their values on the `heap` of one `run`, and ask its `services` for the rest.
 
 mod algebra;
+mod big;
 mod code;
 mod environment;
 #[allow(unsafe_code)]

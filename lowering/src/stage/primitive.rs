@@ -53,6 +53,7 @@ impl Stager<'_> {
             | Primitive::Box { .. }
             | Primitive::Unbox { .. }
             | Primitive::Text(_)
+            | Primitive::Big(_)
             | Primitive::Catch(_)
             | Primitive::Rethrow
             | Primitive::Thrown => return Err(self.ill_formed("a module has a step of the host")),

@@ -34,6 +34,7 @@ pub(super) fn host_only_reason(action: &Action) -> Option<Reason> {
             Some(Reason::References)
         }
         Action::Primitive(Primitive::Text(_), _) => Some(Reason::Strings),
+        Action::Primitive(Primitive::Big(_), _) => Some(Reason::BigNumbers),
         Action::Try { .. } | Action::Primitive(Primitive::Thrown | Primitive::Rethrow, _) => {
             Some(Reason::Catches)
         }

@@ -326,6 +326,7 @@ impl Solver<'_> {
             }
             Join { .. } => self.element_of(operands[0], Some(1)),
             Text(_) => self.array(Some(1), scalar(ElementType::U8)),
+            Big(_) => self.array(Some(1), scalar(U64)),
             Pack => {
                 let element = self.element_of(results[0], Some(1));
                 return self.unify_with(element, operands);

@@ -242,7 +242,7 @@ fn arity(primitive: &Primitive, operands: usize) -> (bool, usize) {
     use Primitive::*;
     match primitive {
         Elementwise(operation) => (operands == elementwise_operands(*operation), 1),
-        Allocate(_) | Box { .. } => (true, 1),
+        Allocate(_) | Box { .. } | Big(_) => (true, 1),
         Unbox { parts, .. } => (operands == 1, *parts),
         Catch(_) => (operands == 0, 2),
         Rethrow => (operands == 1, 0),

@@ -18,6 +18,7 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "cholesky" => cholesky,
         "triangular_solve" => triangular_solve,
         "fourier" => fourier,
+        "big" => big,
         _ => return None,
     }))
 }
@@ -112,4 +113,12 @@ fn fourier(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
         input.known.clone(),
         frame.primitive(Primitive::Fourier, input.leaves.to_vec(), 2),
     ))
+}
+
+/// `big(constant name of an operation, vectors of words and 64-bit scalars...)`: a vector of words.
+fn big(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
+    let (name, operands) = arguments.split_first()?;
+    let primitive = Primitive::Big(name.as_symbol()?.to_string());
+    let operands = operands.iter().map(|it| it.widen_to(&it.known.widen())).collect::<Vec<_>>();
+    Some(emit(frame, primitive, &operands, &Abstract::scalar(ElementType::U64), vec![None]))
 }

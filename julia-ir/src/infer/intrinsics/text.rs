@@ -1,6 +1,6 @@
 //! Intrinsics for strings and errors.
 
-use julia_program::{ElementType, Format, Operand, Primitive, Scalar};
+use julia_program::{ElementType, Format, Operand, Primitive, Scalar, Style};
 
 use super::Intrinsic::{self, Concrete};
 use crate::budget;
@@ -38,6 +38,17 @@ fn string(_: &mut Frame, arguments: &[Value]) -> Option<Value> {
             Kind::Size(_) | Kind::Scalar(_) => parts.push(TextPart::Number(argument.known.clone())),
             Kind::Constant(_) | Kind::Type(_) | Kind::Symbol(_) => {
                 parts.push(TextPart::Literal(argument.known.show().into()));
+            }
+            Kind::Struct(..) if format::is_wide(&argument.known) => {
+                let halves = argument.widen_to(&argument.known.widen());
+                match format::of_constants(&[Format::Wide(Style::Printed)], &halves.leaves) {
+                    Some(digits) => parts.push(TextPart::Literal(digits.into())),
+                    None => {
+                        leaves.extend_from_slice(&halves.leaves);
+                        parts.push(TextPart::Number(halves.known));
+                    }
+                }
+                continue;
             }
             _ => {
                 parts.push(TextPart::Unprintable(argument.known.show().into()));

@@ -81,11 +81,38 @@ impl Reader<'_> {
         };
         Ok(match number {
             Some(number) => Node::leaf(Head::Number(number), span),
-            None => {
-                Node::unsupported("an integer of more than 64 bits", "write it as a float", span)
-            }
+            None => long_integer(&text, span),
         })
     }
+}
+
+/// An integer of more than 64 bits.
+fn long_integer(text: &str, span: Span) -> Node {
+    let bits_per_digit = match text.trim_start_matches('+').get(..2) {
+        Some("0b") => Some(1),
+        Some("0o") => Some(3),
+        Some("0x") => Some(4),
+        _ => None,
+    };
+    let wide = match bits_per_digit {
+        Some(each) => unsigned_bits(text, each).map(|(bits, _)| ("UInt128", bits)),
+        None => text.parse::<i128>().ok().map(|value| ("Int128", value as u128)),
+    };
+    let Some((name, bits)) = wide else { return big_number(text, span) };
+    let half = |bits| Node::leaf(Head::Number(Scalar { element: ElementType::U64, bits }), span);
+    let arguments = vec![Node::base(name, span), half((bits >> 64) as u64), half(bits as u64)];
+    Node::base_call("from_halves", arguments, span)
+}
+
+/// `big"12"`, `big"0.1"`
+pub(super) fn big_number(text: &str, span: Span) -> Node {
+    let text = text.replace('_', "");
+    let digits = text.trim().trim_start_matches(['+', '-']);
+    let is_integer = digits.bytes().all(|it| it.is_ascii_digit())
+        || ["0x", "0o", "0b"].iter().any(|it| digits.starts_with(it))
+            && !digits.contains(['.', 'p']);
+    let reader = if is_integer { "parse_big_integer" } else { "big_float_literal" };
+    Node::base_call(reader, vec![Node::leaf(Head::Text(text.into()), span)], span)
 }
 
 /// `:true` is a Boolean, not a symbol.
@@ -93,19 +120,25 @@ fn is_boolean(text: &str) -> bool {
     matches!(text, "true" | "false")
 }
 
-/// The width follows the number of digits. A leading octal digit counts only the bits that it uses.
-fn unsigned(text: &str, bits_per_digit: u32) -> Option<Scalar> {
+/// With its width, which follows the number of digits. A leading octal digit counts only the bits that
+/// it uses.
+fn unsigned_bits(text: &str, bits_per_digit: u32) -> Option<(u128, usize)> {
     let digits = text.trim_start_matches('+').get(2..)?;
-    let bits = u64::from_str_radix(digits, 1 << bits_per_digit).ok()?;
+    let bits = u128::from_str_radix(digits, 1 << bits_per_digit).ok()?;
     let least = (digits.len() - 1) * bits_per_digit as usize + 1;
-    let element = match least.max(64 - bits.leading_zeros() as usize) {
+    (least <= 128).then(|| (bits, least.max(128 - bits.leading_zeros() as usize)))
+}
+
+fn unsigned(text: &str, bits_per_digit: u32) -> Option<Scalar> {
+    let (bits, width) = unsigned_bits(text, bits_per_digit)?;
+    let element = match width {
         ..=8 => ElementType::U8,
         9..=16 => ElementType::U16,
         17..=32 => ElementType::U32,
         33..=64 => ElementType::U64,
         _ => return None,
     };
-    Some(Scalar { element, bits })
+    Some(Scalar { element, bits: bits as u64 })
 }
 
 fn hexadecimal_float(text: &str) -> Option<f64> {

@@ -5,7 +5,7 @@ use std::str::Chars;
 
 use fatou_parser::syntax::{SyntaxElement as Element, SyntaxKind as K};
 
-use super::literal::identifier;
+use super::literal::{big_number, identifier};
 use super::{Read, Reader, significant};
 use crate::span::Span;
 use crate::syntax::SyntaxError;
@@ -41,6 +41,7 @@ impl Reader<'_> {
         match prefix {
             "" => interpolation(&chunks, values, span),
             "raw" => Ok(Node::leaf(Head::Text(unescape_raw(&chunks.concat()).into()), span)),
+            "big" => Ok(big_number(&chunks.concat(), span)),
             "var" => Ok(Node::leaf(Head::Name(identifier(&unescape_raw(&chunks.concat()))), span)),
             _ => Ok(Node::unsupported(
                 &format!("the string macro `{prefix}\"...\"`"),

@@ -228,6 +228,31 @@ impl Array {
         }
     }
 
+    /// The first word of each element. Those of wider elements are gathered in `copy`.
+    ///
+    /// # Safety
+    /// The array is neither written to nor freed while the result is used.
+    pub unsafe fn words(self, copy: &mut Vec<u64>) -> &[u64] {
+        let Header { length, data, width, .. } = self.header();
+        if width == 8 && length > 0 {
+            // SAFETY: these are its elements.
+            return unsafe {
+                std::slice::from_raw_parts(with_exposed_provenance_mut(data), length)
+            };
+        }
+        copy.extend((0..length).map(|position| self.get(position)));
+        copy
+    }
+
+    pub fn fill_words(self, words: &[u64]) {
+        let Header { length, data, width, .. } = self.header();
+        if width == 8 && length == words.len() {
+            // SAFETY: it has this many words.
+            return unsafe { words.as_ptr().copy_to(with_exposed_provenance_mut(data), length) };
+        }
+        words.iter().enumerate().for_each(|(position, &bits)| self.put(position, bits));
+    }
+
     /// Copies as many of `count` elements as both have. They may overlap.
     pub fn take(self, start: usize, source: Self, source_start: usize, count: usize) {
         // SAFETY: see `at`.

@@ -1,5 +1,6 @@
 //! One run of a program: its heap, its globals, and the exception that is on its way.
 
+mod big_numbers;
 mod exchange;
 mod services;
 mod sorting;

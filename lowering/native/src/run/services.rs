@@ -88,6 +88,10 @@ impl Run<'_> {
                 let text = unsafe { formatted(formats, elements, words) };
                 words[0] = self.new_bytes(&text)?;
             }
+            // SAFETY: see above.
+            Service::Big(position, classes) => {
+                words[0] = unsafe { self.compute_big(*position, classes, words)? }
+            }
             Service::Throw { exception, formats, elements } => {
                 // SAFETY: see above.
                 let message = unsafe { formatted(formats, elements, words) };

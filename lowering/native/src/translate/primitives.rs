@@ -6,6 +6,7 @@ use julia_program::{BinaryOp, Comparison, Format, Operand, Primitive, Scalar, Sl
 use super::arrays::Array;
 use super::builder::{Builder, typed};
 use super::{Translator, kernels, solves, windows};
+use crate::big;
 use crate::code::{
     Class, ENTROPY, Extent, Input, Instruction, Op, RANDOM_STATE, Service, THROWN, int, known,
 };
@@ -88,6 +89,15 @@ impl Translator<'_> {
                     return vec![self.builder.pure(op, inputs, Class::Reference)];
                 }
                 op
+            }
+            Big(ref name) => {
+                let given = operands.iter().map(|&it| self.class(self.type_of(it))).collect();
+                match big::position_of(name) {
+                    Some(position) if !operands.contains(&Operand::Undefined) => {
+                        Op::Service(Service::Big(position, given))
+                    }
+                    _ => return classes.into_iter().map(Input::Undefined).collect(),
+                }
             }
             Join { rank, dimension } => {
                 let (blocks, model) =
