@@ -133,8 +133,8 @@ end
 const Turned = Union{Adjoint{T,P},Transpose{T,P}} where {T,P}
 const RowVector = Turned{T,<:AbstractVector} where {T}
 
-Adjoint(A::AbstractVecOrMat{<:Number}) = Adjoint{eltype(A),typeof(A)}(A)
-Transpose(A::AbstractVecOrMat{<:Number}) = Transpose{eltype(A),typeof(A)}(A)
+Adjoint(A::AbstractVecOrMat{<:MaybeNumber}) = Adjoint{eltype(A),typeof(A)}(A)
+Transpose(A::AbstractVecOrMat{<:MaybeNumber}) = Transpose{eltype(A),typeof(A)}(A)
 adjoint(A::AbstractVecOrMat) = A isa Adjoint || A isa Transpose{<:Real} ? A.parent : Adjoint(A)
 transpose(A::AbstractVecOrMat) = A isa Transpose || A isa Adjoint{<:Real} ? A.parent : Transpose(A)
 turn(::Adjoint) = adjoint

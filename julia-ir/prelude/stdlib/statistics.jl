@@ -16,6 +16,7 @@ function mean(f, items; dims=:)
         return sum(term, items; dims) / count
     end
     is_indexed(items) && return sum(term, items) / length(items)
+    items isa SkipMissing && return mean(f, collect(items))
     total, seen = mapfoldl(x -> (term(x), 1), (a, b) -> (a[1] + b[1], a[2] + 1), items)
     return total / seen
 end

@@ -56,9 +56,7 @@ pub const OPERATIONS: &[(&str, Operation)] = &[
     ("float_divide", operator!(div, |x, y| x / y)),
     ("float_remainder", operator!(rem, |x, y| x % y)),
     ("hypot", operator!(hypot, f64::hypot)),
-    ("float_power", |a| {
-        evaluate(a, |[x, y]| x.powf(y), |context, [x, y], cache| context.powf(x, y, Some(cache)))
-    }),
+    ("float_power", |a| evaluate(a, |[x, y]| x.powf(y), power)),
     ("atan", |a| {
         evaluate(a, |[y, x]| y.atan2(x), |context, [y, x], cache| context.atan2(y, x, Some(cache)))
     }),
@@ -148,6 +146,18 @@ fn unrounded(result: Truncated, precision: usize) -> Result<Option<Float>, Fault
         Err(FpError::ZivRetryLimitExceeded) => return Err(Fault::Unsettled),
         Err(FpError::InfiniteInput | FpError::OutOfDomain | FpError::Indeterminate) => None,
     })
+}
+
+/// The library would refine an exact result, as that of `4^0.5`, for ever. It has one only where the
+/// base has the roots that make the exponent whole.
+fn power(context: Context, operands: &[Float; 2], cache: &mut ConstCache) -> Truncated {
+    let [mut base, mut exponent] = operands.clone();
+    while !exponent.significand().is_zero() && exponent.exponent() < 0 && !base.is_one() {
+        let Ok(Exact(root)) = Context::new(base.digits() + 1).sqrt(&base) else { break };
+        let (significand, scale) = exponent.into_parts();
+        (base, exponent) = (root.into_repr(), Float::new(significand, scale + 1));
+    }
+    context.powf(&base, &exponent, Some(cache))
 }
 
 /// `(x, exponent)`.
