@@ -61,16 +61,11 @@ sinc(x::BigFloat) = iszero(x) ? one(x) : isinf(x) ? zero(x) : sinpi(x) / (π * x
 function cosc(x::BigReal)
     y = float(x)
     has_exponent(y) || return isnan(y) ? y : zero(y)
-    return with_more_bits(() -> (cospi(y) - sinc(y)) / y, -2 * min(binary_exponent(y), 0))
+    bits = current_precision() + 64 - 2 * min(binary_exponent(y), 0)
+    return BigFloat(setprecision(() -> (cospi(y) - sinc(y)) / y, bits))
 end
 
-function rem2pi(x::BigReal, mode::RoundingMode)
-    y = float(x)
-    more = current_precision() + max(binary_exponent(y), 0)
-    return with_more_bits(() -> rem(y, 2 * BigFloat(π), mode), more)
-end
-
-with_more_bits(f, count) = BigFloat(setprecision(f, current_precision() + count + 64))
+rem2pi(x::BigReal, mode::RoundingMode) = rem(float(x), 2 * BigFloat(π), mode)
 
 # Constants.
 

@@ -17,7 +17,8 @@ struct Broadcasted{F,A,S}
 end
 
 broadcastable(x::Union{Number,AbstractArray,Tuple,Broadcasted,Scalar}) = x
-broadcastable(x::Union{Function,Type,Symbol,Char,String,Nothing,Val,RoundingMode,Pair}) = Scalar(x)
+broadcastable(x::Union{Function,Type,Symbol,Char,String,Nothing,Missing,Val,RoundingMode,Pair}) =
+    Scalar(x)
 broadcastable(r::Ref) = r
 
 function broadcastable(x)

@@ -16,11 +16,11 @@ end
 function root_of_squares(A)
     T = float(real(eltype(A)))
     total = sum(x -> abs2(float(x)), A; init=zero(T))
-    (floatmin(T) / eps(T) < total) & isfinite(total) && return Core.sqrt(total)
+    (floatmin(T) / eps(T) < total) & isfinite(total) && return unchecked_sqrt(total)
     largest = maximum(x -> abs(float(x)), A; init=zero(T))
     iszero(largest) && return zero(T)
     isfinite(largest) || return largest
-    return largest * Core.sqrt(sum(x -> abs2(x / largest), A; init=zero(T)))
+    return largest * unchecked_sqrt(sum(x -> abs2(x / largest), A; init=zero(T)))
 end
 
 # `I - τ * v * v'`, whose adjoint takes `column[k:end]` to `(β, 0, ...)`, with LAPACK's signs.

@@ -1,4 +1,4 @@
-# Ranges of `Int128`s, `UInt128`s and `BigInt`s. The length that they keep stops at the largest `Int`,
+# Ranges of numbers of more than 64 bits. The length that they keep stops at the largest `Int`,
 # so what may be asked of a longer one is worked out from its ends.
 
 const LongRange = Union{UnitRange{<:LongInteger},StepRange{<:LongInteger}}
@@ -51,6 +51,11 @@ end
 
 sum(r::LongRange; dims=:, init=false) =
     dims isa Colon ? init + long_range_sum(r) : sum(collect(r); dims, init=init + zero(eltype(r)))
+
+function at(r::LinRange{BigFloat}, k)
+    part = big(k - 1) / max(r.len - 1, 1)
+    return fma(part, r.stop, fma(-part, r.start, r.start))
+end
 
 # Each try has as many bits as the count of steps, so most succeed.
 function uniform_sample(r::LongRange, bits)

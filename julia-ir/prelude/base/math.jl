@@ -12,6 +12,7 @@ unsigned_part(x) = ifelse(signbit(x), -x, x)
 
 sqrt(x::FullFloat) = Core.sqrt(not_negative("sqrt", x))
 sqrt(x::Real) = through_float(sqrt, x)
+unchecked_sqrt(x) = x isa BigFloat ? big_float(:sqrt, x) : Core.sqrt(x)
 fourthroot(x::Real) = sqrt(sqrt(x))
 const √ = sqrt
 const ∛ = cbrt

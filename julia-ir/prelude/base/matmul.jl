@@ -22,6 +22,7 @@ multiply(A, B) = (check_factors(A, B); unchecked_product(A, B))
 
 # Always a `Matrix`. Structured matrices extend it.
 function unchecked_product(A, B)
+    (may_be_missing(eltype(A)) || may_be_missing(eltype(B))) && return product_with_missing(A, B)
     T = product_type(A, B)
     as_matrix(X) = Core.reshape(T <: Number ? dense(T, X) : dense(X), (size(X, 1), size(X, 2)))
     product = matrix_product(as_matrix(A), as_matrix(B))

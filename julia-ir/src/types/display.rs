@@ -131,7 +131,9 @@ impl Display for Printed<'_> {
             TypeKind::Union(members) => {
                 let mut members = members.clone();
                 let text = |member: &Type| self.list(std::slice::from_ref(member));
-                members.sort_by_cached_key(|m| (*m != builtins().nothing, text(m)));
+                members.sort_by_cached_key(|m| {
+                    (!m.is_named("Missing"), *m != builtins().nothing, text(m))
+                });
                 format!("Union{{{}}}", self.list(&members))
             }
             TypeKind::Named(..) => self.named(self.0, &mut Vec::new()),

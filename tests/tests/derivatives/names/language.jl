@@ -27,4 +27,10 @@ cubic(v) = v[1]^2 * v[2] + v[2]^3
 #- AbstractChar Char String chop codepoint codeunit codeunits contains endswith isascii isdigit
 #- isletter islowercase isspace isuppercase join lowercase ncodeunits nextind occursin startswith
 #- uppercase bitstring lpad parse rpad strip
-#- BigFloat BigInt Int128 UInt128 Missing ismissing nthreads threadid
+#- nthreads threadid
+
+# A gradient refuses a `BigFloat`.
+#- BigFloat BigInt Int128 UInt128 big setprecision rounding setrounding
+#- Missing MissingException missing ismissing nonmissingtype
+#? coalesce skipmissing by v -> (coalesce(missing, v[1]), sum(abs2, skipmissing((v[1], missing, v[2]))))
+#+ at VECTORS
