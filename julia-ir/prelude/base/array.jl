@@ -8,6 +8,7 @@ const AbstractMatrix = AbstractArray{T,2} where {T}
 const AbstractVecOrMat = Union{AbstractVector{T},AbstractMatrix{T}} where {T}
 const DenseVector = DenseArray{T,1} where {T}
 const DenseMatrix = DenseArray{T,2} where {T}
+const DenseVecOrMat = Union{DenseVector{T},DenseMatrix{T}} where {T}
 const Vector = Array{T,1} where {T}
 const Matrix = Array{T,2} where {T}
 const VecOrMat = Union{Vector{T},Matrix{T}} where {T}
@@ -21,6 +22,8 @@ struct IndexCartesian <: IndexStyle end
 IndexStyle(A::AbstractArray) = IndexStyle(typeof(A))
 IndexStyle(::Type{<:AbstractArray}) = IndexCartesian()
 IndexStyle(::Type{<:Union{Array,AbstractRange}}) = IndexLinear()
+IndexStyle(A::AbstractArray, B::AbstractArray, rest::AbstractArray...) =
+    IndexStyle(A) isa IndexLinear ? IndexStyle(B, rest...) : IndexCartesian()
 
 size(A::Array) = Core.size(A)
 at(A::Array, indices...) = Core.read(A, indices...)
@@ -33,7 +36,7 @@ eltype(x) = eltype(typeof(x))
 eltype(::Type) = Any
 eltype(::Type{<:AbstractArray{T}}) where {T} = T
 ndims(A::AbstractArray) = ndims(typeof(A))
-ndims(::Type{<:AbstractArray{T,N}}) where {T,N} = N
+ndims(::Type{<:AbstractArray{<:Any,N}}) where {N} = N
 length(A::AbstractArray) = product_of(size(A))
 axis(size::Int) = OneTo(size, Val(:size))
 axes(A) = map(axis, size(A))
@@ -44,14 +47,14 @@ lastindex(A::AbstractArray, dimension) = (check_axes(A); size(A, dimension))
 keys(A::AbstractArray) = (check_axes(A); ndims(A) == 1 ? axis(length(A)) : CartesianIndices(A))
 parent(A::AbstractArray) = A
 parentindices(A::AbstractArray) = axes(A)
-valtype(A::AbstractArray) = eltype(A)
-keytype(A::AbstractArray) = eltype(keys(A))
+keys(style::IndexStyle, A::AbstractArray, others::AbstractArray...) = eachindex(style, A, others...)
+valtype(A::Union{AbstractArray,Tuple,Type{<:AbstractArray},Type{<:Tuple}}) = eltype(A)
+keytype(A::Union{AbstractArray,Type{<:AbstractArray}}) =
+    ndims(A) == 1 ? Int : CartesianIndex{ndims(A)}
+keytype(::Union{Tuple,Type{<:Tuple}}) = Int
 sizeof(A::AbstractArray) = length(A) * sizeof(eltype(A))
 sizeof(A::Union{AbstractRange,BitArray,Turned}) =
     unsupported(string("`sizeof` of a ", typeof(A)), "use `length(A) * sizeof(eltype(A))`")
-stride(A::Array, dimension::Integer) = dimension < 1 ? throw(BoundsError(size(A), dimension)) :
-    product_of(ntuple(d -> d < dimension ? size(A, d) : 1, ndims(A)))
-strides(A::Array) = ntuple(d -> stride(A, d), ndims(A))
 require_one_based_indexing(arrays...) = true
 
 function size(A::AbstractArray{T,N}, dimension::Integer) where {T,N}
@@ -61,18 +64,22 @@ function size(A::AbstractArray{T,N}, dimension::Integer) where {T,N}
 end
 
 function eachindex(A::AbstractArray, others::AbstractArray...)
-    check_axes(A)
     is_linear = ndims(A) == 1 && isempty(others) ||
                 all_of(B -> IndexStyle(B) isa IndexLinear, (A, others...))
+    return eachindex(is_linear ? IndexLinear() : IndexCartesian(), A, others...)
+end
+
+function eachindex(style::IndexStyle, A::AbstractArray, others::AbstractArray...)
+    check_axes(A)
     for B in others
-        (is_linear ? length(A) == length(B) : size(A) == size(B)) || dimension_mismatch(
+        (style isa IndexLinear ? length(A) == length(B) : size(A) == size(B)) || dimension_mismatch(
             "`eachindex` cannot serve both size ", size(A), " and size ", size(B))
     end
-    return is_linear ? axis(length(A)) : CartesianIndices(A)
+    return style isa IndexLinear ? axis(length(A)) : CartesianIndices(A)
 end
-eachindex(::IndexLinear, A::AbstractArray) = (check_axes(A); axis(length(A)))
-eachindex(::IndexCartesian, A::AbstractArray) = CartesianIndices(A)
-eachindex(t::AnyTuple) = keys(t)
+
+eachindex(t::Tuple, others::Tuple...) = OneTo(max(length(t), map(length, others)...))
+eachindex(t::NamedTuple) = keys(t)
 
 summary(v::AbstractVector) = string(length(v), "-element ", typeof(v))
 summary(A::AbstractArray) = string(listed(size(A); separator="×"), " ", typeof(A))
@@ -179,6 +186,7 @@ wrap_storage(T, array) = T(array)
 reshape(A::AbstractArray, sizes::Union{SizeLike,Colon}...) = reshape(A, sizes)
 
 function reshape(A::AbstractArray, ::Val{rank}) where {rank}
+    rank == 0 && return reshape(A, ())
     kept = ntuple(d -> size(A, d), rank - 1)
     return reshaped(A, (kept..., product_of(destructured_rest(size(A), rank))))
 end
@@ -220,6 +228,11 @@ function check_same_size(A, B)
         dimension_mismatch("one array has size ", size(A), ", but the other has size ", size(B))
 end
 
+promote_shape(A::AbstractArray, B::AbstractArray) = promote_shape(axes(A), axes(B))
+promote_shape(a::Dims, b::Dims) = common_shape(a, b)
+promote_shape(a::Tuple, b::Tuple) =
+    (common_shape(map(length, a), map(length, b)); length(a) < length(b) ? b : a)
+
 # Unlike a broadcast, this keeps an array of no dimensions an array.
 function elementwise(f, args...)
     result = broadcast(f, args...)
@@ -240,8 +253,8 @@ imag(A::AbstractArray) = eltype(A) <: Real ? zero(A) : elementwise(imag, A)
 conj(A::AbstractArray) = eltype(A) <: Real ? A : elementwise(conj, A)
 is_float_type(T) = T <: Union{AbstractFloat,Complex{<:AbstractFloat}}
 float(A::AbstractArray) = is_float_type(eltype(A)) ? A : converted_with(elementwise(float, A), A)
-isreal(A::AbstractArray) = all(isreal.(A))
-iszero(A::AbstractArray) = all(iszero.(A))
+isreal(A::AbstractArray) = all(map(isreal, dense(A)))
+iszero(A::AbstractArray) = all(map(iszero, dense(A)))
 ==(A::AbstractArray, B::AbstractArray) = size(A) == size(B) && all_pairs(==, A, B)
 isequal(A::AbstractArray, B::AbstractArray) = size(A) == size(B) && all_pairs(isequal, A, B)
 

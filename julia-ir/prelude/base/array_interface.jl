@@ -1,6 +1,7 @@
 # The user's own array types, which define `size`, `getindex` and perhaps `setindex!` and `similar`.
 
-const Wrapper = Union{SubArray,ReshapedArray,Turned,PermutedDimsArray,ReinterpretArray}
+const Wrapper = Union{SubArray,ReshapedArray,Turned,PermutedDimsArray,ReinterpretArray,
+    SplitElements,JoinedElements}
 
 innermost(A) = A isa Wrapper ? innermost(A.parent) : A
 is_own(A) = A isa AbstractArray && !(A isa Array) && Core.calls_user_method(size, A)

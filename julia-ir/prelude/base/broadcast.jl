@@ -22,7 +22,9 @@ broadcastable(x::Union{Function,Type,Symbol,Char,String,Nothing,Missing,Val,Roun
 broadcastable(r::Ref) = r
 
 function broadcastable(x)
-    applicable(iterate, x) && !(x isa NamedTuple) || Core.refuse(
+    x isa Union{NamedTuple,AbstractDict} && Core.refuse(
+        string("ArgumentError: a ", typeof(x), " cannot be broadcast over"), "use its `values`")
+    applicable(iterate, x) || Core.refuse(
         string("MethodError: no method accepts length(::", typeof(x), ")"),
         "wrap it in `Ref(…)` to broadcast it as one value")
     return collect(x)

@@ -25,6 +25,7 @@ printed(z::Complex) = Core.shown(z)
 promote_rule(::Type{Complex{T}}, ::Type{S}) where {T,S<:Real} = Complex{promote_type(T, S)}
 promote_rule(::Type{Complex{T}}, ::Type{Complex{S}}) where {T,S} = Complex{promote_type(T, S)}
 float(z::Complex) = Complex(float(z.re), float(z.im))
+float(::Type{Complex{T}}) where {T} = Complex{float(T)}
 widen(::Type{Complex{T}}) where {T} = Complex{widen(T)}
 sizeof(::Type{Complex{T}}) where {T} = 2 * sizeof(T)
 
@@ -45,6 +46,8 @@ isreal(z::Complex) = iszero(z.im)
 isinteger(z::Complex) = isreal(z) & isinteger(z.re)
 iseven(z::Complex) = isreal(z) & iseven(z.re)
 isodd(z::Complex) = isreal(z) & isodd(z.re)
+ispow2(z::Complex) = isreal(z) & ispow2(z.re)
+bswap(z::Complex) = Complex(bswap(z.re), bswap(z.im))
 isfinite(z::Complex) = isfinite(z.re) & isfinite(z.im)
 isinf(z::Complex) = isinf(z.re) | isinf(z.im)
 isequal(z::Complex, w::Complex) = isequal(z.re, w.re) & isequal(z.im, w.im)

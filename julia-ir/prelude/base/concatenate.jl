@@ -24,10 +24,12 @@ function cat_along(::Val{dimension}, parts...) where {dimension}
     return similar_with(wrap_like(Core.concatenate(dimension, blocks...), parts...), parts[1])
 end
 
+sizeless_identity() = argument_error("no other block says how large `I` is; write `I(n)`")
+
 # `I` is as large as the blocks beside it ask.
 function cat_identities(::Val{dimension}, parts) where {dimension}
     sized = filter(x -> !(x isa ScaledIdentity), parts)
-    isempty(sized) && unsupported("a row or column of blocks that are all `I`", "write `I(n)`")
+    isempty(sized) && sizeless_identity()
     n = size(sized[1], 3 - dimension)
     block(x) = x isa ScaledIdentity ? Matrix(x, n, n) : x
     return cat_along(Val(dimension), map(block, parts)...)
@@ -40,7 +42,20 @@ hcat(row::RowVector, rows::RowVector...) = turn(row)(vcat(map(turn(row), (row, r
 function matrix_literal(::Val{rows}, parts...) where {rows}
     columns = length(parts) ÷ rows
     has_no_arrays(parts) && return permutedims(Core.reshape(vect(parts...), (columns, rows)))
-    return vcat(ntuple(i -> hcat(ntuple(j -> parts[(i-1)*columns+j], columns)...), rows)...)
+    return joined_rows(ntuple(i -> ntuple(j -> parts[(i-1)*columns+j], columns), rows))
+end
+
+# The blocks of a row that has only `I`s share the width of the other rows.
+function joined_rows(rows)
+    is_sized(row) = !(row isa Tuple{Vararg{ScaledIdentity}})
+    function joined(row)
+        is_sized(row) && return hcat(row...)
+        sized = filter(is_sized, rows)
+        isempty(sized) && sizeless_identity()
+        n = size(hcat(sized[1]...), 2) ÷ length(row)
+        return hcat(map(J -> Matrix(J, n, n), row)...)
+    end
+    return vcat(map(joined, rows)...)
 end
 
 function hvcat(columns::Integer, parts...)
@@ -52,16 +67,35 @@ end
 function hvcat(counts::Tuple, parts...)
     sum(counts) == length(parts) ||
         argument_error(length(parts), " blocks do not make rows of ", counts)
-    row(count, stop) = hcat(ntuple(j -> parts[stop-count+j], count)...)
-    return vcat(map(row, counts, cumsum(counts))...)
+    row(count, stop) = ntuple(j -> parts[stop-count+j], count)
+    return joined_rows(map(row, counts, cumsum(counts)))
 end
+
+hvncat(dimension::Integer, parts...) = cat(parts...; dims=dimension)
+
+function hvncat(counts::Dims, rows_first::Bool, parts...)
+    isempty(counts) && length(parts) == 1 && return fill(parts[1])
+    all_of(>(0), counts) && product_of(counts) == length(parts) ||
+        argument_error(length(parts), " blocks do not make a grid of ", counts)
+    is_turned = length(counts) > 1 && rows_first
+    place(position) = is_turned ? to_linear(with_first_two_swapped(counts),
+        with_first_two_swapped(position)) : to_linear(counts, position)
+    has_no_arrays(parts) && return (v = vect(parts...); tabulate((i...) -> v[place(i)], counts))
+    block(position) = length(position) == length(counts) ? parts[place(position)] :
+        (d = length(counts) - length(position);
+        cat_along(Val(d), ntuple(k -> block((k, position...)), counts[d])...))
+    return block(())
+end
+
+with_first_two_swapped(t) = length(t) < 2 ? t : (t[2], t[1], destructured_rest(t, 3)...)
 
 typed_literal(::Type{T}, A) where {T} = dense(T, A)
 
 # The parts of `T[a b]` become `T`s before they are promoted to one another's type.
 typed_part(T, x) = x
-typed_part(::Type{T}, x::Number) where {T<:Number} = convert(T, x)
-typed_part(::Type{T}, A::AbstractArray) where {T<:Number} = dense(T, A)
+typed_part(T::Type, x::Number) = T <: Number && isconcretetype(T) ? convert(T, x) : T[x]
+typed_part(T::Type, A::AbstractArray) =
+    !isconcretetype(T) ? declared(T, A) : T <: Number ? dense(T, A) : A
 
 unwrapped(::Val{x}) where {x} = x
 

@@ -21,12 +21,17 @@ allocate(::Type{T}, sizes) where {T} =
 (::Type{A})(x::Union{Nothing,Missing}, sizes::Integer...) where {A<:Array} =
     fill!(A(undef, sizes), x)
 (::Type{Vector})() = Any[]
+(::Type{Vector})(::UndefInitializer, sizes::Integer...) = Vector{Any}(undef, sizes)
+(::Type{Matrix})(::UndefInitializer, sizes::Integer...) = Matrix{Any}(undef, sizes)
 (::Type{Array{T,N}})(A::AbstractArray{S,N}) where {T,N,S} = Core.copy(dense(T, A))
 (::Type{Array{T}})(A::AbstractArray) where {T} = Core.copy(dense(T, A))
-(::Type{<:BitArray})(items::Generator) = collect(Bool, items)
+(::Type{<:BitArray})(items::Union{Generator,Tuple}) = collect(Bool, items)
 (::Type{Array})(A::AbstractArray) = collect(A)
 (::Type{Vector})(A::AbstractVector) = collect(A)
 (::Type{Matrix})(A::AbstractMatrix) = collect(A)
+AbstractArray{T}(A::AbstractArray) where {T} =
+    eltype(A) === T ? copy(A) : convert(AbstractArray{T}, A)
+AbstractArray{T,N}(A::AbstractArray{<:Any,N}) where {T,N} = AbstractArray{T}(A)
 convert(::Type{T}, A::AbstractArray) where {T<:Array} =
     A isa T ? A : (B = T(A); B isa T ? B : declared(eltype(T), B))
 convert(::Type{AbstractArray{T}}, A::AbstractArray) where {T} =
@@ -93,6 +98,23 @@ function copyto!(destination::AbstractArray, source::AbstractArray)
     end
     return destination
 end
+
+function copyto!(destination::AbstractArray, to::Integer, items, from::Integer=1, count...)
+    from >= 1 || argument_error("the items count from 1, and have no place ", from)
+    later = Iterators.drop(items, from - 1)
+    values = collect(isempty(count) ? later : Iterators.take(later, count...))
+    return copyto!(destination, to, values, 1, something(count..., length(values)))
+end
+
+function copyto!(destination::AbstractVecOrMat, rows::AbstractRange, columns::AbstractRange,
+    source::AbstractVecOrMat, from_rows::AbstractRange, from_columns::AbstractRange)
+    to, from = CartesianIndices((rows, columns)), CartesianIndices((from_rows, from_columns))
+    return copyto!(destination, to, source, from)
+end
+
+unsafe_copyto!(destination::Array, to, source::Array, from, count) =
+    copyto!(destination, to, source, from, count)
+circcopy!(destination::AbstractArray, source::AbstractArray) = overwritten(destination, source)
 
 copyto!(destination::AbstractArray, first::Integer, source::AbstractArray) =
     copyto!(destination, first, source, 1, length(source))

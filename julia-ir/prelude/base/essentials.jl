@@ -36,7 +36,12 @@ const ≢ = !==
 >:(a, b) = b <: a
 ifelse(condition::Bool, x, y) = condition ? x : y
 
+struct Some{T}
+    value::T
+end
+
 something(x, rest...) = x
+something(x::Some, rest...) = x.value
 something(::Nothing, rest...) = something(rest...)
 something() = throw(ArgumentError("every argument of `something` is `nothing`"))
 
@@ -45,6 +50,12 @@ setproperty!(x, name::Symbol, value) = Core.setfield!(x, name, value)
 propertynames(x) = fieldnames(typeof(x))
 fieldcount(T::Type) = length(fieldtypes(T))
 hasfield(T::Type, name::Symbol) = name in fieldnames(T)
+fieldname(T::Type, k::Integer) = fieldnames(T)[k]
+fieldtype(T::Type, k::Integer) = fieldtypes(T)[k]
+fieldtype(T::Type, name::Symbol) = getfield(Core.named_tuple(fieldnames(T), fieldtypes(T)), name)
+ismutable(x) = Core.is_mutable(x) || x isa Union{Array,String,Symbol}
+isbits(x) = x isa Primitive || !ismutable(x) && all_of(isconcretetype, fieldtypes(typeof(x))) &&
+                               all_of(isbits, Core.fields(x))
 hasproperty(x, name::Symbol) = name in propertynames(x)
 
 # Unlike `x.name = value`, this does not convert.
@@ -83,6 +94,10 @@ struct Pair{A,B}
 end
 const => = Pair
 
+convert(::Type{Pair{A,B}}, p::Pair) where {A,B} = Pair{A,B}(p.first, p.second)
+promote_rule(::Type{Pair{A,B}}, ::Type{Pair{C,D}}) where {A,B,C,D} =
+    Pair{promote_type(A, C),promote_type(B, D)}
+
 abstract type Ref{T} end
 mutable struct RefValue{T} <: Ref{T}
     x::T
@@ -92,6 +107,15 @@ Ref(x) = RefValue(x)
 eltype(::Type{<:Ref{T}}) where {T} = T
 getindex(r::RefValue) = r.x
 setindex!(r::RefValue, x) = (r.x = x; r)
+
+# It is also a collection of one element.
+size(::Ref) = ()
+length(::Ref) = 1
+ndims(::Ref) = 0
+IteratorSize(::Type{<:Ref}) = HasShape{0}()
+iterate(r::Ref) = (r[], nothing)
+iterate(::Ref, state) = nothing
+collect(r::Ref) = fill(r[])
 
 # Comparison, from `==`, `<` and `isless`.
 
@@ -109,6 +133,8 @@ const ≥ = >=
 isequal(x, y) = x == y
 isequal(a::Pair, b::Pair) = isequal(a.first, b.first) & isequal(a.second, b.second)
 cmp(x, y) = isless(x, y) ? -1 : ifelse(isless(y, x), 1, 0)
+cmp(is_less, x, y) = is_less(x, y) ? -1 : ifelse(is_less(y, x), 1, 0)
+isless(a::Pair, b::Pair) = isless((a.first, a.second), (b.first, b.second))
 max(x, y) = ifelse(isless(y, x), x, y)
 min(x, y) = ifelse(isless(y, x), y, x)
 minmax(x, y) = (min(x, y), max(x, y))
@@ -134,8 +160,22 @@ struct ComposedFunction{O,I} <: Function
 end
 (c::ComposedFunction)(args...; keywords...) = c.outer(c.inner(args...; keywords...))
 ∘(f, g) = ComposedFunction(f, g)
+∘(f) = f
 ∘(f, g, rest...) = ∘(f ∘ g, rest...)
 !(f::Function) = (!) ∘ f
+
+# `f` with `x` as its argument number `N`.
+struct Fix{N,F,T} <: Function
+    f::F
+    x::T
+end
+
+Fix{N}(f, x) where {N} = Fix{N,typeof(f),typeof(x)}(f, x)
+
+function (fix::Fix{N})(args...; keywords...) where {N}
+    length(args) >= N - 1 || argument_error("this `Fix` needs ", N - 1, " arguments before its own")
+    return fix.f(ntuple(k -> args[k], N - 1)..., fix.x, destructured_rest(args, N)...; keywords...)
+end
 
 struct Fix1{F,T} <: Function
     f::F
@@ -157,6 +197,7 @@ end
 >=(x) = Fix2(>=, x)
 isequal(x) = Fix2(isequal, x)
 in(collection) = Fix2(in, collection)
+filter(f) = Fix1(filter, f)
 
 struct Returns{V} <: Function
     value::V

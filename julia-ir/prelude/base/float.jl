@@ -109,7 +109,7 @@ round_to_integer(x::Real, mode::RoundingMode) = round_to_integer(float(x), mode)
 
 function round(x::Real, mode::RoundingMode=RoundNearest; digits=nothing, sigdigits=nothing, base=10)
     digits === nothing && sigdigits === nothing && return round_to_integer(x, mode)
-    return round_to_digits(float(x), mode, digits, sigdigits, base)
+    return round_to_digits(float(x), mode, digits, sigdigits, something(base, 10))
 end
 
 round_to_digits(x, mode, digits, sigdigits, base) =
@@ -141,13 +141,23 @@ function round_to_multiple(x, mode, step)
     return ifelse(isfinite(rounded), rounded, ifelse(isfinite(x), overflowed, x))
 end
 
-round(::Type{T}, x::Real, mode::RoundingMode=RoundNearest) where {T} = convert(T, round(x, mode))
-floor(x::Real; keywords...) = round(x, RoundDown; keywords...)
-ceil(x::Real; keywords...) = round(x, RoundUp; keywords...)
-trunc(x::Real; keywords...) = round(x, RoundToZero; keywords...)
-floor(::Type{T}, x::Real) where {T} = round(T, x, RoundDown)
-ceil(::Type{T}, x::Real) where {T} = round(T, x, RoundUp)
-trunc(::Type{T}, x::Real) where {T} = round(T, x, RoundToZero)
+round(::Type{T}, x::Number, mode::RoundingMode=RoundNearest) where {T} = convert(T, round(x, mode))
+floor(x::Number; keywords...) = round(x, RoundDown; keywords...)
+ceil(x::Number; keywords...) = round(x, RoundUp; keywords...)
+trunc(x::Number; keywords...) = round(x, RoundToZero; keywords...)
+floor(::Type{T}, x::Number) where {T} = round(T, x, RoundDown)
+ceil(::Type{T}, x::Number) where {T} = round(T, x, RoundUp)
+trunc(::Type{T}, x::Number) where {T} = round(T, x, RoundToZero)
+
+rounding(::Type{<:FullFloat}) = RoundNearest
+
+function (::Type{T})(x::Real, mode::RoundingMode{name}) where {T<:HardwareFloat,name}
+    y = T(x)
+    name === :Nearest && return y
+    name === :Up && return y < x ? nextfloat(y) : y
+    name === :Down && return y > x ? prevfloat(y) : y
+    return name === :ToZero ? (x > 0 ? T(x, RoundDown) : T(x, RoundUp)) : no_method(T, x, mode)
+end
 
 # Division with a rounding mode.
 

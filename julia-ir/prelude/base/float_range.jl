@@ -207,7 +207,6 @@ end
 
 LinRange(start, stop, length::Integer) =
     LinRange{typeof((stop - start) / length)}(start, stop, length)
-LinRange(r::AbstractRange) = LinRange(first(r), last(r), length(r))
 
 size(r::LinRange) = (r.len,)
 first(r::LinRange) = r.start

@@ -6,9 +6,14 @@ end
 
 CartesianIndex(I::Tuple{Vararg{Integer,N}}) where {N} = CartesianIndex{N}(I)
 CartesianIndex(parts::Union{Integer,CartesianIndex}...) = CartesianIndex(flatten_indices(parts))
+CartesianIndex{N}(parts::Integer...) where {N} = CartesianIndex(
+    length(parts) <= N ? padded(parts, N, 1) : argument_error("that is over ", N, " indices"))
 (::Type{Tuple})(index::CartesianIndex) = index.I
 getindex(index::CartesianIndex, d::Integer) = index.I[d]
-length(index::CartesianIndex) = length(index.I)
+length(::Union{CartesianIndex{N},Type{CartesianIndex{N}}}) where {N} = N
+eltype(::Type{<:CartesianIndex}) = Int
+convert(::Type{T}, index::CartesianIndex{1}) where {T<:Number} = convert(T, index[1])
+convert(::Type{T}, index::CartesianIndex) where {T<:Tuple} = convert(T, index.I)
 printed(index::CartesianIndex) = string("CartesianIndex", index.I)
 printed_index(index::CartesianIndex) = listed(index.I)
 entry_result(index::CartesianIndex) = index.I
@@ -16,6 +21,7 @@ broadcastable(index::CartesianIndex) = Scalar(index)
 +(a::CartesianIndex{N}, b::CartesianIndex{N}) where {N} = CartesianIndex(map(+, a.I, b.I))
 -(a::CartesianIndex{N}, b::CartesianIndex{N}) where {N} = CartesianIndex(map(-, a.I, b.I))
 -(a::CartesianIndex) = CartesianIndex(map(-, a.I))
++(a::CartesianIndex) = a
 *(k::Integer, a::CartesianIndex) = CartesianIndex(map(i -> k * i, a.I))
 *(a::CartesianIndex, k::Integer) = k * a
 min(a::CartesianIndex{N}, b::CartesianIndex{N}) where {N} = CartesianIndex(map(min, a.I, b.I))
@@ -25,6 +31,7 @@ zero(a::CartesianIndex) = CartesianIndex(map(zero, a.I))
 oneunit(a::CartesianIndex) = CartesianIndex(map(one, a.I))
 zero(::Type{CartesianIndex{N}}) where {N} = CartesianIndex(ntuple(Returns(0), N))
 oneunit(::Type{CartesianIndex{N}}) where {N} = CartesianIndex(ntuple(Returns(1), N))
+one(a::Union{CartesianIndex,Type{<:CartesianIndex}}) = oneunit(a)
 
 struct CartesianIndices{N,R} <: AbstractArray{CartesianIndex{N},N}
     indices::R
@@ -33,13 +40,19 @@ end
 as_axis(size::Integer) = OneTo(size)
 as_axis(r::AbstractRange) = r
 CartesianIndices(A::AbstractArray) = CartesianIndices(axes(A))
+CartesianIndices(corner::CartesianIndex) = CartesianIndices(corner.I)
 CartesianIndices(t::Tuple) = CartesianIndices{length(t),typeof(map(as_axis, t))}(map(as_axis, t))
 (::Colon)(a::CartesianIndex, b::CartesianIndex) = CartesianIndices(map(:, a.I, b.I))
 (::Colon)(a::CartesianIndex, step::CartesianIndex, b::CartesianIndex) =
     CartesianIndices(map(:, a.I, step.I, b.I))
 first(C::CartesianIndices) = CartesianIndex(map(first, C.indices))
 last(C::CartesianIndices) = CartesianIndex(map(last, C.indices))
+step(C::CartesianIndices) = CartesianIndex(map(step, C.indices))
+intersect(a::CartesianIndices{N}, b::CartesianIndices{N}) where {N} =
+    CartesianIndices(map(intersect, a.indices, b.indices))
 size(C::CartesianIndices) = map(length, C.indices)
+getindex(C::CartesianIndices{N}, ranges::Vararg{Union{OrdinalRange{Int},Colon},N}) where {N} =
+    N == 0 ? CartesianIndex() : CartesianIndices(map(getindex, C.indices, ranges))
 at(C::CartesianIndices, indices...) = CartesianIndex(map(at, C.indices, indices))
 in(index::CartesianIndex, C::CartesianIndices) =
     length(index) == ndims(C) && fold_tuple(&, true, map(in, index.I, C.indices))
@@ -52,7 +65,8 @@ end
 LinearIndices(A::AbstractArray) = LinearIndices(size(A))
 LinearIndices(C::CartesianIndices) = all_of(r -> step(r) == 1, C.indices) ? LinearIndices(size(C)) :
     argument_error("linear indices cannot follow Cartesian ones that skip")
-LinearIndices(t::Tuple{AbstractRange,Vararg{AbstractRange}}) = LinearIndices(map(length, t))
+LinearIndices(t::Tuple) =
+    LinearIndices{length(t)}(map(r -> r isa Integer ? Int(r) : length(r), t))
 size(L::LinearIndices) = L.sizes
 IndexStyle(::Type{<:LinearIndices}) = IndexLinear()
 at(L::LinearIndices, indices...) = to_linear(L.sizes, indices)
@@ -153,7 +167,23 @@ checkindex(::Type{Bool}, r::AbstractUnitRange, i::Real) = (first(r) <= i) & (i <
 checkindex(::Type{Bool}, ::AbstractUnitRange, ::Colon) = true
 checkindex(::Type{Bool}, r::AbstractUnitRange, indices::AbstractArray) =
     eltype(indices) === Bool ? axes(indices) == (r,) : all(i -> checkindex(Bool, r, i), indices)
-isassigned(A::AbstractArray, indices::Integer...) = checkbounds(Bool, A, indices...)
+isassigned(A::AbstractArray, indices::Union{Integer,CartesianIndex}...) =
+    checkbounds(Bool, A, indices...)
+
+to_indices(A::AbstractArray, given::Tuple) = without_masks(normalized(A, given)[2])
+
+nextind(::Union{AbstractArray,Tuple}, i::Integer) = Int(i) + 1
+prevind(::Union{AbstractArray,Tuple}, i::Integer) = Int(i) - 1
+nextind(A::AbstractArray, index::CartesianIndex) = CartesianIndex(carried(size(A), index.I, 1))
+prevind(A::AbstractArray, index::CartesianIndex) = CartesianIndex(carried(size(A), index.I, -1))
+
+# One step along the first dimension, as on an odometer. Only the last may leave its bounds.
+function carried(sizes, position, step)
+    i = position[1] + step
+    length(sizes) == 1 || is_within(sizes[1], i) ||
+        return (mod1(i, sizes[1]), carried(tail(sizes), tail(position), step)...)
+    return (i, tail(position)...)
+end
 printed_index(::Colon) = ":"
 printed_index(indices::AbstractArray) =
     indices isa OrdinalRange ? string(indices) : summary(indices)
@@ -220,3 +250,7 @@ end
 get(A::AbstractArray, i::Integer, default) = checkbounds(Bool, A, i) ? A[i] : default
 get(A::AbstractArray, index::CartesianIndex, default) = get(A, index.I, default)
 get(A::AbstractArray, I::Dims, default) = checkbounds(Bool, A, I...) ? A[I...] : default
+get(A::AbstractArray, ranges::Tuple{AbstractRange,Vararg{AbstractRange}}, default) =
+    map(index -> get(A, index, default), CartesianIndices(ranges))
+get(f::Union{Function,Type}, A::AbstractArray, i::Union{Integer,CartesianIndex,Dims}) =
+    (I = i isa Tuple ? i : (i,); checkbounds(Bool, A, I...) ? A[I...] : f())

@@ -8,8 +8,11 @@ xor(x::T, y::T) where {T<:Union{Bool,BitInteger}} = Core.xor(x, y)
 (&)(x::Integer, y::Integer) = on_wrapped(&, x, y)
 |(x::Integer, y::Integer) = on_wrapped(|, x, y)
 xor(x::Integer, y::Integer) = on_wrapped(xor, x, y)
-nand(x, y) = ~(x & y)
-nor(x, y) = ~(x | y)
+(&)(x::Integer) = x
+|(x::Integer) = x
+xor(x::Integer) = x
+nand(x, rest...) = ~((&)(x, rest...))
+nor(x, rest...) = ~((|)(x, rest...))
 const ⊼ = nand
 const ⊽ = nor
 
@@ -34,6 +37,9 @@ end
 /(x::Integer, y::Integer) = float(x) / float(y)
 rem(x::Integer, ::Type{T}) where {T<:BitInteger} = Core.convert(T, x)
 rem(x::Integer, ::Type{Bool}) = isodd(x)
+rem(x::Integer, T::Union{Type{Integer},Type{Signed},Type{Unsigned}}) =
+    x isa T ? x : T === Signed ? signed(x) : unsigned(x)
+mod(x::Integer, ::Type{Bool}) = isodd(x)
 mod(x::Integer, ::Type{T}) where {T<:FixedInteger} = x % T
 
 ==(x::FixedSigned, y::FixedUnsigned) = (x >= zero(x)) & (unsigned(x) == y)

@@ -58,6 +58,7 @@ first(A::AbstractArray) = isempty(A) ? throw(BoundsError(A, 1)) : nth(A, 1)
 first(t::AnyTuple) = nfields(t) == 0 ? no_first_item() : getfield(t, 1)
 no_first_item() = argument_error("there is no first item, since there are none")
 
+last(items::Union{Filter,Flatten}) = last(collect(items))
 last(items) = isempty(items) ? throw(BoundsError(items, 0)) : nth(items, length(items))
 
 negative_count(count) = argument_error("cannot take ", count, " items")

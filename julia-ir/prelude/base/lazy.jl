@@ -140,7 +140,7 @@ end
 function common_shape(a, b)
     length(a) < length(b) && return common_shape(b, a)
     a == ntuple(d -> get(b, d, 1), length(a)) ||
-        dimension_mismatch("cannot zip the sizes ", a, " and ", b)
+        dimension_mismatch("the sizes ", a, " and ", b, " have to be the same")
     return a
 end
 
@@ -252,6 +252,9 @@ IteratorEltype(::Type{Flatten{I}}) where {I<:AnyTuple} = common_eltype_trait(fie
 IteratorSize(::Type{Flatten{I}}) where {I} =
     IteratorSize(I) isa Union{HasLength,HasShape} &&
     eltype(I) <: Union{Number,Tuple} && isconcretetype(eltype(I)) ? HasLength() : SizeUnknown()
+has_length(::Flatten) = false
+length(f::Flatten) = f.iter === () || IteratorSize(f) isa HasLength ? count_items(f) :
+                     argument_error("only flattened numbers or tuples have a length; use `count`")
 count_items(f::Flatten) = fold((count, inner) -> count + count_items(inner), 0, f.iter)
 iterate(f::Flatten) = first_of_inner(f, iterate(f.iter))
 

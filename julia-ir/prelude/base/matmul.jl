@@ -18,7 +18,21 @@ function check_factors(A, B)
         size(A, 2), " and ", size(B, 1), " to be equal")
 end
 
-multiply(A, B) = (check_factors(A, B); unchecked_product(A, B))
+function multiply(A, B)
+    check_factors(A, B)
+    return has_blocks(A) || has_blocks(B) ? product_of_blocks(A, B) : unchecked_product(A, B)
+end
+
+# Whether its elements have no zero that their type would tell, as matrices have not.
+has_blocks(A) = !(eltype(A) <: MaybeNumber) && !applicable(zero, eltype(A))
+zero_like(A, i, j) = has_blocks(A) ? zero(at(A, i, j)) : zero(eltype(A))
+
+function product_of_blocks(A, B)
+    left, right = as_columns(A), as_columns(B)
+    return tabulate((size(A, 1), size(B, 2))) do i, j
+        mapfoldl(k -> at(left, i, k) * at(right, k, j), +, axes(left, 2))
+    end
+end
 
 # Always a `Matrix`. Structured matrices extend it.
 function unchecked_product(A, B)
@@ -61,6 +75,7 @@ product_like(C, A, B) = wrap_like(similar_with(C, B), backing(A), backing(B))
 *(A::AbstractMatrix, x::AbstractVector) = product_like(vec(multiply(A, x)), A, x)
 *(column::AbstractVector{<:Number}, row::RowVector) = column .* row
 *(row::RowVector, x::AbstractVector) = nth(multiply(row, x), 1)
+*(row::RowVector, column::Turned{<:Any,<:RowVector}) = nth(multiply(row, column), 1)
 
 # A number beside two such factors scales their product, as in `mul!`.
 const DenseFactor = Union{StridedMatrix{<:Number},Turned{T,<:StridedMatrix} where {T}}
@@ -127,7 +142,8 @@ end
 checksquare(A, others...) = vect(map(checksquare, (A, others...))...)
 
 one(A::AbstractMatrix{T}) where {T} = product_like(identity_matrix(T, checksquare(A)), A, A)
-isone(A::AbstractMatrix) = size(A, 1) == size(A, 2) && A == identity_matrix(Bool, size(A)...)
+isone(A::AbstractMatrix) = size(A, 1) == size(A, 2) &&
+    all(tabulate((i, j) -> i == j ? isone(at(A, i, j)) : iszero(at(A, i, j)), size(A)))
 
 function ^(A::AbstractMatrix, p::Integer)
     checksquare(A)

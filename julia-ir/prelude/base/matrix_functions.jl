@@ -4,6 +4,9 @@ kron(a::Number, b::Number) = a * b
 kron(a::Number, B::AbstractVecOrMat) = a * B
 kron(A::AbstractVecOrMat, b::Number) = A * b
 kron(a, b, c, rest...) = fold_tuple(kron, kron(a, b), (c, rest...))
+kron(a::Adjoint{<:Any,<:AbstractVector}, b::Adjoint{<:Any,<:AbstractVector}) = kron(a', b')'
+kron(a::Transpose{<:Any,<:AbstractVector}, b::Transpose{<:Any,<:AbstractVector}) =
+    transpose(kron(a.parent, b.parent))
 kron!(destination, A, B) = assign_exactly!(destination, kron(A, B))
 
 function kron(A::AbstractVecOrMat, B::AbstractVecOrMat)

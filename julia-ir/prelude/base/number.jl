@@ -26,6 +26,7 @@ max(x::Real, y::Real) = typeof(x) === typeof(y) ? ifelse(y < x, x, y) : promoted
 min(x::Real, y::Real) = typeof(x) === typeof(y) ? ifelse(y < x, y, x) : promoted(min, x, y)
 max(x::Real) = x
 min(x::Real) = x
+minmax(x::Real) = (x, x)
 
 ==(x::T, y::T) where {T<:Primitive} = Core.equal(x, y)
 !=(x::T, y::T) where {T<:Primitive} = Core.not_equal(x, y)
@@ -91,15 +92,21 @@ copy(x::Number) = x
 
 # A number is also a collection of one element.
 size(::Number) = ()
-size(::Number, dimension::Integer) = 1
+size(x::Number, dimension::Integer) = dimension >= 1 ? 1 : throw(BoundsError((), dimension))
+keys(::Number) = OneTo(1)
+eachindex(::Number) = OneTo(1)
+firstindex(x::Number, dimension::Integer=1) = size(x, dimension)
+lastindex(x::Number, dimension::Integer=1) = size(x, dimension)
 length(::Number) = 1
 ndims(::Union{Number,Type{<:Number}}) = 0
 eltype(::Type{T}) where {T<:Number} = T
 is_indexed(::Number) = true
 is_unrolled(::Number) = true
 nth(x::Number, k) = x
-getindex(x::Number) = x
-getindex(x::Number, i::Integer) = i == 1 ? x : throw(BoundsError(x, i))
+getindex(x::Number, indices::Union{Integer,CartesianIndex}...) =
+    all_of(isone, flatten_indices(indices)) ? x : throw(BoundsError(x, indices))
+get(x::Number, i::Union{Integer,Tuple}, default) = all(isone, i) ? x : default
+get(f::Union{Function,Type}, x::Number, i::Union{Integer,Tuple}) = all(isone, i) ? x : f()
 
 # Powers.
 
@@ -151,6 +158,7 @@ function evalpoly(x, coefficients::Tuple)
 end
 
 function evalpoly(x, coefficients::AbstractVector)
+    isempty(coefficients) && throw(BoundsError(coefficients, 0))
     length(coefficients) == 1 && return nth(coefficients, 1)
     return foldr((c, total) -> muladd(x, total, c), coefficients)
 end

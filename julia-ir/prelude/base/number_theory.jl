@@ -79,9 +79,27 @@ function gcdx(x::Integer, y::Integer)
     return divisor, flipsign(u, x), v
 end
 
+gcdx(x::Bool, y::Bool) = (x | y, x & !y, y)
+gcdx(x::Real) = (gcd(x), flipsign(one(x), x))
+
+function gcdx(x::Real, y::Real, z::Real, rest::Real...)
+    divisor, u, v = gcdx(x, y)
+    whole, factor, others... = gcdx(divisor, z, rest...)
+    return (whole, factor * u, factor * v, others...)
+end
+
 # Modular arithmetic.
 
 as_modulus(m) = (m isa WideInteger ? UInt128 : UInt64)(unsigned_abs(m))
+
+invmod(n::FixedInteger) = invmod(n, typeof(n))
+
+# Each of Newton's steps doubles the bits that are right, and `n` itself has three.
+function invmod(n::FixedInteger, ::Type{T}) where {T<:FixedInteger}
+    isodd(n) || throw(DomainError(n, "an even number has no inverse modulo a power of two"))
+    x = n % T
+    return fold_tuple((y, _) -> y * (T(2) - x * y), x, (1, 2, 3, 4, 5, 6))
+end
 
 function invmod(n::Integer, m::Integer)
     iszero(m) && throw(DomainError(m, "nothing has an inverse modulo zero"))
@@ -267,5 +285,12 @@ function swap_bit_groups(x::T, width) where {T}
 end
 
 bitreverse(x::BitInteger) = swap_bit_groups(x, 1)
+bswap(x::Bool) = x
 bswap(x::BitInteger) = swap_bit_groups(x, 8)
 bswap(x::T) where {T<:HardwareFloat} = Core.bitcast(T, bswap(signed_bits(x)))
+
+# Every device is little-endian.
+hton(x) = bswap(x)
+ntoh(x) = bswap(x)
+htol(x) = x
+ltoh(x) = x

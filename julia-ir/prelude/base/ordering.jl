@@ -28,6 +28,13 @@ lt(o::ReverseOrdering, a, b) = lt(o.fwd, b, a)
 lt(o::By, a, b) = lt(o.order, o.by(a), o.by(b))
 lt(o::Lt, a, b) = o.lt(a, b)
 
+searchsortedfirst(v::AbstractVector, x, low::Integer, high::Integer, order::Ordering) =
+    low - 1 + searchsortedfirst(view(v, low:high), x; order)
+searchsortedlast(v::AbstractVector, x, low::Integer, high::Integer, order::Ordering) =
+    low - 1 + searchsortedlast(view(v, low:high), x; order)
+searchsorted(v::AbstractVector, x, low::Integer, high::Integer, order::Ordering) =
+    low - 1 .+ searchsorted(view(v, low:high), x; order)
+
 # The `lt` and `rev` that say the same without an `order`.
 function without_order(is_less, rev, order::Ordering)
     is_reversed = something(rev, false)

@@ -61,6 +61,8 @@ Integer(x::Real) = x isa Integer ? x : Int(x)
 Signed(x::Real) = x isa Integer ? signed(typeof(x))(x) : Int(x)
 Unsigned(x::Real) = x isa Integer ? unsigned(typeof(x))(x) : UInt(x)
 AbstractFloat(x::Real) = x isa AbstractFloat ? x : Float64(x)
+Real(x::Real) = x
+Number(x::Number) = x
 
 function (::Type{T})(x::S) where {T<:BitInteger,S<:BitInteger}
     T === S && return x
@@ -81,8 +83,8 @@ end
 unsafe_trunc(::Type{T}, x::Primitive) where {T<:BitInteger} = Core.convert(T, x)
 
 function reinterpret(::Type{T}, x::Primitive) where {T<:Primitive}
-    sizeof(T) == sizeof(x) || argument_error(typeof(x), " and ", T, " differ in width")
-    return Core.bitcast(T, x)
+    sizeof(T) == sizeof(x) || error(typeof(x), " and ", T, " differ in width")
+    return T === Bool ? isodd(x) : x isa Bool ? T(x) : Core.bitcast(T, x)
 end
 
 by_size(T, types) = sizeof(T) == 8 ? types[4] : sizeof(T) == 4 ? types[3] : types[sizeof(T)]

@@ -44,6 +44,8 @@ uniform_sample(::Type{T}, bits) where {T<:BitInteger} = Core.convert(T, bits)
 uniform_sample(::Type{Bool}, bits) = Core.convert(Int, bits) < 0
 uniform_sample(::Type{Complex{T}}, bits) where {T} =
     Complex(uniform_sample(T, bits), uniform_sample(T, more_bits(bits)))
+uniform_sample(::Type{T}, bits) where {T<:Tuple} = ntuple(
+    k -> uniform_sample(fieldtype(T, k), scramble(counter_after(bits, k))), fieldcount(T))
 
 function uniform_sample(::Type{T}, bits) where {T<:HardwareFloat}
     whole = Core.convert(T === Float64 ? Int64 : Int32, top_bits(bits, precision(T)))
@@ -95,6 +97,8 @@ draw(sample, rng::AbstractRNG, source::Union{Type,AbstractArray,Tuple}, sizes::I
     isempty(sizes) ? draw_one(sampler(sample, source), rng) : draw(sample, rng, source, sizes)
 draw(sample, rng::AbstractRNG, source::Union{Type,AbstractArray,Tuple}, sizes::Tuple) =
     draw_array(sampler(sample, source), rng, sizes)
+draw(sample, rng::AbstractRNG, source::Union{AbstractSet,AbstractDict,String}, sizes...) =
+    draw(sample, rng, collect(source), sizes...)
 draw(sample, rng::AbstractRNG, rest...) = no_method(rand, rng, rest...)
 
 function sampler(sample, source)
@@ -107,5 +111,26 @@ draw_sized(sample, rest...) = draw(sample, rest...)
 draw_sized(sample, sizes::Tuple) = draw(sample, Float64, sizes)
 draw_sized(sample, rng::AbstractRNG, sizes::Tuple) = draw(sample, rng, Float64, sizes)
 
-rand(arguments...) = draw(uniform_sample, arguments...)
+rand(arguments...) = rand(TaskLocalRNG(), arguments...)
+function rand(rng::AbstractRNG, arguments...)
+    isempty(arguments) || !Core.calls_user_method(rand, rng, own_sampler(arguments[1])) ||
+        return draw_own(rng, own_sampler(arguments[1]), tail(arguments)...)
+    return draw(uniform_sample, rng, arguments...)
+end
+
+# The user's own sources, for which `rand` has a method that takes one of these.
+abstract type Sampler{T} end
+struct SamplerType{T} <: Sampler{T} end
+
+struct SamplerTrivial{S,T} <: Sampler{T}
+    self::S
+end
+
+getindex(sampler::SamplerTrivial) = sampler.self
+own_sampler(x) = x isa Type ? SamplerType{x}() : SamplerTrivial{typeof(x),eltype(x)}(x)
+
+draw_own(rng, sampler) = rand(rng, sampler)
+draw_own(rng, sampler, sizes::Integer...) = draw_own(rng, sampler, sizes)
+draw_own(rng, sampler, sizes::Tuple) = tabulate((_...) -> rand(rng, sampler), checked_sizes(sizes))
+
 randn(arguments...) = draw_sized(normal_sample, arguments...)

@@ -108,6 +108,9 @@ printed(r::Union{StepRange,CountedRange,StepRangeLen}) =
     string("StepRangeLen(", repr(first(r)), ", ", repr(step(r)), ", ", length(r), ")") :
     string(repr(first(r)), ":", repr(step(r)), ":", repr(last(r)))
 copy(r::AbstractRange) = r
+getindex(r::AbstractRange, ::Colon) = r
+set_at!(r::AbstractRange, x, k) = Core.refuse(
+    string("CanonicalIndexError: a ", typeof(r), " cannot be written to"), "`collect` it first")
 
 from_length(start::Integer, length) = UnitRange(start, (start + length - 1) % typeof(start), length)
 
@@ -189,6 +192,8 @@ intersect(a::AbstractUnitRange, b::AbstractUnitRange) =
     max(first(a), first(b)):min(last(a), last(b))
 
 function intersect(a::OrdinalRange, b::OrdinalRange)
+    (a isa CountedRange || b isa CountedRange) &&
+        return length(a) > length(b) ? kept_if(identity, b, (a,)) : kept_if(identity, a, (b,))
     eltype(a) === eltype(b) === Int || return kept_if(identity, a, (b,))
     by = step(a) * (abs(step(b)) ÷ gcd(step(a), step(b)))
     low = max(min(first(a), last(a)), min(first(b), last(b)))
@@ -202,6 +207,13 @@ function intersect(a::OrdinalRange, b::OrdinalRange)
     end
     return range(first(a); step=by, length=0)
 end
+
+intersect(r::AbstractRange, v::AbstractVector) =
+    v isa AbstractRange ? kept_if(identity, r, (v,)) : kept_if(identity, v, (r,))
+issubset(a::AbstractUnitRange, b::AbstractUnitRange) =
+    isempty(a) | (first(b) <= first(a)) & (last(a) <= last(b))
+allunique(r::OrdinalRange) = (length(r) <= 1) | !iszero(step(r))
+allequal(r::OrdinalRange) = (length(r) <= 1) | iszero(step(r))
 
 mod(i::Integer, r::AbstractUnitRange) = mod(i - first(r), length(r)) + first(r)
 clamp(i::Integer, r::AbstractUnitRange) = clamp(i, first(r), last(r))

@@ -67,6 +67,10 @@ printed(x::Rational) = string(repr(x.num), "//", repr(x.den))
 
 numerator(x::Exact) = Rational(x).num
 denominator(x::Exact) = Rational(x).den
+denominator(z::Complex{<:Exact}) = lcm(denominator(z.re), denominator(z.im))
+numerator(z::Complex{<:Exact}) = (w = z * denominator(z); Complex(numerator(w.re), numerator(w.im)))
+sizeof(::Type{Rational{T}}) where {T} = 2 * sizeof(T)
+Integer(x::Rational{T}) where {T} = T(x)
 isinteger(x::Rational) = isone(x.den)
 ispow2(x::Rational) = ispow2(x.num) & ispow2(x.den)
 isfinite(x::Rational) = !iszero(x.den)
@@ -138,6 +142,16 @@ inv(x::Rational) = with_positive_denominator(x.den, x.num)
 ^(x::Real, p::Rational) = x isa AbstractFloat ? x^oftype(x, p) : x^float(p)
 gcd(x::Rational, y::Rational) = already_reduced(gcd(x.num, y.num), lcm(x.den, y.den))
 lcm(x::Rational, y::Rational) = already_reduced(lcm(x.num, y.num), gcd(x.den, y.den))
+gcd(x::Rational) = abs(x)
+lcm(x::Rational) = abs(x)
+gcdx(x::Real, y::Real) = promoted(gcdx, x, y)
+
+function gcdx(x::Rational{T}, y::Rational{T}) where {T}
+    divisor = gcd(x, y)
+    iszero(divisor) && return divisor, zero(T), zero(T)
+    isinf(divisor) && return divisor, T(isinf(x)), T(isinf(y))
+    return (divisor, tail(gcdx(numerator(x / divisor), numerator(y / divisor)))...)
+end
 
 round_to_integer(x::Rational, mode::RoundingMode) =
     isfinite(x) ? Rational(div(x.num, x.den, mode)) : x
@@ -204,6 +218,8 @@ function convergents(is_accepted, x, limit)
     return advance_until(is_done, next_convergent, start)
 end
 
+rationalize(z::Complex; keywords...) = Complex(rationalize.(reim(z); keywords...)...)
+rationalize(T::Type, z::Complex; keywords...) = Complex(rationalize.(T, reim(z); keywords...)...)
 rationalize(x::Real; keywords...) = x isa Exact ? Rational(x) : rationalize(Int, x; keywords...)
 rationalize(::Type{T}, n::Integer; tol=0) where {T<:Integer} =
     T === BigInt || typemin(T) <= n <= typemax(T) ? Rational{T}(n) : infinite_fraction(T, n)

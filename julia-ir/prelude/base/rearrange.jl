@@ -35,6 +35,7 @@ function reversed_between(v, start, stop, is_checked)
 end
 
 reverse(p::Pair) = p.second => p.first
+reverseind(v::AbstractVector, i::Integer) = length(v) + 1 - i
 reverse(t::NamedTuple) = Core.named_tuple(reverse(keys(t)), reverse(values(t)))
 reverse!(A::AbstractArray; dims=:) = overwritten(A, reverse(plain(A); dims))
 
@@ -203,8 +204,16 @@ end
 
 replace!(A::AbstractArray, pairs::Pair...; count=nothing) =
     overwritten(A, replaced_pairs(eltype(A), dense(A), pairs, count))
-replace(t::Tuple, pairs::Pair...) = map(x -> replacement(x, pairs), t)
-replace(f::Function, A::AbstractArray; count=nothing) = copy_with(replace!(f, collect(A); count), A)
+replace(t::Tuple, pairs::Pair...; count=nothing) = replace(x -> replacement(x, pairs), t; count)
+replace(f::Union{Function,Type}, A::AbstractArray; count=nothing) =
+    copy_with(replace!(f, collect(A); count), A)
+
+function replace(f::Union{Function,Type}, t::Tuple; count=nothing)
+    (count === nothing || isempty(t)) && return map(f, t)
+    check_count(count)
+    x = count > 0 ? f(t[1]) : t[1]
+    return (x, replace(f, tail(t); count=count - (x !== t[1]))...)
+end
 
 check_count(limit) = limit >= 0 || throw(DomainError(limit, "cannot replace fewer than 0 elements"))
 
@@ -216,7 +225,7 @@ function replaced_pairs(T, A::Array, pairs, limit)
     return map((k, x) -> convert(T, k <= limit ? replacement(x, pairs) : x), ordinals, A)
 end
 
-function replace!(f::Function, A::AbstractArray; count=nothing)
+function replace!(f::Union{Function,Type}, A::AbstractArray; count=nothing)
     count === nothing && return A .= f.(A)
     check_count(count)
     # `f` is not called once enough has changed.
@@ -232,4 +241,4 @@ function replace!(f::Function, A::AbstractArray; count=nothing)
 end
 
 clamp!(A::AbstractArray, low, high) = overwritten(A, map(x -> clamp(x, low, high), plain(A)))
-conj!(A::AbstractArray) = overwritten(A, conj(A))
+conj!(A::AbstractArray) = eltype(A) <: Number ? overwritten(A, conj(A)) : (foreach(conj!, A); A)

@@ -204,3 +204,4 @@ const ∈ = in
 ∌(items, x) = x ∉ items
 ∉(items) = Fix2(∉, items)
 ∋(x) = Fix2(∋, x)
+∌(x) = Fix2(∌, x)

@@ -30,6 +30,8 @@ end
 
 push!(v::Vector) = v
 pushfirst!(v::Vector) = v
+append!(v::Vector) = v
+prepend!(v::Vector) = v
 push!(collection, a, b, rest...) = push!(push!(collection, a), b, rest...)
 pushfirst!(collection, a, b, rest...) = pushfirst!(pushfirst!(collection, b, rest...), a)
 
@@ -119,6 +121,7 @@ popat!(v::Vector, index::Integer, default) =
     checkbounds(Bool, v, index) ? popat!(v, index) : default
 
 splice!(v::Vector, index::Integer, replacement=()) = splice!(v, index:index, replacement)[1]
+splice!(v::Vector, indices) = (removed = v[collect(indices)]; deleteat!(v, indices); removed)
 
 function splice!(v::Vector, r::AbstractUnitRange, replacement=())
     is_within(length(v) + 1, Int(first(r))) || throw(BoundsError(v, r))
@@ -131,6 +134,7 @@ filter!(f, v::Vector) = compact!(k -> f(at(v, k)), v)
 union!(v::Vector, others...) = unique!(isempty(others) ? v : append!(v, others...))
 intersect!(v::Vector, others...) = keep_only!(v, intersect(v, others...))
 setdiff!(v::Vector, others...) = keep_only!(v, setdiff(v, others...))
+symdiff!(v::Vector, others...) = keep_only!(v, symdiff(v, others...))
 keep_only!(v, kept) = append!(empty!(v), kept)
 unique!(v::Vector) = unique!(identity, v)
 unique!(f, v::Vector) = (is_first = is_first_of_kind(map(f, v)); compact!(k -> at(is_first, k), v))

@@ -29,7 +29,8 @@ function accumulate(op, items; dims=nothing, init=NoValue())
 end
 
 function accumulate!(op, destination, A; dims=nothing, init=NoValue())
-    dimension = something(scan_dimension(A, dims), 1)
+    dims === nothing && ndims(A) != 1 && argument_error("`accumulate!` needs `dims` for a matrix")
+    dimension = something(dims, 1)
     dims === nothing && isempty(A) && return destination
     size(destination) == size(A) || dimension_mismatch(
         "the destination has size ", size(destination), ", but the source has size ", size(A))

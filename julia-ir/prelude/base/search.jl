@@ -2,15 +2,19 @@
 
 key_at(items, k) = nth(keys(items), k)
 # `-0.0 < 0.0`, and NaN wins in both directions.
-is_unordered(x) = x isa Missing || x isa AbstractFloat && isnan(x)
+isunordered(x) = x isa Missing || x isa AbstractFloat && isnan(x)
 beats(::typeof(max), x, best) = isless(best, x)
 beats(::typeof(min), x, best) =
-    is_unordered(x) | is_unordered(best) ? isless(best, x) : isless(x, best)
+    isunordered(x) | isunordered(best) ? isless(best, x) : isless(x, best)
 merit(::typeof(max), x) = order_key(x)
-merit(::typeof(min), x) = (key = order_key(x); ifelse(is_unordered(x), typemax(key), ~key))
+merit(::typeof(min), x) = (key = order_key(x); ifelse(isunordered(x), typemax(key), ~key))
 
 # The linear index of the first best element in each lane.
 function best_positions(op, A::Array, is_reduced)
+    if !(eltype(A) <: Primitive)
+        better(best, k) = beats(op, nth(A, k), nth(A, best)) ? k : best
+        return fold_lanes(identity, better, LinearIndices(A), is_reduced, NoValue())
+    end
     merits = map(x -> merit(op, x), A)
     best = run_kernel(max, merits, is_reduced)
     candidates = tabulate(size(A)) do position...
@@ -33,6 +37,7 @@ function find_best(op, f, items)
 end
 
 function find_extreme(op, f, items, dims)
+    items isa KeyedItems && return find_extreme(op, f, values(items), dims)
     if dims isa Colon
         value, k = find_best(op, f, items)
         return value, key_at(items, k)
@@ -41,9 +46,9 @@ function find_extreme(op, f, items, dims)
     has_empty_lanes(items, is_reduced) && empty_error()
     # Julia calls `f` twice to learn its type, which shows if it has effects.
     f === identity || isempty(items) || (f(nth(items, 1)); f(nth(items, 1)))
-    values = dense(map(f, plain(items)))
-    positions = best_positions(op, values, is_reduced)
-    best = similar_with(map(k -> nth(values, k), positions), items)
+    mapped = dense(map(f, plain(items)))
+    positions = best_positions(op, mapped, is_reduced)
+    best = similar_with(map(k -> nth(mapped, k), positions), items)
     return best, map(k -> key_at(items, k), positions)
 end
 
@@ -64,9 +69,12 @@ end
 
 findmax!(values, indices, A) = find_into!(findmax, values, indices, A)
 findmin!(values, indices, A) = find_into!(findmin, values, indices, A)
-extrema!(destination, A) = extrema!(identity, destination, A)
-extrema!(f, destination, A) = overwritten(
-    destination, reshape(extrema(f, A; dims=lost_to(destination, A)), size(destination)))
+extrema!(destination, A; keywords...) = extrema!(identity, destination, A; keywords...)
+
+function extrema!(f, destination, A; init::Bool=true)
+    spans = reshape(extrema(f, A; dims=lost_to(destination, A)), size(destination))
+    return destination .= init ? spans : wider_span.(destination, spans)
+end
 
 # The dimensions of `A` that `destination` reduces. One past the last stands for each of the others.
 function lost_to(destination, A)
@@ -192,10 +200,22 @@ const ⊆ = issubset
 ⊊(a, b) = has_equal_of_each(b, a) && !has_equal_of_each(a, b)
 ⊋(a, b) = b ⊊ a
 
+issubset(b) = Fix2(issubset, b)
+isdisjoint(b) = Fix2(isdisjoint, b)
+issetequal(b) = Fix2(issetequal, b)
+⊇(b) = Fix2(⊇, b)
+⊈(b) = Fix2(⊈, b)
+⊉(b) = Fix2(⊉, b)
+⊊(b) = Fix2(⊊, b)
+⊋(b) = Fix2(⊋, b)
+
 # The length of each of these depends on values, so they run on the host.
 
 findall(f, items) = findall(map(f, plain(items)))
-findall(t::Tuple) = findall(collect(t))
+findall(f, items::Union{NamedTuple,KeyedItems}) = [key for (key, x) in pairs(items) if f(x)]
+findall(x::Bool) = findall([x])
+findall(t::Tuple) = isempty(t) ? Int[] : findall(collect(t))
+findall(g::Generator) = findall(collect(g))
 
 function findall(mask::AbstractArray{Bool})
     found, positions = 0, allocate(Int, (count(mask),))
@@ -218,6 +238,8 @@ unique(f, items) = (v = vec(collect(items)); v[findall(is_first_of_kind(map(f, v
 union(items...) = unique(vcat(map(vec ∘ collect, items)...))
 intersect(items, others...) = kept_if(identity, items, others)
 setdiff(items, others...) = kept_if(!, items, others)
+symdiff(items) = unique(items)
+symdiff(a, b, rest...) = symdiff(vcat(setdiff(a, b), setdiff(b, a)), rest...)
 const ∪ = union
 const ∩ = intersect
 

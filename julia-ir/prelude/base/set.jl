@@ -22,20 +22,23 @@ empty(s::AbstractSet, T::Type=eltype(s)) = Set{T}()
 sizehint!(s::Set, count; keywords...) = s
 
 push!(s::Set, x) = (s.dict[x] = nothing; s)
+in!(x, s::AbstractSet) = x in s || (push!(s, x); false)
 delete!(s::Set, x) = (delete!(s.dict, x); s)
 empty!(s::Set) = (empty!(s.dict); s)
 pop!(s::Set) = pop!(s.dict).first
 pop!(s::Set, x) = (key = getkey(s.dict, x, x); pop!(s.dict, x); key)
-pop!(s::Set, x, default) = x in s ? pop!(s, x) : default
+pop!(s::AbstractSet, x, default) = x in s ? pop!(s, x) : default
 
 filter!(f, s::Set) = (filter!(pair -> f(pair.first), s.dict); s)
 filter(f, s::AbstractSet) = filter!(f, copy(s))
 
-union!(s::Set, others...) = (foreach(other -> foreach(x -> push!(s, x), other), others); s)
-setdiff!(s::Set, others...) = (foreach(other -> foreach(x -> delete!(s, x), other), others); s)
-intersect!(s::Set, others...) = (foreach(other -> filter!(in(as_set(other)), s), others); s)
+union!(s::AbstractSet, others...) = (foreach(other -> foreach(x -> push!(s, x), other), others); s)
+setdiff!(s::AbstractSet, others...) =
+    (foreach(other -> foreach(x -> delete!(s, x), other), others); s)
+intersect!(s::AbstractSet, others...) =
+    (foreach(other -> filter!(in(as_set(other)), s), others); s)
 
-function symdiff!(s::Set, others...)
+function symdiff!(s::AbstractSet, others...)
     foreach(other -> foreach(x -> x in s ? delete!(s, x) : push!(s, x), Set(other)), others)
     return s
 end

@@ -242,7 +242,7 @@ function solve_system(A, B)
 end
 
 function solve_from_right(B, A)
-    X = adjoint(solve_system(adjoint(A), adjoint(B)))
+    X = adjoint(A isa RowVector ? adjoint(A) \ adjoint(B) : solve_system(adjoint(A), adjoint(B)))
     return B isa RowVector ? X : copy(X)
 end
 
@@ -250,6 +250,7 @@ end
 \(a::AbstractVector, B::AbstractVecOrMat) = vector_inverse(a) * B
 /(B::AbstractVecOrMat, A::AbstractMatrix) = solve_from_right(B, A)
 /(B::AbstractVecOrMat, a::AbstractVector) = B * vector_inverse(a)
+/(x::Number, a::AbstractVector) = x * vector_inverse(a)
 
 function vector_inverse(a)
     total = sum(abs2, a)

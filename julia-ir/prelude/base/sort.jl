@@ -5,6 +5,11 @@ struct SortingAlgorithm end
 const InsertionSort = SortingAlgorithm()
 const MergeSort = SortingAlgorithm()
 const QuickSort = SortingAlgorithm()
+const DEFAULT_STABLE = SortingAlgorithm()
+const DEFAULT_UNSTABLE = SortingAlgorithm()
+PartialQuickSort(ranks::Ranks) = SortingAlgorithm()
+
+const Sort = Base
 
 # An integer that is ordered as `isless` orders `x`.
 order_key(x::BitInteger) = x
@@ -61,7 +66,8 @@ function order_by_merging(is_before, count)
 end
 
 # The indices along `dimension` that sort each lane.
-function sorting_order(A, dimension; lt=isless, by=identity, rev=false, order=Forward, alg=nothing)
+function sorting_order(A, dimension;
+    lt=isless, by=identity, rev=false, order=Forward, alg=nothing, scratch=nothing)
     check_dimension(A, dimension)
     keys = dense(map(by, plain(A)))
     return order_by_comparison(keys, dimension, without_order(lt, rev, order)...)
@@ -121,6 +127,8 @@ end
 
 function sortperm!(
     indices::AbstractArray{<:Integer}, A::AbstractArray; initialized=false, keywords...)
+    haskey(keywords, :dims) == (ndims(A) > 1) ||
+        argument_error("`sortperm!` takes `dims` for a matrix, and not for a vector")
     size(indices) == size(A) || argument_error(
         "the indices have size ", size(indices), ", but the array to sort has size ", size(A))
     return overwritten(indices, sortperm(A; keywords...))
@@ -136,13 +144,22 @@ partialsortperm(v::AbstractVector, k::Ranks; keywords...) =
 partialsortperm!(indices::AbstractVector{<:Integer}, v::AbstractVector, k::Ranks; keywords...) =
     maybeview(sortperm!(indices, v; keywords...), k)
 
-function sortslices(A::AbstractArray; dims::Integer, keywords...)
-    order = sortperm(eachslice(A; dims); keywords...)
-    moved(position...) = at(A, replaced_at(position, dims, at(order, position[dims]))...)
+function sortslices(A::AbstractArray; dims::Union{Integer,Tuple}, keywords...)
+    chosen, slices = as_tuple(dims), eachslice(A; dims)
+    order = sortperm(vec(slices); keywords...)
+    function moved(position...)
+        rank = to_linear(size(slices), picked(position, chosen))
+        source = to_cartesian(size(slices), at(order, rank))
+        placed(found, (d, i)) = replaced_at(found, d, i)
+        return at(A, fold_tuple(placed, position, map(tuple, chosen, source))...)
+    end
     return rewritten(tabulate(moved, size(A)), A)
 end
 
+issorted(items, order::Ordering) = issorted(items; order)
+
 function issorted(items; keywords...)
+    is_plain_range(items, keywords) && eltype(items) <: Integer && return ascends(items)
     is_before = precedes(; keywords...)
     items isa Counted || return is_sorted_stepwise(is_before, items)
     v = vec(collect(items))
@@ -223,6 +240,7 @@ not_a_permutation() = argument_error("a permutation holds each of 1 to its lengt
 
 isperm(t::Tuple) = all_of(in(t), ntuple(identity, length(t)))
 isperm(v::AbstractVector) = all_pairs(==, sort(plain(v)), axis(length(v)))
+isperm(items) = isperm(vec(collect(items)))
 
 function invperm(t::Tuple)
     isperm(t) || not_a_permutation()

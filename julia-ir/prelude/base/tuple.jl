@@ -12,6 +12,7 @@ lastindex(t::AnyTuple) = length(t)
 eltype(t::AnyTuple) = common_type(map(typeof, Tuple(t)))
 eltype(::Type{T}) where {T<:Union{AnyTuple,Pair}} = common_type(fieldtypes(T))
 eltype(::Type{Tuple{Vararg{T}}}) where {T} = T
+eltype(::Type{Tuple{S,Vararg{T}}}) where {S,T} = typejoin(S, T)
 is_indexed(::AnyTuple) = true
 # A long tuple of one type can go round a real loop.
 is_unrolled(t::AnyTuple) = length(t) <= 16 || !(Tuple(t) isa NTuple{length(t),Number})
@@ -37,7 +38,10 @@ getindex(t::Tuple, indices::AbstractVector{<:Integer}) = ntuple(k -> t[indices[k
 getindex(t::Tuple, mask::AbstractVector{Bool}) =
     length(mask) == length(t) ? t[findall(mask)] : throw(BoundsError(t, mask))
 getindex(t::Tuple, ::Colon) = t
+getindex(t::Tuple, index::CartesianIndex{1}) = t[index[1]]
 get(t::Tuple, i::Integer, default) = 1 <= i <= length(t) ? t[i] : default
+get(f::Union{Function,Type}, t::Tuple, i::Integer) = 1 <= i <= length(t) ? t[i] : f()
+empty(::Tuple) = ()
 
 function ntuple(f, count::Integer)
     count >= 0 || argument_error("a tuple cannot have the length ", count)
@@ -56,6 +60,7 @@ map(f, t::Tuple) = Core.ntuple(k -> f(getfield(t, k)), nfields(t))
 map(f, t::Tuple, others::Tuple...) =
     ntuple(k -> f(t[k], map(other -> other[k], others)...), min(length(t), map(length, others)...))
 filter(f, t::Tuple) = fold_tuple((kept, x) -> f(x) ? (kept..., x) : kept, (), t)
+filter(f, t::NamedTuple) = t[filter(name -> f(t[name]), keys(t))]
 
 function fold_tuple(op, result, t::Tuple)
     for x in t
@@ -82,16 +87,23 @@ end
 (::Type{Tuple})(items) = splatted(items)
 
 function (::Type{T})(items) where {T<:Tuple}
-    isconcretetype(T) && items isa AbstractArray || return convert(T, splatted(items))
-    count_for_tuple(items, fieldcount(T))
-    return convert(T, ntuple(k -> nth(items, k), fieldcount(T)))
+    isconcretetype(T) && !(items isa AnyTuple) || return convert(T, splatted(items))
+    return convert(T, leading_items(items, fieldcount(T)))
 end
 
 # All the elements must have one type.
-(::Type{NTuple{N}})(items::AbstractArray) where {N} =
-    (count_for_tuple(items, N); typeassert(ntuple(k -> nth(items, k), N), NTuple{N}))
-count_for_tuple(items, count) =
+(::Type{NTuple{N}})(items) where {N} = items isa Tuple ? convert(NTuple{N}, items) :
+                                       typeassert(leading_items(items, N), NTuple{N})
+
+function leading_items(items, count)
+    is_indexed(items) || return leading_items(first(items, count), count)
     length(items) >= count || argument_error(length(items), " items cannot fill a tuple of ", count)
+    return ntuple(k -> nth(items, k), count)
+end
+
+convert(::Type{Tuple{Vararg{T}}}, t::Tuple) where {T} = map(x -> convert(T, x), t)
+convert(::Type{Tuple{S,Vararg{T}}}, t::Tuple) where {S,T} =
+    (convert(S, t[1]), map(x -> convert(T, x), tail(t))...)
 
 function convert(::Type{T}, t::Tuple) where {T<:Tuple}
     t isa T && return t
@@ -150,6 +162,8 @@ is_unrolled(::Pair) = true
 length(::Pair) = 2
 nth(p::Pair, k) = (p.first, p.second)[k]
 getindex(p::Pair, k::Integer) = nth(p, k)
+firstindex(::Pair) = 1
+lastindex(::Pair) = 2
 
 # Named tuples.
 

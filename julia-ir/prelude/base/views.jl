@@ -133,10 +133,20 @@ end
 const Turned = Union{Adjoint{T,P},Transpose{T,P}} where {T,P}
 const RowVector = Turned{T,<:AbstractVector} where {T}
 
-Adjoint(A::AbstractVecOrMat{<:MaybeNumber}) = Adjoint{eltype(A),typeof(A)}(A)
-Transpose(A::AbstractVecOrMat{<:MaybeNumber}) = Transpose{eltype(A),typeof(A)}(A)
+Adjoint(A::AbstractVecOrMat) = Adjoint{turned_eltype(adjoint, A),typeof(A)}(A)
+Transpose(A::AbstractVecOrMat) = Transpose{turned_eltype(transpose, A),typeof(A)}(A)
+
+# Elements that are arrays are turned too.
+turned_eltype(f, A) =
+    eltype(A) <: MaybeNumber ? eltype(A) : Core.result_type(k -> f(nth(A, k)), 1)
 adjoint(A::AbstractVecOrMat) = A isa Adjoint || A isa Transpose{<:Real} ? A.parent : Adjoint(A)
 transpose(A::AbstractVecOrMat) = A isa Transpose || A isa Adjoint{<:Real} ? A.parent : Transpose(A)
+adjoint(A::AbstractArray) = transpose(A)
+transpose(A::AbstractArray) =
+    error("an array of ", ndims(A), " dimensions has no transpose; use `permutedims`")
+convert(::Type{Adjoint{T,P}}, A::Adjoint) where {T,P} = Adjoint{T,P}(A.parent)
+convert(::Type{Transpose{T,P}}, A::Transpose) where {T,P} = Transpose{T,P}(A.parent)
+
 turn(::Adjoint) = adjoint
 turn(::Transpose) = transpose
 size(A::Turned) = (size(A.parent, 2), size(A.parent, 1))
@@ -148,7 +158,9 @@ assign!(A::Turned, values) =
     assign!(A.parent, reshaped(dense(turn(A)(dense(values))), size(A.parent)))
 vec(A::Turned{<:Real,<:AbstractVector}) = A.parent
 copy(A::RowVector) = turn(A)(copy(A.parent))
-similar(A::RowVector, T::Type) = turn(A)(similar(A.parent, T))
+copy(A::Turned{<:Turned,<:AbstractMatrix}) = map(copy, dense(A))
+similar(A::RowVector, T::Type) =
+    turn(A)(similar(A.parent, T === eltype(A) ? eltype(A.parent) : T))
 IndexStyle(::Type{<:RowVector}) = IndexLinear()
 
 # The same bits, as numbers of another type. Sizes that differ change the first dimension.
@@ -212,6 +224,10 @@ struct Slices{T,N,P,places} <: AbstractArray{T,N}
     parent::P
     sizes::NTuple{N,Int}
 end
+
+const AbstractSlices = Slices
+const RowSlices = Slices{T,1,P,(1, 0)} where {P,T}
+const ColumnSlices = Slices{T,1,P,(0, 1)} where {P,T}
 
 slice_at(A, places, position) =
     view_of(A, map((place, size) -> place == 0 ? Slice(size) : position[place], places, size(A)))

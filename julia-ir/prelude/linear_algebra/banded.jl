@@ -37,7 +37,7 @@ end
 
 is_beside(side, diagonal) = length(side) == max(length(diagonal) - 1, 0)
 
-function Bidiagonal(diagonal::AbstractVector, side::AbstractVector, uplo::Symbol)
+function Bidiagonal(diagonal::AbstractVector, side::AbstractVector, uplo::Union{Symbol,Char})
     check_side(side, diagonal)
     dv, ev = alike(diagonal, side)
     return Bidiagonal{eltype(dv),typeof(dv)}(dv, ev, names_upper(uplo))
@@ -70,7 +70,7 @@ Tridiagonal(A::Tridiagonal) = A
 SymTridiagonal(A::SymTridiagonal) = A
 
 function SymTridiagonal(A::AbstractMatrix)
-    diag(A, 1) == diag(A, -1) ||
+    diag(A, 1) == map(transpose, diag(A, -1)) ||
         argument_error("a `SymTridiagonal` needs equal diagonals on both sides")
     return SymTridiagonal(diag(A, 0), diag(A, 1))
 end
@@ -92,14 +92,18 @@ below(A::Tridiagonal, k) = at(A.dl, k)
 above(A::Tridiagonal, k) = at(A.du, k)
 below(A::SymTridiagonal, k) = turned_element(transpose, at(A.ev, k))
 above(A::SymTridiagonal, k) = at(A.ev, k)
-below(A::Bidiagonal, k) = A.is_upper ? zero(eltype(A)) : at(A.ev, k)
-above(A::Bidiagonal, k) = A.is_upper ? at(A.ev, k) : zero(eltype(A))
+below(A::Bidiagonal, k) = A.is_upper ? unstored_zero(A, k + 1, k) : at(A.ev, k)
+above(A::Bidiagonal, k) = A.is_upper ? at(A.ev, k) : unstored_zero(A, k, k + 1)
 
-Base.at(D::Diagonal{T}, i, j) where {T} = i == j ? at(D.diag, i) : zero(T)
+# A block is as high as its row, and as wide as its column.
+unstored_zero(A::Banded{T}, i, j) where {T} = !has_blocks(A) ? zero(T) :
+    zeros(eltype(T), size(at(main_band(A), i), 1), size(at(main_band(A), j), 2))
 
-function Base.at(A::Banded{T}, i, j) where {T}
+Base.at(D::Diagonal, i, j) = i == j ? at(D.diag, i) : unstored_zero(D, i, j)
+
+function Base.at(A::Banded, i, j)
     i == j && return on_diagonal(A, i)
-    return i == j + 1 ? below(A, j) : j == i + 1 ? above(A, i) : zero(T)
+    return i == j + 1 ? below(A, j) : j == i + 1 ? above(A, i) : unstored_zero(A, i, j)
 end
 
 function Base.set_at!(A::Banded, x, i, j)
@@ -162,14 +166,15 @@ function combined_bands(op, A, B)
     return shaped_like((i, j) -> op(at(A, i, j), at(B, i, j)), shape, size(A, 1))
 end
 
-shifted(D::Diagonal, λ) = Diagonal(D.diag .+ λ)
-shifted(A::Bidiagonal, λ) = bidiagonal(A.dv .+ λ, copy(A.ev), A.is_upper)
-shifted(A::Tridiagonal, λ) = Tridiagonal(copy(A.dl), A.d .+ λ, copy(A.du))
-shifted(A::SymTridiagonal, λ) = SymTridiagonal(A.dv .+ λ, copy(A.ev))
+shifted(D::Diagonal, λ) = Diagonal(shifted.(D.diag, λ))
+shifted(A::Bidiagonal, λ) = bidiagonal(shifted.(A.dv, λ), copy(A.ev), A.is_upper)
+shifted(A::Tridiagonal, λ) = Tridiagonal(copy(A.dl), shifted.(A.d, λ), copy(A.du))
+shifted(A::SymTridiagonal, λ) = SymTridiagonal(shifted.(A.dv, λ), copy(A.ev))
 
 isposdef(D::Diagonal) = all(isposdef.(D.diag))
 issymmetric(::Union{Diagonal{<:Number},SymTridiagonal{<:Number}}) = true
 ishermitian(D::Diagonal{<:Number}) = isreal(D.diag)
+Base.:(==)(D::Diagonal, E::Diagonal) = D.diag == E.diag
 tr(A::Banded) = sum(main_diagonal(A))
 tr(D::Diagonal) = sum(tr.(D.diag))
 

@@ -36,6 +36,8 @@ normalize!(A::AbstractArray, p::Real=2) = assign_exactly!(A, normalize(A, p))
 
 opnorm(x::Number, p::Real=2) = norm(x, p)
 
+opnorm(row::RowVector, p::Real) = norm(row.parent, p == Inf ? one(p) / 1 : p / (p - 1))
+
 function opnorm(A::AbstractMatrix, p::Real=2)
     p == 1 && return largest_sum(A, 1)
     p == Inf && return largest_sum(A, 2)
@@ -60,3 +62,7 @@ function cond(A::AbstractMatrix, p::Real=2)
     F = lu(A; check=false)
     return issuccess(F) ? opnorm(A, p) * opnorm(inv(F), p) : T(Inf)
 end
+
+condskeel(A::AbstractMatrix, p::Real=Inf) = opnorm(abs.(inv(A)) * abs.(A), p)
+condskeel(A::AbstractMatrix, x::AbstractVector, p::Real=Inf) =
+    norm(abs.(inv(A)) * (abs.(A) * abs.(x)), p) / norm(x, p)

@@ -13,6 +13,12 @@ function diag(A::AbstractMatrix, k::Integer)
 end
 
 diagind(A::AbstractMatrix, k::Integer=0) = diagind(size(A)..., k)
+diagind(A::AbstractMatrix, style::IndexStyle) = diagind(A, 0, style)
+diagind(A::AbstractMatrix, k::Integer, style::IndexStyle) = diagind(style, size(A)..., k)
+diagind(::IndexLinear, rows::Integer, columns::Integer, k::Integer=0) = diagind(rows, columns, k)
+diagind(::IndexCartesian, rows::Integer, columns::Integer, k::Integer=0) = tabulate(
+    i -> CartesianIndex(i + max(-k, 0), i + max(k, 0)), (diagonal_length(rows, columns, k),))
+diag(::AbstractVector) = argument_error("a vector has no diagonal; `diagm` makes it one")
 diagview(A::AbstractMatrix, k::Integer=0) = view(A, diagind(A, k))
 
 function diagind(rows::Integer, columns::Integer, k::Integer=0)
@@ -44,7 +50,7 @@ tr(x::Number) = x
 tr(A::AbstractMatrix) = (checksquare(A); reduce(+, main_diagonal(A)))
 
 function masked(is_kept, A)
-    kept = tabulate((i, j) -> is_kept(i, j) ? at(A, i, j) : zero(eltype(A)), size(A))
+    kept = tabulate((i, j) -> is_kept(i, j) ? at(A, i, j) : zero_like(A, i, j), size(A))
     return wrap_like(similar_with(kept, A), backing(A))
 end
 
@@ -56,7 +62,27 @@ tril!(A::AbstractMatrix, k::Integer=0) = assign_exactly!(A, tril(A, k))
 istriu(A::AbstractMatrix, k::Integer=0) = is_zero_where((i, j) -> j - i < k, A)
 istril(A::AbstractMatrix, k::Integer=0) = is_zero_where((i, j) -> j - i > k, A)
 isdiag(A::AbstractMatrix) = is_zero_where(!=, A)
+istriu(::Number) = true
+istril(::Number) = true
+isdiag(::Number) = true
 issymmetric(A::AbstractMatrix) = A == transpose(A)
 ishermitian(A::AbstractMatrix) = A == adjoint(A)
 issymmetric(x::Number) = x == x
 ishermitian(x::Number) = x == conj(x)
+
+# Copies of a part.
+
+function copytrito!(B::AbstractMatrix, A::AbstractMatrix, uplo::Char)
+    is_upper, (rows, columns) = names_upper(uplo), size(A)
+    needed = is_upper ? (min(rows, columns), columns) : (rows, min(rows, columns))
+    all_of(identity, needed .<= size(B)) ||
+        dimension_mismatch("a triangle of size ", needed, " does not fit the size ", size(B))
+    is_copied(i, j) = (is_upper ? i <= j : i >= j) & (i <= rows) & (j <= columns)
+    entry(i, j) = is_copied(i, j) ? convert(eltype(B), at(A, i, j)) : at(B, i, j)
+    return assign_exactly!(B, tabulate(entry, size(B)))
+end
+
+copy_transpose!(B, rows, columns, A, from_rows, from_columns) =
+    copyto!(B, rows, columns, transpose(A), from_columns, from_rows)
+copy_adjoint!(B, rows, columns, A, from_rows, from_columns) =
+    copyto!(B, rows, columns, adjoint(A), from_columns, from_rows)

@@ -6,8 +6,8 @@ const ⋅ = dot
 # A zero in `y` skips its column, or in `x` its row where the rows are what is stored.
 function dot(x::AbstractVector, A::AbstractMatrix, y::AbstractVector)
     A isa RowVector && return dot(x, dense(A), y)
-    A isa Union{Adjoint,Transpose{<:Real}} && return conj(dot(y, A', x))
     all_of(v -> eltype(v) <: Number, (x, A, y)) || return dot(x, A * y)
+    A isa Union{Adjoint,Transpose{<:Real}} && return conj(dot(y, A', x))
     check_factors(A, y)
     return sum_from_zero(weighted.(conj.(A' * x), y))
 end
@@ -26,6 +26,9 @@ function dot(x::AbstractArray, y::AbstractArray)
 end
 
 dot(x, y) = dot(collect(x), collect(y))
+dot(x, A, y) = dot(x, A * y)
+dot(x::Vector, from::AbstractRange, y::Vector, to::AbstractRange) =
+    (check_same_length(from, to); dot(x[from], y[to]))
 
 function cross(a::AbstractVector, b::AbstractVector)
     (length(a) == 3) & (length(b) == 3) ||
@@ -53,13 +56,14 @@ is_scaling(A, B) = A isa Union{Number,ScaledIdentity} || B isa Union{Number,Scal
 # Scaling asks only for a destination with as many elements.
 function product_for(C, A, B)
     check_unaliased(C, A, B)
-    product = A * B
+    product = A isa RowVector && B isa AbstractVector ? multiply(A, B) : A * B
     is_scaling(A, B) && !(product isa Structured) || return (check_same_size(C, product); product)
     check_same_length(C, product)
     return Core.reshape(dense(product), size(C))
 end
 
-mul!(C::AbstractArray, A, B) = assign_exactly!(C, product_for(C, A, B))
+mul!(C::AbstractArray, A, B) = is_scaling(A, A) && is_scaling(B, B) ? mul!(C, A, B, true, false) :
+                               assign_exactly!(C, product_for(C, A, B))
 
 function mul!(C::AbstractArray, A, B, α::Number, β::Number)
     # Only a product of two arrays is skipped when `α` is zero.
@@ -93,6 +97,16 @@ function axpby!(α, x::AbstractArray, β, y::AbstractArray)
 end
 
 axpy!(α, x::AbstractArray, y::AbstractArray) = axpby!(α, x, true, y)
+
+function axpy!(α, x::AbstractArray, from::AbstractArray, y::AbstractArray, to::AbstractArray)
+    check_same_length(from, to)
+    checkbounds(x, from)
+    checkbounds(y, to)
+    for (i, j) in zip(from, to)
+        y[j] += α * x[i]
+    end
+    return y
+end
 
 function rotate!(x::AbstractVector, y::AbstractVector, c, s)
     check_same_size(x, y)

@@ -102,8 +102,11 @@ same_triangle(data, A) = triangular(data, A isa Lower, A isa UnitTriangular)
 is_stored(A, i, j) = (A isa Lower ? i >= j : i <= j) & !(A isa UnitTriangular && i == j)
 
 Base.parent(A::AbstractTriangular) = A.data
-Base.at(A::AbstractTriangular{T}, i, j) where {T} =
-    is_stored(A, i, j) ? at(A.data, i, j) : T(A isa UnitTriangular && i == j)
+function Base.at(A::AbstractTriangular{T}, i, j) where {T}
+    is_stored(A, i, j) && return at(A.data, i, j)
+    is_one = A isa UnitTriangular && i == j
+    return T <: Number ? T(is_one) : is_one ? one(at(A.data, i, j)) : zero(at(A.data, i, j))
+end
 Base.set_at!(A::AbstractTriangular, x, i, j) =
     is_stored(A, i, j) ? set_at!(A.data, x, i, j) : check_unstored(A, x, i, j)
 map_parts(f, A::AbstractTriangular) = same_triangle(f(expanded(A)), A)
@@ -144,6 +147,9 @@ end
 
 const SelfAdjoint = Union{Hermitian,Symmetric{<:Real}}
 
+names_upper(uplo::Char) =
+    uplo == 'U' || uplo != 'L' && argument_error("a triangle is named by 'U' or 'L'")
+
 function names_upper(uplo::Symbol)
     uplo === :U || uplo === :L || argument_error("a triangle is named by :U or :L")
     return uplo === :U
@@ -154,6 +160,11 @@ Hermitian(A::AbstractMatrix, uplo::Symbol=:U) = wrap_square(Hermitian, A, names_
 Symmetric(A::Mirrored, uplo::Symbol=A.is_upper ? :U : :L) = relabelled(Symmetric, A, uplo)
 Hermitian(A::Mirrored, uplo::Symbol=A.is_upper ? :U : :L) = relabelled(Hermitian, A, uplo)
 hermitianpart(A::AbstractMatrix, uplo::Symbol=:U) = Hermitian((A + A') / 2, uplo)
+hermitianpart!(A::AbstractMatrix, uplo::Symbol=:U) =
+    Hermitian(assign_exactly!(A, (A + A') / 2), uplo)
+
+symmetric(A, uplo::Symbol=:U) = A isa Number ? A : Symmetric(A, uplo)
+hermitian(A, uplo::Symbol=:U) = A isa Number ? oftype(A, real(A)) : Hermitian(A, uplo)
 
 function relabelled(Wrapper, A, uplo)
     names_upper(uplo) == A.is_upper ||

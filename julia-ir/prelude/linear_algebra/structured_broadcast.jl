@@ -38,7 +38,8 @@ function joint_shape(A, B)
 end
 
 # Whether a broadcast is of such matrices and single values alone.
-has_zero_form(x) = x isa Union{Number,Scalar,Tuple{Any}} || x isa Patterned && !is_static(x)
+has_zero_form(x) = x isa Union{Number,Scalar,Tuple{Any}} || x isa Patterned{<:Number} &&
+                   !is_static(x)
 has_zero_form(b::Broadcasted) = all_of(has_zero_form, b.args)
 
 # What it gives where they all have zeros.
@@ -86,7 +87,7 @@ end
 masked(is_kept, A::AbstractTriangular) = restructured(masked(is_kept, expanded(A)), unconstrained(A))
 
 function masked(is_kept, A::Banded)
-    entry(i, j) = is_kept(i, j) ? at(A, i, j) : zero(eltype(A))
+    entry(i, j) = is_kept(i, j) ? at(A, i, j) : zero_like(A, i, j)
     return shaped_like(entry, unconstrained(A), size(A, 1))
 end
 

@@ -12,6 +12,10 @@ Base.unchecked_product(A::Patterned, B) = patterned_product(A, B)
 Base.unchecked_product(A, B::Patterned) = patterned_product(A, B)
 Base.unchecked_product(A::Patterned, B::Patterned) = patterned_product(A, B)
 
+Base.product_of_blocks(D::Diagonal, B) = D.diag .* as_columns(B)
+Base.product_of_blocks(A, D::Diagonal) = as_columns(A) .* permutedims(D.diag)
+Base.product_of_blocks(D::Diagonal, E::Diagonal) = dense(D * E)
+
 function patterned_product(A, B)
     A isa Banded || B isa Banded || return triangular_product(A, B)
     return tabulate(banded_entries(A, B), (size(A, 1), size(B, 2)))
@@ -76,6 +80,7 @@ triangle_of(X, B::Bidiagonal) = triangular(X, !B.is_upper, false)
 function Base.:*(A::Patterned, B::Patterned)
     check_factors(A, B)
     shape = product_shape(A, B)
+    (has_blocks(A) || has_blocks(B)) && return restructured(multiply(A, B), shape)
     shape isa Banded && return shaped_like(banded_entries(A, B), shape, size(A, 1))
     return restructured(wrap_like(unchecked_product(A, B), backing(A), backing(B)), shape)
 end
@@ -126,7 +131,8 @@ rmul!(A::Banded, x::Number) = (check_scalable(A, x); assign_exactly!(A, A * x))
 dot(D::Diagonal, E::Diagonal) = dot(D.diag, E.diag)
 dot(D::Diagonal, A::AbstractMatrix) = (check_same_size(D, A); dot(D.diag, main_diagonal(A)))
 dot(A::AbstractMatrix, D::Diagonal) = conj(dot(D, A))
-dot(A::Hermitian, B::Hermitian) = (check_same_size(A, B); real(dot(dense(A), dense(B))))
+dot(A::Hermitian{<:Number}, B::Hermitian{<:Number}) =
+    (check_same_size(A, B); real(dot(dense(A), dense(B))))
 dot(x::AbstractVector, A::Union{Banded,SelfAdjoint}, y::AbstractVector) = dot(x, A * y)
 
 # Kronecker products.

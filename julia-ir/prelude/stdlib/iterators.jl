@@ -34,6 +34,7 @@ Base.IteratorSize(::Type{Take{I}}) where {I} =
 Base.length(t::Take) = is_infinite(t.iter) ? t.count : min(t.count, length(t.iter))
 Base.nth(t::Take, k) = nth(t.iter, k)
 Base.is_infinite(::Take) = false
+Base.is_unrolled(t::Take) = is_unrolled(t.iter) && Core.is_constant(t.count)
 Base.has_length(t::Take) = is_infinite(t.iter) || has_length(t.iter)
 Base.has_static_size(t::Take) = has_static_size(t.iter) && Core.is_size(t.count)
 
@@ -52,7 +53,7 @@ drop(items, count::Integer) = Drop(items, checked_count(count))
 Base.IteratorSize(::Type{Drop{I}}) where {I} =
     IteratorSize(I) isa HasShape ? HasLength() : IteratorSize(I)
 Base.is_indexed(d::Drop) = is_indexed(d.iter) && !is_computed(d.iter)
-Base.is_unrolled(d::Drop) = is_indexed(d) && is_unrolled(d.iter)
+Base.is_unrolled(d::Drop) = is_indexed(d) && is_unrolled(d.iter) && Core.is_constant(d.count)
 Base.length(d::Drop) = max(length(d.iter) - d.count, 0)
 Base.nth(d::Drop, k) = nth(d.iter, k + d.count)
 Base.has_static_size(d::Drop) = has_static_size(d.iter) && Core.is_size(d.count)
@@ -111,6 +112,7 @@ end
 
 reverse(f::Filter) = Filter(f.keep, reverse(f.iter))
 reverse(g::Generator) = Generator(g.f, reverse(g.iter))
+reverse(c::Cycle) = cycle(reverse(c.iter))
 reverse(items) = is_indexed(items) ? Reverse(items) : Reverse(collect(items))
 
 function reverse(z::Zip)

@@ -4,6 +4,8 @@ export AbstractRNG, MersenneTwister, RandomDevice, TaskLocalRNG, Xoshiro, bitran
     randcycle, randcycle!, randexp, randexp!, randn!, randperm, randperm!, randstring,
     randsubseq, randsubseq!, shuffle, shuffle!
 
+public Sampler, SamplerTrivial, SamplerType
+
 # These are the same generator under Julia's two names, so neither gives Julia's stream.
 
 mutable struct Xoshiro <: AbstractRNG
@@ -38,8 +40,9 @@ const GLOBAL_RNG = TaskLocalRNG()
 # Hashed, so that neighbouring seeds start far apart.
 seeded_counter(seed::Integer) = more_bits(seed % UInt64)
 seeded_counter(::Nothing) = rand(RandomDevice(), UInt64)
+seeded_counter(seed::Union{AbstractVector{<:Integer},String}) = more_bits(hash(seed))
 seed!(rng::AbstractRNG, seed=nothing) = (set_counter!(rng, seeded_counter(seed)); rng)
-seed!(seed::Union{Integer,Nothing}=nothing) = seed!(default_rng(), seed)
+seed!(seed::Union{Integer,AbstractVector,String,Nothing}=nothing) = seed!(default_rng(), seed)
 
 randexp(arguments...) = draw_sized(exponential_sample, arguments...)
 bitrand(sizes...) = bitrand(default_rng(), sizes...)
@@ -51,6 +54,23 @@ randexp!(A::AbstractArray) = randexp!(default_rng(), A)
 rand!(rng::AbstractRNG, A::AbstractArray, source=eltype(A)) = copyto!(A, rand(rng, source, size(A)))
 randn!(rng::AbstractRNG, A::AbstractArray) = copyto!(A, randn(rng, eltype(A), size(A)))
 randexp!(rng::AbstractRNG, A::AbstractArray) = copyto!(A, randexp(rng, eltype(A), size(A)))
+
+# Selections.
+
+randsubseq(A::AbstractArray, p::Real) = randsubseq(default_rng(), A, p)
+randsubseq!(v::Vector, A::AbstractArray, p::Real) = randsubseq!(default_rng(), v, A, p)
+randsubseq!(rng::AbstractRNG, v::Vector, A::AbstractArray, p::Real) =
+    keep_only!(v, randsubseq(rng, A, p))
+
+function randsubseq(rng::AbstractRNG, A::AbstractArray, p::Real)
+    0 <= p <= 1 || argument_error("a probability lies from 0 to 1, unlike ", p)
+    return vec(A)[rand(rng, length(A)) .< p]
+end
+
+randstring(arguments...) = randstring(default_rng(), arguments...)
+randstring(rng::AbstractRNG, count::Integer=8) =
+    randstring(rng, ['0':'9'; 'A':'Z'; 'a':'z'], count)
+randstring(rng::AbstractRNG, letters, count::Integer=8) = join(Char.(rand(rng, letters, count)))
 
 # Permutations. The keys are distinct, since the hash is one-to-one.
 

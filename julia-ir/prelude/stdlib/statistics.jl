@@ -4,6 +4,8 @@ export cor, cov, mean, mean!, median, median!, middle, quantile, quantile!, std,
     varm
 
 mean(items; dims=:) = mean(identity, items; dims)
+mean(r::OrdinalRange; dims=:) =
+    !(dims isa Colon) ? mean(identity, r; dims) : isempty(r) ? NaN : middle(first(r), last(r))
 
 function mean(f, items; dims=:)
     # Dividing first makes the terms floats, whose sum cannot wrap round.
@@ -66,6 +68,8 @@ scalar_for_vectors(C, X, Y) = ndims(X) == 1 && ndims(Y) == 1 ? at(C, 1, 1) : C
 cov(x::AbstractVector{<:Number}; corrected::Bool=true) =
     sum(abs2, x .- mean(x)) / (length(x) - corrected)
 cov(X::AbstractMatrix; keywords...) = cov(X, X; keywords...)
+cov(observations::AbstractVector{<:AbstractVector}; corrected::Bool=true) =
+    cov(stack(observations); dims=2, corrected)
 
 function cov(X::AbstractVecOrMat, Y::AbstractVecOrMat; dims::Int=1, corrected::Bool=true)
     left, right = centred(X, dims), centred(Y, dims)
@@ -128,7 +132,7 @@ function interpolated(sorted, share, alpha, beta)
     0 <= share <= 1 || argument_error("a probability lies from 0 to 1, unlike ", share)
     count = length(sorted)
     place = count * share + oftype(share, alpha + share * (1 - alpha - beta))
-    k = clamp(unsafe_trunc(Int, place), 1, max(count - 1, 1))
+    k = clamp(place isa Exact ? trunc(Int, place) : unsafe_trunc(Int, place), 1, max(count - 1, 1))
     weight = clamp(place - k, 0, 1)
     low, high = at(sorted, k), at(sorted, min(k + 1, count))
     is_level = low == high && isfinite(low)

@@ -9,7 +9,7 @@ const GROUPS: &[(&[&str], &str)] = &[
         &["open", "read", "write", "readline", "readlines", "eachline", "time", "time_ns"],
         "do that in Rust, and pass the result as an argument",
     ),
-    (&["IdDict", "BitSet"], "use a `Dict` or a `Set` of integers"),
+    (&["IdDict", "IdSet"], "use a `Dict` or a `Set` of integers"),
     (&["factorize"], "its type depends on the values; choose `lu`, `cholesky` or `qr`"),
     (&["eval", "Expr", "Meta"], "write the code out, or use a function"),
 ];
