@@ -89,6 +89,9 @@ pub fn describe_panic(payload: &(dyn Any + Send)) -> String {
 
 fn compile_here(source: Source, mode: Mode, exports: Option<&[String]>) -> Compiled {
     let mut cx = Inference::new(World::new());
+    if mode == Mode::File && exports.is_none() {
+        cx.world.program_file = source.path();
+    }
     let file = cx.world.sources.add(source, true);
     let mut inline = None;
     let outcome = budget::within(|| {

@@ -1,6 +1,6 @@
 //! The source texts of one compilation.
 
-use std::path::PathBuf;
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use crate::span::{FileId, Span};
@@ -28,6 +28,21 @@ impl Source {
             first_line: 1,
             first_column: 1,
         }
+    }
+
+    /// Its absolute path, with no `..` in it.
+    pub fn path(&self) -> PathBuf {
+        let name = Path::new(&self.name);
+        let given = self.directory.as_ref().zip(name.file_name());
+        let given = given.map_or_else(|| name.to_owned(), |(folder, file)| folder.join(file));
+        let mut path = PathBuf::new();
+        for part in std::path::absolute(&given).unwrap_or(given).components() {
+            match part {
+                Component::ParentDir => _ = path.pop(),
+                _ => path.push(part),
+            }
+        }
+        path
     }
 }
 

@@ -81,9 +81,6 @@ end
 eachindex(t::Tuple, others::Tuple...) = OneTo(max(length(t), map(length, others)...))
 eachindex(t::NamedTuple) = keys(t)
 
-summary(v::AbstractVector) = string(length(v), "-element ", typeof(v))
-summary(A::AbstractArray) = string(listed(size(A); separator="×"), " ", typeof(A))
-
 to_linear(sizes::Tuple{}, indices) = 1
 to_linear(sizes::Tuple{Int}, indices) = indices[1]
 to_linear(sizes, indices) = indices[1] + sizes[1] * (to_linear(tail(sizes), tail(indices)) - 1)

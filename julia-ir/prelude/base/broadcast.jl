@@ -17,7 +17,7 @@ struct Broadcasted{F,A,S}
 end
 
 broadcastable(x::Union{Number,AbstractArray,Tuple,Broadcasted,Scalar}) = x
-broadcastable(x::Union{Function,Type,Symbol,Char,String,Nothing,Missing,Val,RoundingMode,Pair}) =
+broadcastable(x::Union{Function,Type,Symbol,Textual,Nothing,Missing,Val,RoundingMode,Pair}) =
     Scalar(x)
 broadcastable(r::Ref) = r
 

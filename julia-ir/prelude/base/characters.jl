@@ -1,4 +1,4 @@
-# Characters. Those beyond ASCII can be stored, compared and printed, but are not classified.
+# Characters. The runtime has Unicode's tables, for those beyond ASCII.
 
 abstract type AbstractChar end
 
@@ -35,18 +35,23 @@ at(r::CharRange, k) = Char(at(r.codes, k))
 
 isascii(c::Char) = c.code < 0x80
 
-function ascii_only(c)
-    isascii(c) || error("not supported: classifying a character beyond ASCII, or changing its case")
-    return c
-end
+category_of(c) = Core.ask("text.category", c.code)[3]
+is_in_category(c, letter) = at(Core.bytes(category_of(c)), 1) == UInt8(letter)
+has_property(service, c) = Core.ask(service, c.code)[2] != 0
 
 isdigit(c::Char) = '0' <= c <= '9'
-islowercase(c::Char) = 'a' <= ascii_only(c) <= 'z'
-isuppercase(c::Char) = 'A' <= ascii_only(c) <= 'Z'
-isletter(c::Char) = islowercase(c) | isuppercase(c)
-isspace(c::Char) = (ascii_only(c) == ' ') | ('\t' <= c <= '\r')
-uppercase(c::Char) = islowercase(c) ? c - 32 : c
-lowercase(c::Char) = isuppercase(c) ? c + 32 : c
+isxdigit(c::Char) = isdigit(c) | ('a' <= c <= 'f') | ('A' <= c <= 'F')
+iscntrl(c::Char) = (c < ' ') | (0x7f <= c.code <= 0x9f)
+islowercase(c::Char) = isascii(c) ? 'a' <= c <= 'z' : has_property("text.is_lowercase", c)
+isuppercase(c::Char) = isascii(c) ? 'A' <= c <= 'Z' : has_property("text.is_uppercase", c)
+isletter(c::Char) = isascii(c) ? ('a' <= c <= 'z') | ('A' <= c <= 'Z') : is_in_category(c, 'L')
+isnumeric(c::Char) = isascii(c) ? isdigit(c) : is_in_category(c, 'N')
+ispunct(c::Char) = is_in_category(c, 'P')
+isprint(c::Char) = has_property("text.is_printable", c)
+isspace(c::Char) = isascii(c) ? (c == ' ') | ('\t' <= c <= '\r') : c.code == 0x85 || category_of(c) == "Zs"
+uppercase(c::Char) = !isascii(c) ? Char(Core.ask("text.uppercase", c.code)[2]) : 'a' <= c <= 'z' ? c - 32 : c
+lowercase(c::Char) = !isascii(c) ? Char(Core.ask("text.lowercase", c.code)[2]) : 'A' <= c <= 'Z' ? c + 32 : c
+titlecase(c::Char) = uppercase(c)
 
 ncodeunits(c::Char) = 1 + (c.code >= 0x80) + (c.code >= 0x800) + (c.code >= 0x10000)
 
@@ -63,8 +68,12 @@ function printed(c::Char)
         text
 end
 
-function repr(c::Char)
+function default_text(c::Char, context)
     Core.is_constant(c) && ' ' <= c <= '~' && c != '\\' && c != '\'' && return string("'", c, "'")
-    inside = c == '\'' ? "\\'" : c == '"' || c == '$' ? string(c) : chop(repr(string(c)); head=1)
+    return generally(character_literal, c)
+end
+
+function character_literal(c)
+    inside = c == '\'' ? "\\'" : c == '"' || c == '$' ? string(c) : chop(repr(string(c)); head=1).text
     return made(string("'", inside, "'"))
 end

@@ -20,7 +20,7 @@ complex(z::Number) = Complex(z)
 complex(x::Real, y::Real) = Complex(x, y)
 complex(::Type{T}) where {T<:Number} = T <: Complex ? T : Complex{T}
 complex(A::AbstractArray) = eltype(A) <: Complex ? A : complex.(A)
-printed(z::Complex) = Core.shown(z)
+printed(z::Complex) = default_text(z, (;))
 
 promote_rule(::Type{Complex{T}}, ::Type{S}) where {T,S<:Real} = Complex{promote_type(T, S)}
 promote_rule(::Type{Complex{T}}, ::Type{Complex{S}}) where {T,S} = Complex{promote_type(T, S)}

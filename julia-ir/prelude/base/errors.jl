@@ -53,6 +53,7 @@ struct OtherException <: Exception end
 plain_exceptions() = (ArgumentError, DimensionMismatch, MethodError, OutOfMemoryError,
     StackOverflowError, TypeError, UndefRefError, UndefVarError)
 caught(token) = Core.caught(token)
+caught_message() = Core.ask("run.caught_message")[3]
 throw_again(token) = Core.rethrow(token)
 
 struct DivideError <: Exception end

@@ -210,8 +210,17 @@ with_keywords(f; keywords...) = (args...) -> f(args...; keywords...)
 
 # A string stays a list of its parts for as long as it is only printed or thrown.
 
-string(parts...) = Core.string(map(printed, parts)...)
-printed(x) = x
+function string(parts...)
+    texts = map(Core.user_prints() ? print_text : printed, parts)
+    Core.has_one_type(texts) && return Core.string(texts...)
+    # Together, parts of several types would multiply their cases.
+    return Core.string((count_open(texts) > 4 ? map(x -> made(Core.string(x)), texts) : texts)...)
+end
+
+count_open(t) = Core.has_one_type(t) ? 0 : fold_tuple((count, x) -> count + !Core.has_one_type(x), 0, t)
+printed(x::Union{Primitive,String,Symbol,Type}) = x
+printed(x) = !Core.has_one_type(x) ? Core.call_on_each_type(printed, x) :
+             Core.has_user_type(x) ? struct_text(x, (;)) : x
 printed(::Nothing) = "nothing"
 listed(t::Tuple; separator=", ") =
     isempty(t) ? "" : fold_tuple((text, x) -> string(text, separator, x), string(t[1]), tail(t))

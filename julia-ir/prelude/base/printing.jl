@@ -1,31 +1,151 @@
-# Printing. `printed` gives the text that `print` writes of a value, and `repr` that of `show`.
+# Printing. All of it goes through strings, which stay lists of their parts wherever they can, so
+# that a module can print them.
+#
+# A type of the library has a method of `printed(x)`, for its text. If `show` writes it otherwise than
+# `print`, or it holds other values, it has one of `default_text(x, context)`, where the context is the
+# named tuple of an `IOContext`. `shown` and `print_text` try the user's methods first.
 
-print(parts...) = Core.print(Core.string(map(printed, parts)...))
-println(parts...) = print(parts..., "\n")
-show(x) = print(repr(x))
+print(parts...) = print(stdout, parts...)
+println(parts...) = print(stdout, parts..., "\n")
+println(io::IO, parts...) = print(io, parts..., "\n")
+printstyled(parts...; style...) = print(parts...)
+show(x) = show(stdout, x)
+show(io::IO, x) = emit(io, on_each_type(default_text, x, properties(io)))
+repr(x; context=nothing) = shown(x, properties(context))
+
+on_each_type(f, x, rest...) = Core.call_on_each_type(f, x, rest...)
+
+function print(io::IO, parts...)
+    # Together, parts of several types would multiply their cases.
+    (Core.user_prints() || count_open(parts) > 1) && return foreach(x -> print(io, x), parts)
+    return emit(io, Core.string(map(x -> on_each_type(default_print, x, properties(io)), parts)...))
+end
+
+function print(io::IO, x)
+    Core.has_one_type(x) || return on_each_type(x -> print(io, x), x)
+    is_taken_over(show, x) && !has_own_print(x) ? show(io, x) :
+    emit(io, Core.string(default_print(x, properties(io))))
+    return nothing
+end
+
+is_taken_over(f, arguments...) =
+    Core.user_prints() && Core.calls_user_method(f, devnull, arguments...)
+has_own_print(x) = x isa Union{Textual,Symbol,Unsigned,Float16,BFloat16,Float32,Enum,MIME}
+
+function print_text(x, context=(;))
+    Core.has_one_type(x) || return on_each_type(print_text, x, context)
+    return is_taken_over(print, x) ? text_written(print, context, x) : default_print(x, context)
+end
+
+default_print(x, context) =
+    !has_own_print(x) ? shown(x, context) :
+    x isa HardwareFloat && is_compact(context) ? Core.styled(x, true) : printed(x)
+
+function shown(x, context)
+    Core.has_one_type(x) || return on_each_type(shown, x, context)
+    return is_taken_over(show, x) ? text_written(show, context, x) : default_text(x, context)
+end
 
 # What `@show` calls.
 show_labelled(label, x) = (println(label, " = ", repr(x)); x)
 
-# What `@info`, `@warn` and `@error` call.
-log_parts(level, origin, most, parts...) =
-    Core.log_record(level, origin, most, Core.string(map(printed, parts)...))
+# What `@debug`, `@info`, `@warn` and `@error` call.
+log_parts(level, origin, most, parts...) = Core.log_record(level, origin, most, string(parts...))
+const is_debugging = Core.is_debugging
 
-repr(x) = Core.string(printed(x))
-repr(x::Union{Primitive,WideInteger,String,Symbol}) = Core.shown(x)
+is_compact(context) = get(context, :compact, false)
 
-printed(A::Array) = Core.shown(A)
-printed(v::Vector{Any}) = string("Any[", join((repr(x) for x in v), ", "), "]")
-printed(A::Union{SubArray,ReshapedArray,PermutedDimsArray,Turned}) = printed(dense(A))
-printed(v::RowVector) = string(v isa Adjoint ? "adjoint(" : "transpose(", parent(v), ")")
+# The type that an enclosing container has already named.
+named_type(context) = get(context, :typeinfo, Any)
+naming(context, T) = (; context..., typeinfo=T)
+is_named(x, context) = x isa named_type(context) && named_type(context) <: Union{typeof(x),Nothing,Missing}
 
-printed(r::OneTo) = string("Base.OneTo(", repr(last(r)), ")")
+default_text(x, context) = Core.has_user_type(x) ? struct_text(x, context) : Core.string(printed(x))
+default_text(x::Union{String,Symbol,WideInteger}, context) = Core.shown(x)
+default_text(text::SubString, context) = Core.shown(text.text)
+default_text(x::Enum, context) = Core.string(printed(x))
 
-printed(t::Tuple) = parenthesized(map(repr, t))
-printed(t::NamedTuple) =
-    isempty(t) ? "NamedTuple()" :
-    parenthesized(map((name, x) -> string(name, " = ", repr(x)), keys(t), values(t)))
-parenthesized(texts) = string("(", listed(texts), length(texts) == 1 ? ",)" : ")")
+default_text(x::Primitive, context) =
+    x isa HardwareFloat && is_compact(context) ? Core.styled(x, true) :
+    is_named(x, context) ? Core.styled(x, false) : Core.shown(x)
 
-printed(p::Pair) = string(side_of_pair(p.first), " => ", side_of_pair(p.second))
-side_of_pair(x) = x isa Pair ? string("(", x, ")") : repr(x)
+function default_text(z::Complex, context)
+    re, im = reim(z)
+    re isa Bool && return Core.shown(z)
+    re isa Primitive && !is_compact(context) && !is_taken_over(show, re) && return Core.shown(z)
+    is_negative, space = signbit(im) && !isnan(im), is_compact(context) ? "" : " "
+    sign = made(Core.string(space, is_negative ? "-" : "+", space))
+    times = made(im isa Integer || im isa AbstractFloat && isfinite(im) ? "" : "*")
+    return Core.string(shown(re, context), sign, shown(is_negative ? -im : im, context), times, "im")
+end
+
+default_text(x::BigFloat, context) = is_compact(context) ? Core.styled(Float64(x), true) : printed(x)
+default_text(x::Rational, context) =
+    named_type(context) <: Rational && isone(x.den) ? repr(x.num) : printed(x)
+
+# A string of one layout, so that a struct that holds its own type has an end.
+fixed_text(text) = Core.has_one_type(text) ? text : made(text)
+
+function struct_text(x, context)
+    texts = map(field -> fixed_text(shown(field, naming(context, Any))), Core.fields(x))
+    return Core.string(typeof(x), "(", comma_separated(texts), ")")
+end
+
+comma_separated(texts) =
+    isempty(texts) ? "" : fold_tuple((all, text) -> Core.string(all, ", ", text), texts[1], tail(texts))
+parenthesized(texts) = Core.string("(", comma_separated(texts), length(texts) == 1 ? ",)" : ")")
+
+const Composite = Union{Tuple,NamedTuple,Pair,AbstractArray,AbstractDict,AbstractSet,RefValue,Exception}
+printed(x::Composite) = default_text(x, (;))
+
+# The text of part `k` of a tuple or a pair.
+function part_text(whole, k, context)
+    T = named_type(context)
+    is_told = T <: Union{Tuple,NamedTuple,Pair} && isconcretetype(T)
+    return shown(getfield(whole, k), naming(context, is_told ? fieldtypes(T)[k] : Any))
+end
+
+default_text(t::Tuple, context) = parenthesized(ntuple(k -> part_text(t, k, context), length(t)))
+default_text(t::NamedTuple, context) = isempty(t) ? "NamedTuple()" :
+    parenthesized(ntuple(k -> Core.string(keys(t)[k], " = ", part_text(t, k, context)), length(t)))
+
+has_arrow(p::Pair{A,B}, context) where {A,B} =
+    named_type(context) === typeof(p) || all_of(T -> isconcretetype(T) || T <: DataType, (A, B))
+default_text(p::Pair, context) = !has_arrow(p, context) ? struct_text(p, context) :
+    Core.string(side_of_pair(p, 1, context), " => ", side_of_pair(p, 2, context))
+
+function side_of_pair(p, k, context)
+    side, text = getfield(p, k), fixed_text(part_text(p, k, context))
+    is_operator = side isa Function && !isletter(first(text))
+    return side isa Pair || is_operator ? Core.string("(", text, ")") : text
+end
+
+printed(x::Some) = string("Some(", repr(x.value), ")")
+default_text(r::RefValue, context) = Core.string("Base.", struct_text(r, context))
+printed(x::Union{Val,UndefInitializer,Colon}) = struct_text(x, (;))
+printed(f::ComposedFunction) = string(f.outer, " ∘ ", f.inner)
+printed(f::Function) = Core.has_user_type(f) ? struct_text(f, (;)) : something(Core.function_name(f), f)
+
+# A library's exception that has been caught has its message as one more part, and no others.
+has_only_message(e) = nfields(e) > fieldcount(typeof(e))
+exception_message(e) = has_only_message(e) ? getfield(e, nfields(e)) : error_message(e)
+
+# A handler's `e.msg` meets every type that may be thrown, so one without it is no certain mistake.
+function getproperty(e::Exception, name::Symbol)
+    e isa DomainError && name === :msg && has_only_message(e) &&
+        return String(split(exception_message(e), ": "; limit=2)[2])
+    Core.has_user_type(e) || hasfield(typeof(e), name) || error("a ", typeof(e), " has no field `", name, "`")
+    return getfield(e, name)
+end
+
+default_text(e::Exception, context) =
+    !has_only_message(e) ? struct_text(e, context) :
+    Core.string(typeof(e), "(", e isa DivideError ? "" : repr(exception_message(e)), ")")
+
+showerror(io::IO, e) =
+    e isa Exception && !Core.has_user_type(e) ? emit(io, exception_report(e)) : show(io, e)
+showerror(io::IO, e, trace; backtrace=true) = showerror(io, e)
+exception_report(e) = string(typeof(e), ": ", exception_message(e))
+exception_report(e::ErrorException) = e.msg
+exception_report(e::DomainError) =
+    string("DomainError ", replace(exception_message(e), ": " => ":\n"; count=1))

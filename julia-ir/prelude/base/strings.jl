@@ -1,55 +1,130 @@
 # Strings as data. They hold UTF-8, and an index counts bytes.
 
-made(text) = Core.from_bytes(Core.bytes(text))
+const made = Core.made
+
+# `generally(f, arguments...)` makes the strings and forgets the constants, so `f` is inferred once.
+const generally = Core.call_generally
 
 # Where strings keep growing, they are made at once, and all have one layout.
 settled(text) = Core.is_growing_text() ? made(text) : text
 concatenated(parts...) = settled(string(parts...))
 
-const Textual = Union{String,Char}
+# It holds a copy.
+struct SubString{T} <: AbstractString
+    text::String
+    SubString{String}(text::AbstractString) = new{String}(made(String(text)))
+end
+
+SubString(text::AbstractString, r::AbstractUnitRange) = SubString{String}(String(text)[r])
+SubString(text::AbstractString, start::Integer=1, stop::Integer=lastindex(text)) =
+    SubString(text, start:stop)
+view(text::AbstractString, r::AbstractUnitRange) = SubString(text, r)
+printed(text::SubString) = text.text
+entry_result(text::SubString) = text_result(text)
+
+const Textual = Union{AbstractString,Char}
+
+# The bytes, which nothing may write to.
+utf8(text) = Core.bytes(Core.string(printed(text)))
+slice_of(bytes, start, stop) = generally(bytes_between, bytes, start, stop)
+bytes_between(bytes, start, stop) =
+    Core.from_bytes(tabulate(k -> at(bytes, start + k - 1), (max(stop - start + 1, 0),)))
+substring_of(bytes, start, stop) = SubString{String}(slice_of(bytes, start, stop))
+add_text!(bytes, text) = generally(add_bytes!, bytes, Core.bytes(text))
+
+function add_bytes!(bytes, added)
+    start = length(bytes)
+    set_length!(bytes, start + length(added))
+    for k in 1:length(added)
+        Core.write!(bytes, at(added, k), start + k)
+    end
+    return bytes
+end
+
 *(a::Textual, b::Textual) = concatenated(a, b)
 ^(text::Textual, count::Integer) = repeat(text, count)
+one(::Union{String,Type{String}}) = ""
 
 function repeat(text::Textual, count::Integer)
     count >= 0 || argument_error("cannot repeat a text ", count, " times")
-    return Core.from_bytes(repeat(Core.bytes(string(text)), count))
+    # A rule in a table stays a constant, which a module can print.
+    Core.is_constant((text, count)) && count <= 200 &&
+        return Core.string(ntuple(Returns(printed(text)), count)...)
+    return generally(repeated_bytes, utf8(text), Int(count))
 end
 
+repeated_bytes(bytes, count) =
+    Core.from_bytes(tabulate(k -> at(bytes, (k - 1) % length(bytes) + 1), (length(bytes) * count,)))
+
 String(text::String) = text
+String(text::SubString) = text.text
 String(name::Symbol) = string(name)
 String(characters::AbstractVector{Char}) = join(characters)
-codeunits(text::String) = copy(Core.bytes(text))
-codeunit(text::String, k::Integer) = Core.bytes(text)[k]
-ncodeunits(text::String) = length(Core.bytes(text))
-sizeof(text::String) = ncodeunits(text)
+String(bytes::AbstractVector{UInt8}) = Core.from_bytes(dense(bytes))
+convert(::Type{String}, text::SubString) = text.text
+convert(::Type{SubString{String}}, text::String) = SubString{String}(text)
+promote_rule(::Type{String}, ::Type{SubString{String}}) = String
+
+Symbol(parts...) = (name = string(parts...); Core.is_constant(name) ? Core.symbol_of(name) :
+    unsupported("a `Symbol` that is made at run time", "use the string itself"))
+
+codeunits(text::AbstractString) = copy(utf8(text))
+codeunit(text::AbstractString, k::Integer) = utf8(text)[k]
+ncodeunits(text::AbstractString) = length(utf8(text))
+sizeof(text::AbstractString) = ncodeunits(text)
 
 have_equal_bytes(a, b) = Core.bytes(a) == Core.bytes(b)
-isless(a::String, b::String) = isless(Core.bytes(a), Core.bytes(b))
+==(a::AbstractString, b::AbstractString) = String(a) === String(b)
+isless(a::AbstractString, b::AbstractString) = isless(utf8(a), utf8(b))
 isless(a::Symbol, b::Symbol) = isless(string(a), string(b))
+hash(text::SubString, seed::UInt) = hash(text.text, seed)
 
 is_start(byte) = byte & 0xc0 != 0x80
-eltype(::Type{String}) = Char
-length(text::String) = count(is_start, Core.bytes(text))
-isempty(text::String) = ncodeunits(text) == 0
-isascii(text::String) = all(<(0x80), Core.bytes(text))
-firstindex(::String) = 1
-lastindex(text::String) = something(findlast(is_start, Core.bytes(text)), 0)
-keys(text::String) = findall(is_start, Core.bytes(text))
-eachindex(text::String) = keys(text)
+eltype(::Type{<:AbstractString}) = Char
+isempty(text::AbstractString) = ncodeunits(text) == 0
+isascii(text::AbstractString) = all(<(0x80), utf8(text))
+isvalid(text::AbstractString) = is_utf8(utf8(text))
+isvalid(text::AbstractString, k::Integer) = 1 <= k <= ncodeunits(text) && thisind(text, k) == k
+firstindex(::AbstractString) = 1
+lastindex(text::AbstractString) = thisind(text, ncodeunits(text))
+keys(text::AbstractString) =
+    (bytes = utf8(text); findall(k -> start_of_character(bytes, k) == k, 1:length(bytes)))
+eachindex(text::AbstractString) = keys(text)
 
-# The character that starts at a byte, and where the next starts.
+# The character that starts at a byte, and where the next starts. A broken one is U+FFFD.
 function decoded(bytes, k)
     code = UInt32(at(bytes, k))
     code < 0x80 && return Char(code), k + 1
     count = leading_ones(at(bytes, k))
+    2 <= count <= 4 || return Char(0xfffd), k + 1
     code &= 0xff >> count
     for next in k+1:k+count-1
+        (next > length(bytes) || is_start(at(bytes, next))) && return Char(0xfffd), next
         code = code << 6 | at(bytes, next) & 0x3f
     end
     return Char(code), k + count
 end
 
-iterate(text::String, (bytes, k)=(Core.bytes(text), 1)) =
+length(text::AbstractString) = generally(count_characters, utf8(text))
+
+function count_characters(bytes)
+    count, k = 0, 1
+    while k <= length(bytes)
+        count, k = count + 1, decoded(bytes, k)[2]
+    end
+    return count
+end
+
+function start_of_character(bytes, k)
+    1 <= k <= length(bytes) || return k
+    start = k
+    while start > max(k - 3, 1) && !is_start(at(bytes, start))
+        start -= 1
+    end
+    return start == k || decoded(bytes, start)[2] > k ? start : k
+end
+
+iterate(text::AbstractString, (bytes, k)=(utf8(text), 1)) =
     k > length(bytes) ? nothing : ((c, next) = decoded(bytes, k); (c, (bytes, next)))
 
 struct StringIndexError <: Exception
@@ -58,88 +133,89 @@ end
 error_message(e::StringIndexError) = string("no character starts at byte ", e.index)
 
 function character_at(bytes, k)
-    is_within(length(bytes), k) || throw(BoundsError("", k))
-    is_start(at(bytes, k)) || throw(StringIndexError(k))
+    is_within(length(bytes), k) || throw(BoundsError(Core.from_bytes(bytes), k))
+    start_of_character(bytes, k) == k || throw(StringIndexError(k))
     return decoded(bytes, k)
 end
 
-getindex(text::String, k::Integer) = character_at(Core.bytes(text), Int(k))[1]
-first(text::String) = isempty(text) ? no_first_item() : text[1]
-last(text::String) = text[lastindex(text)]
-nextind(text::String, k::Integer) = k == 0 ? 1 : character_at(Core.bytes(text), Int(k))[2]
+getindex(text::AbstractString, k::Integer) = generally(character_at, utf8(text), Int(k))[1]
+getindex(text::AbstractString, ::Colon) = text
+getindex(text::AbstractString, indices::AbstractVector{<:Integer}) = join(text[k] for k in indices)
+first(text::AbstractString) = isempty(text) ? no_first_item() : text[1]
+last(text::AbstractString) = text[lastindex(text)]
 
-function getindex(text::String, r::AbstractUnitRange)
-    bytes = Core.bytes(text)
-    isempty(r) || character_at(bytes, Int(first(r)))
-    return Core.from_bytes(bytes[isempty(r) ? (1:0) : Int(first(r)):character_at(bytes,
-        Int(last(r)))[2]-1])
+getindex(text::AbstractString, r::AbstractUnitRange{<:Integer}) =
+    typeof(text)(generally(characters_between, utf8(text), Int(first(r)), Int(last(r))))
+
+function characters_between(bytes, start, stop)
+    stop < start || character_at(bytes, start)
+    return slice_of(bytes, start, stop < start ? stop : character_at(bytes, stop)[2] - 1)
 end
 
-first(text::String, count::Integer) = join(first(collect(text), count))
-last(text::String, count::Integer) = join(last(collect(text), count))
-chop(text::String; head::Integer=0, tail::Integer=1) = join(collect(text)[1+head:end-tail])
-reverse(text::String) = join(reverse(collect(text)))
-map(f, text::String) = join(f(c)::Char for c in text)
-filter(f, text::String) = join(c for c in text if f(c))
-uppercase(text::String) = map(uppercase, text)
-lowercase(text::String) = map(lowercase, text)
+checked_position(bytes, k, low, high) =
+    low <= k <= high ? Int(k) : throw(BoundsError(Core.from_bytes(bytes), k))
+thisind(text::AbstractString, k::Integer) = generally(this_start, utf8(text), k)
+this_start(bytes, k) = start_of_character(bytes, checked_position(bytes, k, 0, length(bytes) + 1))
+nextind(text::AbstractString, k::Integer, count::Integer=1) = generally(later_start, utf8(text), k, count)
+prevind(text::AbstractString, k::Integer, count::Integer=1) = generally(earlier_start, utf8(text), k, count)
 
-function strip(text::String)
-    start = findfirst(!isspace, text)
-    return start === nothing ? "" : text[start:something(findlast(!isspace, text))]
+function later_start(bytes, start, count)
+    k = checked_position(bytes, start, 0, length(bytes))
+    for _ in 1:count
+        k = 1 <= k <= length(bytes) ? decoded(bytes, start_of_character(bytes, k))[2] : k + 1
+    end
+    return k
 end
 
-function padding(text, width, filler)
-    all(c -> ' ' <= c <= '~', text * filler) || error("not supported: padding beyond plain ASCII")
-    return first(repeat(filler, max(width, 0)), max(width - length(text), 0))
+function earlier_start(bytes, start, count)
+    k = checked_position(bytes, start, 1, length(bytes) + 1)
+    for _ in 1:count
+        k = start_of_character(bytes, k - 1)
+    end
+    return k
 end
 
-lpad(x, width::Integer, filler::Textual=' ') = padding(string(x), width, filler) * string(x)
-rpad(x, width::Integer, filler::Textual=' ') = string(x) * padding(string(x), width, filler)
+# Where the first so many characters end, and where the last so many start.
+function head_end(text, count)
+    count >= 0 || negative_count(count)
+    return min(nextind(text, 0, min(count, ncodeunits(text)) + 1) - 1, ncodeunits(text))
+end
+
+function tail_start(text, count)
+    count >= 0 || negative_count(count)
+    return max(prevind(text, ncodeunits(text) + 1, min(count, ncodeunits(text))), 1)
+end
+
+first(text::AbstractString, count::Integer) =
+    typeof(text)(slice_of(utf8(text), 1, generally(head_end, text, count)))
+last(text::AbstractString, count::Integer) =
+    typeof(text)(slice_of(utf8(text), generally(tail_start, text, count), ncodeunits(text)))
+chop(text::AbstractString; head::Integer=0, tail::Integer=1) =
+    substring_of(utf8(text), generally(head_end, text, head) + 1, generally(tail_start, text, tail) - 1)
 
 function join(items, separator="", last_separator=separator)
-    if is_unrolled(items) && last_separator === separator
+    if is_unrolled(items) && last_separator === separator && count_open(Tuple(items)) == 0
         return isempty(items) ? "" : concatenated(listed(Tuple(items); separator))
     end
+    return joined_text(items, made(string(separator)), made(string(last_separator)), (;))
+end
+
+join(io::IO, items, separator="", last_separator=separator) =
+    emit(io, joined_text(items, made(string(separator)), made(string(last_separator)), properties(io)))
+
+function joined_text(items, separator, last_separator, context)
     bytes, count, latest = UInt8[], 0, 0
     for x in items
         latest = length(bytes)
-        (count += 1) > 1 && append!(bytes, Core.bytes(string(separator)))
-        append!(bytes, Core.bytes(string(x)))
+        (count += 1) > 1 && add_text!(bytes, separator)
+        add_text!(bytes, Core.string(print_text(x, context)))
     end
-    if last_separator !== separator && count > 1
-        splice!(bytes, latest+1:latest+ncodeunits(string(separator)),
-            Core.bytes(string(last_separator)))
-    end
+    count > 1 && last_separator != separator && change_separator!(bytes, latest, separator, last_separator)
     return Core.from_bytes(bytes)
 end
 
-matches_at(bytes, sought, start) =
-    1 <= start <= length(bytes) - length(sought) + 1 &&
-    all(k -> at(bytes, start + k - 1) == at(sought, k), 1:length(sought))
-
-function next_match(bytes, sought, start)
-    for k in start:length(bytes)-length(sought)+1
-        matches_at(bytes, sought, k) && return k
-    end
-    return nothing
+function change_separator!(bytes, before, old, new)
+    rest = slice_of(bytes, before + ncodeunits(old) + 1, length(bytes))
+    set_length!(bytes, before)
+    return add_text!(add_text!(bytes, new), rest)
 end
-
-occursin(sought::Textual, text::String) =
-    next_match(Core.bytes(text), Core.bytes(string(sought)), 1) !== nothing
-contains(text::String, sought::Textual) = occursin(sought, text)
-in(c::Char, text::String) = occursin(c, text)
-in(::String, ::String) = error("use `occursin` to look for one string in another")
-startswith(text::String, start::Textual) =
-    matches_at(Core.bytes(text), Core.bytes(string(start)), 1)
-endswith(text::String, ending::Textual) =
-    matches_at(Core.bytes(text), Core.bytes(string(ending)),
-        ncodeunits(text) - ncodeunits(ending) + 1)
-
-find_in_text(f, text, starts) =
-    (k = findfirst(k -> f(text[k]), starts); k === nothing ? k : starts[k])
-findfirst(f::Function, text::String) = find_in_text(f, text, keys(text))
-findlast(f::Function, text::String) = find_in_text(f, text, reverse(keys(text)))
-findfirst(c::Char, text::String) = findfirst(==(c), text)
-findlast(c::Char, text::String) = findlast(==(c), text)
-findall(f::Function, text::String) = filter(k -> f(text[k]), keys(text))

@@ -55,5 +55,3 @@ function Base.left_divide(A::StaticMatrix, B)
     is_small_square(A) || return left_divide(dense(A), B)
     return (adjugate(in_field(A)) * B) ./ expansion(in_field(A))
 end
-
-Base.printed(A::StaticArray) = printed(dense(A))

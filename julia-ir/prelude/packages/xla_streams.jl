@@ -43,5 +43,3 @@ sent(x) = unsupported(
     string("sending a ", typeof(x)), "send numbers, arrays of numbers, and tuples of those")
 
 outfeed(values...) = Core.outfeed(sent(values))
-
-Base.printed(A::XRTArray) = printed(A.data)

@@ -186,6 +186,7 @@ impl Display for Reason {
             Self::References => "a value is held by reference",
             Self::Strings => "a string is made at run time",
             Self::BigNumbers => "a `BigInt` or a `BigFloat` is computed",
+            Self::System => "a clock, a file or a test is used",
             Self::Catches => "an exception is caught",
         })
     }

@@ -212,6 +212,7 @@ encode_enums! {
         SizeDependsOnValues, SizeFromMutableState, RecursionDependsOnValues, KeepsState,
         MutatesElement, ComparesElement, MutatesStoredArray, Resizes, References, Catches, Strings,
         BigNumbers,
+        System,
     }
     StateUse { None, Starts, Resumes }
     Role { Plain, Static, Mutated }
@@ -223,20 +224,21 @@ encode_enums! {
         If { label, condition, then_block, else_block }, Scope { label, body }, Loop(inner),
         Map(inner), Try { label, body, handler },
     }
-    Style { Printed, Shown, Element }
+    Style { Printed, Shown, Element, Compact }
     Format {
         Text(text), Number(style), Complex, Wide(style), Bytes { is_escaped },
-        Array { rank, element, prefix, empty },
+        Converted { conversion, text }, Array { rank, element, prefix, empty },
     }
-    LogLevel { Info, Warning, Error }
-    HostCall { Print(formats, record), Infeed(types), Outfeed(types) }
+    Sink { Output, Errors, Log(record) }
+    LogLevel { Debug, Info, Warning, Error }
+    HostCall { Print(formats, sink), Infeed(types), Outfeed(types) }
     Primitive {
         Elementwise(op), Size(dimension), Allocate(element), Copy, Reshape { inner }, Pack,
         Read { inner }, Write { inner }, Overwrite, Scatter { inner, combine },
         Concatenate { inner, dimension }, Reduce(op), MatrixProduct, Convolution, ReduceWindow(op),
         SortPermutation, Cholesky, TriangularSolve { lower, unit_diagonal }, Fourier, NewCell, Load,
         Store, SameStorage, Identical, RandomState, Entropy, Watch, Placeholder, Seed, Detach,
-        Ignore, Backward { outputs }, CustomRule, Host(call),
+        Ignore, Backward { outputs }, CustomRule, Host(call), Ask { name, has_effects }, IsDebugging,
         ReplicaCount, ReplicaIndex, CrossReplicaSum, IsNew, Remember, Recall { parts },
         CopyTies, Resize { at_front }, Box { layout }, Unbox { layout, parts }, Catch(names), Rethrow,
         Thrown, LocalTape, Join { rank, dimension }, Text(formats),

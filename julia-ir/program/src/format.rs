@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::{ElementType, Scalar};
+use crate::unicode::escaped;
+use crate::{Conversion, Converted, ElementType, Scalar};
 
 /// One piece of a text.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -16,6 +17,12 @@ pub enum Format {
     /// Takes a vector with the bytes of a string.
     Bytes {
         is_escaped: bool,
+    },
+    /// A conversion of `@printf`. Takes an integer for each `*`, and then a number, or else what
+    /// the formats of a text take.
+    Converted {
+        conversion: String,
+        text: Option<Vec<Format>>,
     },
     /// Takes one array for each operand that its element takes.
     Array {
@@ -37,6 +44,8 @@ pub enum Style {
     Shown,
     /// In an array whose type has been named: `1.5`, `0xff`, `1`.
     Element,
+    /// Likewise, with at most six digits of a float.
+    Compact,
 }
 
 /// A real scalar or an array of any depth, in the host's memory.
@@ -63,6 +72,10 @@ impl Format {
             Self::Text(_) => 0,
             Self::Number(_) | Self::Bytes { .. } => 1,
             Self::Complex | Self::Wide(_) => 2,
+            Self::Converted { conversion, text } => {
+                let value = text.as_ref().map_or(1, |it| it.iter().map(Self::operand_count).sum());
+                conversion.matches('*').count() + value
+            }
             Self::Array { element, .. } => element.iter().map(Self::operand_count).sum(),
         }
     }
@@ -95,9 +108,10 @@ pub fn write_formatted(text: &mut String, formats: &[Format], mut operands: &[im
             Format::Number(style) => *text += &number(own[0].scalar(), *style),
             Format::Complex => *text += &complex(own[0].scalar(), own[1].scalar()),
             Format::Wide(style) => *text += &wide(own[0].scalar(), own[1].scalar(), *style),
-            Format::Bytes { is_escaped } => {
-                let string = String::from_utf8_lossy(&bytes_of(own[0])).into_owned();
-                *text += &if *is_escaped { escaped(&string) } else { string };
+            Format::Bytes { is_escaped: true } => *text += &escaped(bytes_of(own[0])),
+            Format::Bytes { .. } => *text += &String::from_utf8_lossy(&bytes_of(own[0])),
+            Format::Converted { conversion, text: inner } => {
+                *text += &converted(conversion, inner.as_deref(), own);
             }
             Format::Array { rank, element, prefix, empty } => {
                 let sizes = own[0].sizes(*rank);
@@ -128,17 +142,29 @@ pub fn formatted_bytes(formats: &[Format], mut operands: &[impl Printable]) -> V
     bytes
 }
 
+fn converted(conversion: &str, inner: Option<&[Format]>, operands: &[impl Printable]) -> String {
+    let Ok(conversion) = Conversion::parse(conversion) else { return conversion.into() };
+    let (stars, value) = operands.split_at(conversion.stars());
+    let stars: Vec<_> = stars.iter().map(|it| it.scalar()).collect();
+    let Some(formats) = inner else {
+        return conversion.write(&stars, Converted::Number(value[0].scalar()));
+    };
+    let mut text = String::new();
+    write_formatted(&mut text, formats, value);
+    conversion.write(&stars, Converted::Text(&text))
+}
+
 fn bytes_of(vector: impl Printable) -> Vec<u8> {
     (0..vector.sizes(1)[0]).map(|at| vector.at(1, at).scalar().bits as u8).collect()
 }
 
 fn number(scalar: Scalar, style: Style) -> String {
     use ElementType::*;
-    let plain = scalar.to_string();
+    let plain = if style == Style::Compact { scalar.to_compact() } else { scalar.to_string() };
     let is_finite = scalar.element.is_float() && scalar.to_f64().is_finite();
     match (scalar.element, style) {
         (_, Style::Printed) => plain,
-        (Bool, Style::Element) => scalar.bits.to_string(),
+        (Bool, Style::Element | Style::Compact) => scalar.bits.to_string(),
         (U8 | U16 | U32 | U64, _) => {
             format!("0x{:01$x}", scalar.bits, 2 * scalar.element.bytes())
         }
@@ -216,17 +242,4 @@ fn write_array(
         *text += &";".repeat(sizes.len());
     }
     text.push(']');
-}
-
-/// As between the quotes of a string literal.
-pub fn escaped(text: &str) -> String {
-    let escape = |character: char| match character {
-        '"' | '\\' | '$' => format!("\\{character}"),
-        '\x07'..='\r' => format!("\\{}", &"abtnvfr"[character as usize - 7..][..1]),
-        '\0' => "\\0".into(),
-        '\x1b' => "\\e".into(),
-        _ if character.is_ascii_control() => format!("\\x{:02x}", character as u32),
-        _ => character.into(),
-    };
-    text.chars().map(escape).collect()
 }

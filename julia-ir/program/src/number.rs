@@ -50,6 +50,25 @@ impl Scalar {
         }
     }
 
+    /// Its text, with at most six digits if it is a float.
+    pub(crate) fn to_compact(self) -> String {
+        let value = self.to_f64();
+        if !self.element.is_float() || !value.is_finite() {
+            return self.to_string();
+        }
+        let (mut digits, mut exponent) = shortest_digits(self.element, value.abs());
+        if digits.len() > 6 {
+            let rounded = (digits[..7].parse::<u32>().unwrap_or(0) + 5) / 10;
+            exponent += i32::from(rounded == 1_000_000);
+            digits = rounded.to_string().trim_end_matches('0').into();
+        }
+        // Digits that stop at the point would claim that the number is whole.
+        let looks_whole = exponent + 1 >= digits.len() as i32;
+        let shown = format!("0.{digits}e{}", exponent + 1).parse().unwrap_or(0.0);
+        let is_scientific = looks_whole && (value.abs() - shown).abs() > 0.05;
+        decimal_text(self, &digits, exponent, is_scientific)
+    }
+
     /// Truncates a float.
     pub fn to_i128(self) -> i128 {
         if self.element.is_float() {
@@ -99,14 +118,22 @@ fn float_text(scalar: Scalar) -> String {
     if value.is_nan() {
         return "NaN".into();
     }
-    let sign = if value.is_sign_negative() { "-" } else { "" };
     if value.is_infinite() {
-        return format!("{sign}Inf");
+        return if value < 0.0 { "-Inf" } else { "Inf" }.into();
     }
-    let shortest = shortest_scientific(scalar.element, value.abs());
+    let (digits, exponent) = shortest_digits(scalar.element, value.abs());
+    decimal_text(scalar, &digits, exponent, false)
+}
+
+/// The digits, and the power of ten that the first counts.
+fn shortest_digits(element: ElementType, value: f64) -> (String, i32) {
+    let shortest = shortest_scientific(element, value);
     let (mantissa, exponent) = shortest.split_once('e').expect("scientific notation");
-    let exponent: i32 = exponent.parse().expect("an integer exponent");
-    let digits = mantissa.replace('.', "");
+    (mantissa.replace('.', ""), exponent.parse().expect("an integer exponent"))
+}
+
+fn decimal_text(scalar: Scalar, digits: &str, exponent: i32, is_scientific: bool) -> String {
+    let sign = if scalar.to_f64().is_sign_negative() { "-" } else { "" };
     let with_point = |whole: usize| {
         let padded = format!("{digits:0<width$}", width = whole + 1);
         format!("{sign}{}.{}", &padded[..whole], &padded[whole..])
@@ -114,7 +141,7 @@ fn float_text(scalar: Scalar) -> String {
     let most_whole_digits = if scalar.element == ElementType::F16 { 3 } else { 6 };
     match exponent {
         -4..=-1 => format!("{sign}0.{}{digits}", "0".repeat((-exponent - 1) as usize)),
-        0.. if exponent < most_whole_digits => with_point(exponent as usize + 1),
+        0.. if exponent < most_whole_digits && !is_scientific => with_point(exponent as usize + 1),
         _ => format!("{}e{exponent}", with_point(1)),
     }
 }

@@ -99,6 +99,14 @@ pub enum Primitive {
     /// `(vectors of UInt64s and 64-bit scalars...)`: the vector of `UInt64`s that the operation on big
     /// numbers of this name gives. Host code lists them.
     Big(String),
+    /// `(scalars and vectors of bytes...)`: whether this service of the runtime succeeded, an
+    /// `Int64`, and a vector of bytes, which after a failure holds the reason.
+    Ask {
+        name: String,
+        has_effects: bool,
+    },
+    /// `false`. The runtime puts `true` in its place if the messages of `@debug` are wanted.
+    IsDebugging,
     /// Comes first in a handler. Gives the position of the exception's name among these, or else
     /// their count, and a `UInt64` for `Rethrow`.
     Catch(Vec<String>),
@@ -171,19 +179,26 @@ impl Primitive {
 
     /// Whether it deals with the world outside the program.
     pub fn reaches_outside(&self) -> bool {
-        matches!(self, Self::Host(_))
+        matches!(self, Self::Host(_) | Self::Ask { has_effects: true, .. })
     }
 }
 
 /// A complex value in a list of types stands for two real operands or results.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum HostCall {
-    /// `(what the formats take...)`, to the output or to the log.
-    Print(Vec<Format>, Option<LogRecord>),
+    /// `(what the formats take...)`.
+    Print(Vec<Format>, Sink),
     /// `(values with the sizes to expect...)`: whether there was a batch, and then its values.
     Infeed(Vec<ValueType>),
     /// `(values...)`.
     Outfeed(Vec<ValueType>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Sink {
+    Output,
+    Errors,
+    Log(LogRecord),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -197,6 +212,7 @@ pub struct LogRecord {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum LogLevel {
+    Debug,
     Info,
     Warning,
     Error,

@@ -103,6 +103,7 @@ pub enum Reason {
     Catches,
     Strings,
     BigNumbers,
+    System,
 }
 
 /// The results that make up one handle, which remembers those of them that are one array.

@@ -1,14 +1,6 @@
 //! The way round parts of Julia's libraries that are not implemented.
 
-pub const PRINTING: &[&str] =
-    &["print", "println", "show", "display", "printstyled", "stdout", "stderr", "IO", "repr"];
-
 const GROUPS: &[(&[&str], &str)] = &[
-    (PRINTING, "use `println` or `@show`, which write to the standard output"),
-    (
-        &["open", "read", "write", "readline", "readlines", "eachline", "time", "time_ns"],
-        "do that in Rust, and pass the result as an argument",
-    ),
     (&["IdDict", "IdSet"], "use a `Dict` or a `Set` of integers"),
     (&["factorize"], "its type depends on the values; choose `lu`, `cholesky` or `qr`"),
     (&["eval", "Expr", "Meta"], "write the code out, or use a function"),

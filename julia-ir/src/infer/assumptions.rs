@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::boxes::text_content;
 use crate::span::Span;
 use crate::types::Type;
 use crate::value::{Abstract, CellKey, Kind, Place};
@@ -151,7 +152,8 @@ impl Assumptions {
         if !self.new_fields.is_empty() || !self.new_findings.is_empty() {
             Rc::make_mut(&mut self.assigned_fields).extend(take(&mut self.new_fields));
             self.findings.extend(take(&mut self.new_findings));
-            self.boxes.clear();
+            boxes.iter().for_each(|(place, needed)| widen_box(&mut self.boxes, place, needed));
+            self.boxes.retain(|(place, content)| text_content(place).as_ref() == Some(content));
             return self.contents.clear();
         }
         let is_outdated = |part: &Abstract| matches!(part.kind(), Kind::Cell { key, .. } if found.contains_key(key));

@@ -11,7 +11,7 @@ use super::assumptions::Finding;
 use crate::limits;
 use crate::polynomial::Polynomial;
 use crate::types::Type;
-use crate::value::{Abstract, Extent, Kind, Place, Value};
+use crate::value::{Abstract, Extent, Kind, Place, TextPart, Value};
 
 /// A struct that is nested this deep in itself, and is still growing, is taken to be recursive.
 const RECURSIVE_DEPTH: usize = 3;
@@ -27,6 +27,17 @@ fn depth_of(julia_type: &Type, known: &Abstract) -> usize {
     let inner = known.kind().parts().iter().map(|part| depth_of(julia_type, part)).max();
     let is_one = matches!(known.kind(), Kind::Struct(own, _) if own == julia_type);
     inner.unwrap_or(0) + usize::from(is_one)
+}
+
+/// What the boxes of an array of strings hold, whatever else a pass finds.
+pub(super) fn text_content(place: &Place) -> Option<Abstract> {
+    let Place::Element(element) = place else { return None };
+    let text = Abstract::new(Kind::Text(vec![TextPart::Bytes { is_escaped: false }]));
+    let is_substring = element.is_named("SubString") && element.is_concrete();
+    match element == text.julia_type() {
+        true => Some(text),
+        false => is_substring.then(|| Abstract::structure(element, vec![text])),
+    }
 }
 
 pub(super) fn boxed_element(declared: &Type) -> Abstract {
@@ -84,6 +95,11 @@ impl Frame<'_> {
     pub fn unbox(&mut self, value: &Value) -> Value {
         let Kind::Boxed { place, .. } = value.kind() else { return value.clone() };
         let Some((layout, content)) = self.cx.assumptions.box_of(place) else {
+            // What follows need not wait for a pass that has seen a string stored.
+            if let Some(content) = text_content(place) {
+                self.cx.assumptions.need_box(place, &content);
+                return self.fresh_value(&content).0;
+            }
             return self.throw("UndefRefError", &Value::text("nothing is ever stored here"));
         };
         let parts = content.leaf_count();

@@ -6,7 +6,7 @@ use crate::name::Name;
 use crate::syntax::tree::{Function, Owner};
 use crate::types::Type;
 use crate::value::{Kind, Value};
-use crate::world::{Age, Binding, Declaration, ModuleId};
+use crate::world::{Age, Declaration, ModuleId};
 
 impl Inference {
     /// Works out whose methods the declarations are. Doing so may load more of them.
@@ -22,31 +22,14 @@ impl Inference {
     }
 
     /// A library's function that is not implemented can still have methods of the user's, unless
-    /// they take a type that is not, or print.
+    /// they take a type that is not.
     fn provide_owner(&mut self, path: &[Name], function: &Function, module: ModuleId) {
         let Some((home, name)) = self.world.missing_function(module, path) else { return };
-        if super::advice::PRINTING.contains(&&*name.text()) {
-            return;
-        }
         let mut frame = Frame::new(self, module, function.name, function.span, &function.locals);
         frame.is_definition = true;
         if frame.eval_signature(function, Some(Type::any())).is_some() {
             self.world.declare_function(home, name);
         }
-    }
-
-    /// The user's methods of `Base.show` and its like take an `IO`, and so are never called.
-    fn extends_printing(&mut self, owner: &Owner, module: ModuleId) -> bool {
-        let Owner::Path(path) = owner else { return false };
-        let is_printing = |name: &&Name| super::advice::PRINTING.contains(&&*name.text());
-        let Some(&name) = path.last().filter(is_printing) else { return false };
-        let [own, base] =
-            [module, ModuleId::BASE].map(|home| match self.world.lookup(home, name) {
-                Some(Binding::Function(definition)) => Some(definition),
-                _ => None,
-            });
-        let is_qualified = path.len() > 1 && &*path[0].text() == "Base";
-        self.world.module(module).is_user && (is_qualified || own == base)
     }
 
     fn file(&mut self, Declaration { owner, function, module, age }: Declaration) {
@@ -68,14 +51,11 @@ impl Inference {
                 .and_then(|_| frame.eval_type(function.callee.declared_type.as_ref()?)),
         };
         let problems = frame.problems;
-        // The other methods of such functions, as of `Base.show`, can never be called.
+        // The other methods of such functions can never be called.
         self.world
             .problems
             .extend(problems.into_iter().filter(|p| p.exception() != "not supported"));
         let Some(callee) = callee else { return };
-        if self.extends_printing(&owner, module) {
-            return;
-        }
         let span = function.span;
         let body = Body::Source { function, module, captured_types: Vec::new() };
         let named = matches!(owner, Owner::Path(_)).then(|| callee.clone());

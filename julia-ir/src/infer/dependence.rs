@@ -137,6 +137,7 @@ impl Dependence {
             | Entropy
             | Detach
             | Host(_)
+            | Ask { .. }
             | IsNew
             | Remember
             | CopyTies

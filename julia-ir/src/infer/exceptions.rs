@@ -186,7 +186,7 @@ impl Frame<'_> {
         self.primitive(Primitive::Store, vec![cell, fields], 0);
     }
 
-    /// The exception that a handler's token stands for. A library's has no fields here.
+    /// The exception that a handler's token stands for. A library's has only its message.
     pub(super) fn caught(&mut self, token: &Value) -> Value {
         self.cx.assumptions.need(Finding::ExceptionsAreRead);
         let (parts, types) = (token.parts(), self.plain_exceptions());
@@ -195,17 +195,34 @@ impl Frame<'_> {
             None => Value::bool(true),
         };
         self.branch(&is_plain, &mut |frame, is_plain| match is_plain {
-            true => frame.named_exception(&parts[0], &types, 0),
+            true => {
+                let message = frame.call_base("caught_message", &[]);
+                frame.named_exception(&parts[0], &message, &types, 0)
+            }
             false => frame.unbox(&Value::new(boxed_exception(), [parts[2].operand()])),
         })
     }
 
-    fn named_exception(&mut self, position: &Value, types: &[Type], next: usize) -> Value {
+    fn named_exception(
+        &mut self,
+        position: &Value,
+        message: &Value,
+        types: &[Type],
+        next: usize,
+    ) -> Value {
         let Some(candidate) = types.get(next) else { return self.call_base("OtherException", &[]) };
         let is_next = self.equals(position.clone(), Value::int(next as i64));
         self.branch(&is_next, &mut |frame, is_next| match is_next {
-            true => Value::singleton(candidate.clone()),
-            false => frame.named_exception(position, types, next + 1),
+            true if candidate.field_names() == [Name::new("msg")] => {
+                Value::structure(candidate, std::slice::from_ref(message))
+            }
+            // One part more than it has fields tells it from one that has them.
+            true => {
+                let mut parts = vec![Value::nothing(); candidate.field_names().len()];
+                parts.push(message.clone());
+                Value::structure(candidate, &parts)
+            }
+            false => frame.named_exception(position, message, types, next + 1),
         })
     }
 

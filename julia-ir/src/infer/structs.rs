@@ -175,11 +175,11 @@ impl Frame<'_> {
         let names = julia_type.field_names();
         let problem = match (key.as_symbol(), key.as_int()) {
             (Some(name), _) => match names.iter().position(|&known| known == name) {
-                Some(index) if index < count => return Some(index),
+                Some(index) if index < count && count <= names.len() => return Some(index),
                 Some(_) => Problem::unsupported(
                     self.span,
                     format!("the fields of a {julia_type} that has been caught"),
-                    "test its type with `isa`, or `rethrow()` it",
+                    "test its type with `isa`, print it with `showerror`, or `rethrow()` it",
                 ),
                 _ => {
                     let owner = julia_type

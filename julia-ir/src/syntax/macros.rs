@@ -2,7 +2,7 @@
 
 use super::node::{Access, Head, Node};
 use super::spelling::spelled;
-use super::{Source, SyntaxError, type_macros};
+use super::{Source, SyntaxError, test_macros, text_macros, type_macros};
 use crate::name::Name;
 use crate::span::Span;
 
@@ -84,10 +84,19 @@ fn apply(
         | "MArray" => return Err(misused()),
         "show" => show(arguments, span, source),
         "info" | "warn" | "error" => log(name, arguments, span, source).ok_or_else(misused)?,
-        "debug" => Node::leaf(Head::Nothing, span),
-        "printf" | "sprintf" => refuse("use `println` or `@show`"),
-        "time" | "timev" | "timed" | "elapsed" | "allocated" | "allocations" | "showtime" => {
-            refuse("measure the call in Rust")
+        "debug" => {
+            text_macros::if_debugging(log(name, arguments, span, source).ok_or_else(misused)?)
+        }
+        "printf" | "sprintf" => text_macros::printf(name, arguments, span).ok_or_else(|| {
+            SyntaxError::invalid(span, &format!("`@{name}` needs a format that is a plain string"))
+                .with_help("write `%s` or `*` for what varies, or use `Printf.format`")
+        })?,
+        "time" | "timev" | "timed" | "elapsed" | "allocated" | "showtime" => {
+            text_macros::timing(name, arguments, span, source).ok_or_else(misused)?
+        }
+        "allocations" => refuse("use `@allocated`"),
+        "test" | "test_broken" | "test_skip" | "test_throws" | "testset" | "inferred" => {
+            test_macros::apply(name, arguments, span, source).ok_or_else(misused)?
         }
         "goto" | "label" => refuse("use a loop with `break` or `continue`"),
         "eval" | "generated" | "macroexpand" => refuse("write the definitions out"),

@@ -15,8 +15,10 @@ mod repeated;
 mod spelling;
 mod statement;
 mod task_macros;
+mod test_macros;
 #[cfg(test)]
 mod tests;
+mod text_macros;
 pub mod tree;
 mod type_macros;
 mod walk;

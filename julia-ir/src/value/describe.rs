@@ -46,7 +46,9 @@ impl Abstract {
                 let show = |part: &TextPart| match part {
                     TextPart::Literal(text) | TextPart::Unprintable(text) => text.to_string(),
                     TextPart::Number(value) | TextPart::Shown(value) => value.show(),
-                    TextPart::Bytes { .. } => "?".into(),
+                    TextPart::Bytes { .. } | TextPart::Styled(..) | TextPart::Converted(..) => {
+                        "?".into()
+                    }
                 };
                 parts.iter().map(show).collect()
             }

@@ -1,6 +1,7 @@
 //! How values are laid out as text. The host fills in the numbers.
 
-use julia_program::{ElementType, Format, Operand, Style, Tensor, escaped, write_formatted};
+use julia_program::unicode::escaped;
+use julia_program::{ElementType, Format, Operand, Style, Tensor, write_formatted};
 
 use super::{Abstract, Kind, TextPart};
 use crate::budget;
@@ -19,6 +20,14 @@ pub fn of_text(parts: &[TextPart]) -> Result<Vec<Format>, String> {
             (&TextPart::Bytes { is_escaped }, _) => formats.push(Format::Bytes { is_escaped }),
             (TextPart::Shown(value), _) => {
                 formats.extend(of_value(value).ok_or_else(|| value.show())?);
+            }
+            (&TextPart::Styled(_, style), _) => formats.push(Format::Number(style)),
+            (TextPart::Converted(conversion, values), _) => {
+                let text = match values.kind().parts().last().map(Abstract::kind) {
+                    Some(Kind::Text(parts)) => Some(of_text(parts)?),
+                    _ => None,
+                };
+                formats.push(Format::Converted { conversion: conversion.to_string(), text });
             }
             (TextPart::Unprintable(text), _) => return Err(text.to_string()),
         }
@@ -97,12 +106,19 @@ pub fn of_constants(formats: &[Format], operands: &[Operand]) -> Option<String> 
 /// A string as a literal.
 pub fn quoted(parts: &[TextPart]) -> Vec<TextPart> {
     let escape = |part: &TextPart| match part {
-        TextPart::Literal(text) => TextPart::Literal(escaped(text).into()),
+        TextPart::Literal(text) => TextPart::Literal(escaped(&**text).into()),
         TextPart::Bytes { .. } => TextPart::Bytes { is_escaped: true },
         _ => part.clone(),
     };
     let quote = || std::iter::once(TextPart::Literal("\"".into()));
-    quote().chain(parts.iter().map(escape)).chain(quote()).collect()
+    // An escape may depend on the character that follows it.
+    let runs =
+        parts.chunk_by(|a, b| matches!((a, b), (TextPart::Literal(_), TextPart::Literal(_))));
+    let merged = runs.map(|run| match run {
+        [only] => only.clone(),
+        _ => TextPart::Literal(Abstract::new(Kind::Text(run.into())).show().into()),
+    });
+    quote().chain(merged.map(|part| escape(&part))).chain(quote()).collect()
 }
 
 /// A symbol as a literal.

@@ -11,7 +11,7 @@ mod placed;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use julia_program::{ElementType, Scalar, ValueType};
+use julia_program::{ElementType, Scalar, Style, ValueType};
 
 pub use self::describe::describe_size_tuple;
 pub use self::placed::{Origin, Value, first_dead, knowns_of, leaves_of};
@@ -75,6 +75,10 @@ pub enum TextPart {
     Number(Abstract),
     /// A number or an array as `show` writes it, with all its leaves.
     Shown(Abstract),
+    /// Likewise a number, as in the columns of a matrix.
+    Styled(Abstract, Style),
+    /// A conversion of `@printf`, and a tuple of what it takes, with all its leaves.
+    Converted(Rc<str>, Abstract),
     /// Text that only the run knows. Its one leaf is a vector of bytes that nothing writes to.
     Bytes {
         is_escaped: bool,
@@ -86,7 +90,10 @@ pub enum TextPart {
 impl TextPart {
     pub fn leaf_count(&self) -> usize {
         match self {
-            Self::Number(value) | Self::Shown(value) => value.leaf_count(),
+            Self::Number(value)
+            | Self::Shown(value)
+            | Self::Styled(value, _)
+            | Self::Converted(_, value) => value.leaf_count(),
             Self::Bytes { .. } => 1,
             Self::Literal(_) | Self::Unprintable(_) => 0,
         }

@@ -18,6 +18,8 @@ impl World {
                 };
                 name.inspect(|&name| self.declare_function(module, name));
                 let is_user = self.module(module).is_user;
+                self.has_printing_methods |= is_user
+                    && matches!(&owner, Owner::Path(path) if path.last().is_some_and(|it| matches!(&*it.text(), "show" | "print")));
                 self.age.0 += u32::from(is_user);
                 let age = if is_user { self.age } else { Age::default() };
                 self.declarations.push(Declaration { owner, function, module, age });

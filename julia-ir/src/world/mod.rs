@@ -103,9 +103,13 @@ pub struct World {
     /// It has a statement that does more than give new globals their values.
     pub is_script: bool,
     pub top_level: Vec<TopLevel>,
+    /// Whether the user has a method of a `show` or a `print`. If not, no string need look for one.
+    pub has_printing_methods: bool,
     /// The first docstring of each of those names.
     pub documentation: FxHashMap<Name, String>,
     pub exported: Vec<(Name, Span)>,
+    /// `PROGRAM_FILE`. It is empty unless a file is taken whole, with no list of functions.
+    pub program_file: PathBuf,
     /// The files that `include` read.
     pub included: Vec<PathBuf>,
     /// The size of the user's source so far.

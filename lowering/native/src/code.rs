@@ -240,6 +240,8 @@ pub enum Service {
     Text(Vec<Format>, Vec<ElementType>),
     /// The operation on big numbers at this position, and the class of each input.
     Big(usize, Vec<Class>),
+    /// The environment's service of this name, with the types of its operands.
+    Named(String, Vec<ValueType>),
     Throw {
         exception: String,
         formats: Vec<Format>,

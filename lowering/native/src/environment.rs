@@ -30,6 +30,13 @@ pub struct Outcome {
     pub mutated: Vec<(usize, Datum<'static>)>,
 }
 
+/// What a service gives.
+#[derive(Default)]
+pub struct Reply {
+    pub number: i64,
+    pub bytes: Vec<u8>,
+}
+
 #[derive(Debug)]
 pub enum Stop {
     Thrown(Failure),
@@ -45,6 +52,9 @@ pub trait Environment {
         call: HostCall,
         values: Vec<Datum<'static>>,
     ) -> Result<Option<Vec<Datum<'static>>>, Stop>;
+
+    /// The service's reply, or why it has failed.
+    fn ask(&mut self, service: &str, arguments: &[Datum]) -> Result<Result<Reply, String>, Stop>;
 
     fn run_region(&mut self, region: usize, call: Call) -> Result<Outcome, Stop>;
 

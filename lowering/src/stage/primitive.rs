@@ -48,12 +48,16 @@ impl Stager<'_> {
                 return self.scatter(&operands[0], values, &indices, combine).map(|()| Vec::new());
             }
             Primitive::Host(ref call) => return self.call_host(call, operands),
+            Primitive::IsDebugging => {
+                return Ok(vec![Value::Tensor(self.graph.zeros(crate::ElementType::Bool, &[]))]);
+            }
             Primitive::LocalTape => return Ok(Vec::new()),
             Primitive::Resize { .. }
             | Primitive::Box { .. }
             | Primitive::Unbox { .. }
             | Primitive::Text(_)
             | Primitive::Big(_)
+            | Primitive::Ask { .. }
             | Primitive::Catch(_)
             | Primitive::Rethrow
             | Primitive::Thrown => return Err(self.ill_formed("a module has a step of the host")),

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 
-use julia_native::{Call, Datum, Engine, Environment, Executable, Outcome, State, Stop};
+use julia_native::{Call, Datum, Engine, Environment, Executable, Outcome, Reply, State, Stop};
 use julia_program::HostCall;
 
 use super::arguments::Leaf;
@@ -110,7 +110,8 @@ impl Function {
         let Compiled { executable, regions } = self.host_executable(engine)?;
         let (limits, visits) =
             (Limits::current().unwrap_or_default(), vec![Visits::default(); regions.len()]);
-        let mut caller = Caller { regions, visits, limits, error: None };
+        let services = host::Services::default();
+        let mut caller = Caller { regions, visits, limits, services, error: None };
         executable.run(call, state, &mut caller).map_err(|stop| match stop {
             Stop::Thrown(failure) => Error::from_failure(failure),
             Stop::Aborted => caller.error.unwrap_or_else(|| Error::internal("a run has stopped")),
@@ -177,6 +178,7 @@ struct Caller<'a> {
     regions: &'a [Arc<Function>],
     visits: Vec<Visits>,
     limits: Limits,
+    services: host::Services,
     /// Why the run was stopped.
     error: Option<Error>,
 }
@@ -202,6 +204,10 @@ impl Environment for Caller<'_> {
     ) -> Result<Option<Vec<Datum<'static>>>, Stop> {
         let answer = self.limits.check().and_then(|()| host::answer_host_code(call, values));
         answer.map_err(|error| self.stop(error))
+    }
+
+    fn ask(&mut self, service: &str, arguments: &[Datum]) -> Result<Result<Reply, String>, Stop> {
+        self.services.answer(service, arguments).map_err(|error| self.stop(error))
     }
 
     fn run_region(&mut self, region: usize, call: Call) -> Result<Outcome, Stop> {
@@ -238,6 +244,7 @@ impl Environment for Caller<'_> {
                 regions: &[],
                 visits: Vec::new(),
                 limits: Limits::new(),
+                services: host::Services::default(),
                 error: None,
             })
         };

@@ -3,11 +3,35 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use julia_program::{LogLevel, LogRecord};
+use julia_program::{
+    Action, Elementwise, LogLevel, LogRecord, Operand, Primitive, Program, Scalar, UnaryOp,
+};
 use tracing::subscriber::NoSubscriber;
 
 /// How often each statement has been reached.
 static COUNTS: Mutex<BTreeMap<String, u64>> = Mutex::new(BTreeMap::new());
+
+fn has_subscriber() -> bool {
+    !tracing::dispatcher::get_default(|it| it.is::<NoSubscriber>())
+}
+
+/// Turns on each `@debug`, if its messages are wanted now. Otherwise they cost nothing.
+pub(crate) fn enable_debugging(program: &mut Program) {
+    let is_wanted = match has_subscriber() {
+        true => tracing::event_enabled!(target: "julia", tracing::Level::DEBUG),
+        false => std::env::var("JULIA_DEBUG")
+            .is_ok_and(|names| names.split(',').any(|name| matches!(name, "all" | "Main"))),
+    };
+    for function in program.functions.iter_mut().filter(|_| is_wanted) {
+        function.body.walk_mut(&mut |statement| {
+            if matches!(statement.action, Action::Primitive(Primitive::IsDebugging, _)) {
+                let not = Primitive::Elementwise(Elementwise::Unary(UnaryOp::Not));
+                statement.action =
+                    Action::Primitive(not, vec![Operand::Constant(Scalar::bool(false))]);
+            }
+        });
+    }
+}
 
 pub(super) fn log(record: &LogRecord, text: &str) {
     let mut counts = COUNTS.lock().unwrap_or_else(PoisonError::into_inner);
@@ -19,9 +43,10 @@ pub(super) fn log(record: &LogRecord, text: &str) {
     drop(counts);
     match record.level {
         // Julia shows them with no set-up.
-        level if tracing::dispatcher::get_default(|it| it.is::<NoSubscriber>()) => {
+        level if !has_subscriber() => {
             eprintln!("{level:?}: {text}")
         }
+        LogLevel::Debug => tracing::debug!(target: "julia", "{text}"),
         LogLevel::Info => tracing::info!(target: "julia", "{text}"),
         LogLevel::Warning => tracing::warn!(target: "julia", "{text}"),
         LogLevel::Error => tracing::error!(target: "julia", "{text}"),

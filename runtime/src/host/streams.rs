@@ -6,7 +6,7 @@ use std::io::Write;
 
 use julia_lowering::{HostSite, TensorType};
 use julia_native::Datum;
-use julia_program::{Failure, Format, HostCall, Tensor, ValueType, write_formatted};
+use julia_program::{Failure, Format, HostCall, Sink, Tensor, ValueType, write_formatted};
 
 use super::batch::{FromBatch, IntoBatch, Part};
 use super::logging;
@@ -180,20 +180,31 @@ impl fmt::Debug for Streams<'_> {
 pub(super) trait Answer {
     /// The tensors that the program receives. Any that are missing are zeros.
     fn answer(&mut self, site: &HostSite, sent: Tensors) -> Result<Tensors, Error>;
+
+    fn flush(&mut self);
 }
 
 impl Answer for Streams<'_> {
+    fn flush(&mut self) {
+        // The process is ending, so nobody could be told of a failure.
+        let _ = self.output.as_mut().map(Write::flush);
+    }
+
     fn answer(&mut self, site: &HostSite, sent: Tensors) -> Result<Tensors, Error> {
         let answer = match &site.call {
             HostCall::Infeed(types) => self.receive(types, site),
-            HostCall::Print(formats, record) => {
+            HostCall::Print(formats, sink) => {
                 let text = formatted(formats, site, sent);
-                let printed = match record {
-                    Some(record) => catching("logging", || {
+                let printed = match sink {
+                    Sink::Log(record) => catching("logging", || {
                         logging::log(record, &text);
                         Ok(())
                     }),
-                    None => self.print(&text),
+                    Sink::Errors => catching("printing", || {
+                        eprint!("{text}");
+                        Ok(())
+                    }),
+                    Sink::Output => self.print(&text),
                 };
                 printed.map(|()| Tensors::new())
             }
@@ -215,6 +226,12 @@ pub(super) fn answer(site: &HostSite, sent: Tensors) -> Result<Tensors, Error> {
     match CURRENT.is_set() {
         true => CURRENT.with(|streams| streams.answer(site, sent)),
         false => Streams::new().answer(site, sent),
+    }
+}
+
+pub(super) fn flush_output() {
+    if CURRENT.is_set() {
+        CURRENT.with(|streams| streams.flush());
     }
 }
 

@@ -229,6 +229,7 @@ impl Aliases {
             | Primitive::SameStorage
             | Primitive::Identical
             | Primitive::IsNew
+            | Primitive::IsDebugging
             | Primitive::Read { inner: 0 } => false,
             Primitive::Read { .. } | Primitive::Unbox { .. } => {
                 self.make(id, step, Origin::Element(step.site))

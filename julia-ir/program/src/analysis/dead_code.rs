@@ -144,6 +144,7 @@ fn is_pure_primitive(primitive: &Primitive) -> bool {
         | Primitive::CopyTies
         | Primitive::Remember
         | Primitive::Host(_) => false,
+        Primitive::Ask { has_effects, .. } => !has_effects,
         // A pullback ends at the first, and has its effects at the second.
         Primitive::CustomRule | Primitive::Backward { .. } => false,
         _ => true,

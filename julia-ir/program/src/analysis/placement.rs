@@ -35,6 +35,9 @@ pub(super) fn host_only_reason(action: &Action) -> Option<Reason> {
         }
         Action::Primitive(Primitive::Text(_), _) => Some(Reason::Strings),
         Action::Primitive(Primitive::Big(_), _) => Some(Reason::BigNumbers),
+        Action::Primitive(Primitive::Ask { has_effects, .. }, _) => {
+            Some(if *has_effects { Reason::System } else { Reason::Strings })
+        }
         Action::Try { .. } | Action::Primitive(Primitive::Thrown | Primitive::Rethrow, _) => {
             Some(Reason::Catches)
         }

@@ -311,7 +311,7 @@ impl Solver<'_> {
         let result = match *primitive {
             Elementwise(op) => return self.elementwise(op, operands, results[0]),
             Size(_) | ReplicaCount | ReplicaIndex => scalar(I64),
-            SameStorage | Identical | IsNew => scalar(Bool),
+            SameStorage | Identical | IsNew | IsDebugging => scalar(Bool),
             Allocate(element) => self.array(Some(count), scalar(element)),
             Copy | Reduce(_) | ReduceWindow(_) | Cholesky | Watch | Placeholder | Seed | Detach
             | Ignore | CustomRule | CrossReplicaSum => operands[0],
@@ -327,6 +327,10 @@ impl Solver<'_> {
             Join { .. } => self.element_of(operands[0], Some(1)),
             Text(_) => self.array(Some(1), scalar(ElementType::U8)),
             Big(_) => self.array(Some(1), scalar(U64)),
+            Ask { .. } => {
+                let bytes = self.array(Some(1), scalar(ElementType::U8));
+                return self.unify_pairs(results, &[scalar(Bool), scalar(I64), bytes]);
+            }
             Pack => {
                 let element = self.element_of(results[0], Some(1));
                 return self.unify_with(element, operands);

@@ -245,6 +245,8 @@ fn arity(primitive: &Primitive, operands: usize) -> (bool, usize) {
         Allocate(_) | Box { .. } | Big(_) => (true, 1),
         Unbox { parts, .. } => (operands == 1, *parts),
         Catch(_) => (operands == 0, 2),
+        Ask { .. } => (true, 3),
+        IsDebugging => (operands == 0, 1),
         Rethrow => (operands == 1, 0),
         LocalTape => (operands == 0, 0),
         RandomState | Entropy | Thrown | ReplicaCount | ReplicaIndex => (operands == 0, 1),

@@ -1,6 +1,8 @@
-//! Intrinsics that reach the host: printing, logging, infeed and outfeed.
+//! Intrinsics that reach the host: printing, logging, services, infeed and outfeed.
 
-use julia_program::{ElementType, HostCall, LogLevel, LogRecord, Primitive, ValueType};
+use julia_program::{
+    ElementType, HostCall, LogLevel, LogRecord, Primitive, Sink, Style, ValueType,
+};
 
 use super::Differentiation;
 use super::Intrinsic::{self, Concrete};
@@ -10,7 +12,15 @@ use crate::value::{Abstract, Kind, TextPart, Value, format};
 pub fn named(name: &str) -> Option<Intrinsic> {
     Some(Concrete(match name {
         "shown" => shown,
-        "print" => |frame, a| print(frame, a.first()?, None),
+        "styled" => styled,
+        "print" => |frame, a| print(frame, a.first()?, Sink::Output),
+        "print_error" => |frame, a| print(frame, a.first()?, Sink::Errors),
+        "is_debugging" => |frame, _| {
+            let is_wanted = frame.primitive(Primitive::IsDebugging, Vec::new(), 1);
+            Some(Value::scalar(ElementType::Bool, is_wanted[0]))
+        },
+        "ask" => |frame, a| service(frame, a, false),
+        "perform" => |frame, a| service(frame, a, true),
         "log_record" => log_record,
         "infeed" => infeed,
         "outfeed" => outfeed,
@@ -24,6 +34,11 @@ fn shown(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let text = |parts, leaves: &[_]| Some(Value::new(Abstract::new(Kind::Text(parts)), leaves));
     let Some(formats) = format::of_value(&value.known) else {
         return match value.kind() {
+            // What a conversion writes may need escapes too.
+            Kind::Text(parts) if parts.iter().any(|it| matches!(it, TextPart::Converted(..))) => {
+                let made = frame.as_made_text(value);
+                text(format::quoted(&[TextPart::Bytes { is_escaped: false }]), &made.leaves)
+            }
             Kind::Text(parts) => text(format::quoted(parts), &value.leaves),
             Kind::Symbol(name) => Some(Value::text(&format::symbol(&name.text()))),
             _ => text(vec![TextPart::Unprintable(value.known.show().into())], &[]),
@@ -43,6 +58,39 @@ fn shown(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     }
 }
 
+/// `styled(number, constant is_compact)`: its string in an array whose type has been named.
+fn styled(_: &mut Frame, arguments: &[Value]) -> Option<Value> {
+    let [number, is_compact] = arguments else { return None };
+    let style = if is_compact.as_bool()? { Style::Compact } else { Style::Element };
+    let number = number.widen_to(&Abstract::scalar(number.known.element_type()?));
+    let parts = vec![TextPart::Styled(number.known, style)];
+    Some(Value::new(Abstract::new(Kind::Text(parts)), number.leaves))
+}
+
+/// `ask(name, arguments...)`, or `perform` if it has effects. They are numbers, strings and vectors
+/// of bytes. Gives whether the service succeeded, an `Int64`, and a string.
+fn service(frame: &mut Frame, arguments: &[Value], has_effects: bool) -> Option<Value> {
+    let (name, arguments) = arguments.split_first()?;
+    let mut operands = Vec::new();
+    for argument in arguments {
+        let argument = match argument.kind() {
+            Kind::Text(_) => frame.bytes_of(argument),
+            _ => argument.clone(),
+        };
+        if argument.is_dead() {
+            return Some(argument);
+        }
+        operands.push(argument.operand());
+    }
+    let results =
+        frame.primitive(Primitive::Ask { name: name.known.show(), has_effects }, operands, 3);
+    Some(Value::tuple(&[
+        Value::scalar(ElementType::Bool, results[0]),
+        Value::scalar(ElementType::I64, results[1]),
+        super::text::made_text(vec![results[2]]),
+    ]))
+}
+
 /// `log_record(level, origin, most, string)`, all but the last constants.
 fn log_record(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let [level, origin, most, text] = arguments else { return None };
@@ -52,34 +100,33 @@ fn log_record(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
         );
     };
     let level = match level.known.show().as_str() {
+        "debug" => LogLevel::Debug,
         "info" => LogLevel::Info,
         "warn" => LogLevel::Warning,
         _ => LogLevel::Error,
     };
-    print(
-        frame,
-        text,
-        Some(LogRecord { level, origin: origin.known.show(), most: most.max(0) as u64 }),
-    )
+    // Nothing compares a record with Julia's, so a value that has no text appears as its type.
+    let described = |part: &TextPart| match part {
+        TextPart::Unprintable(name) => TextPart::Literal(name.clone()),
+        _ => part.clone(),
+    };
+    let Kind::Text(parts) = text.kind() else { return None };
+    let known = Abstract::new(Kind::Text(parts.iter().map(described).collect()));
+    let record = LogRecord { level, origin: origin.known.show(), most: most.max(0) as u64 };
+    print(frame, &Value { known, ..text.clone() }, Sink::Log(record))
 }
 
 /// `print(string)`.
-fn print(frame: &mut Frame, text: &Value, record: Option<LogRecord>) -> Option<Value> {
+fn print(frame: &mut Frame, text: &Value, sink: Sink) -> Option<Value> {
     let Kind::Text(parts) = text.kind() else { return None };
-    match format::of_text(parts) {
+    Some(match format::of_text(parts) {
         Ok(formats) => {
-            frame.primitive(
-                Primitive::Host(HostCall::Print(formats, record)),
-                text.leaves.to_vec(),
-                0,
-            );
-            Some(Value::nothing())
+            let call = Primitive::Host(HostCall::Print(formats, sink));
+            frame.primitive(call, text.leaves.to_vec(), 0);
+            Value::nothing()
         }
-        Err(unprintable) => Some(frame.unsupported(
-            format!("printing `{unprintable}`"),
-            "print its fields, or its elements with `collect`",
-        )),
-    }
+        Err(unprintable) => frame.cannot_print(&unprintable),
+    })
 }
 
 /// `infeed(example)`: whether there is another batch, and that batch, laid out like the example.

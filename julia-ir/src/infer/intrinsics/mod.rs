@@ -8,6 +8,7 @@ mod gradient;
 mod host;
 mod identity;
 mod kernel;
+mod printf;
 mod reflection;
 mod replicas;
 mod sharing;
@@ -92,6 +93,7 @@ impl Inference {
             sharing::named,
             effects::named,
             text::named,
+            printf::named,
             array::named,
             kernel::named,
             gradient::named,

@@ -6,20 +6,51 @@ use super::Intrinsic::{self, Concrete};
 use crate::budget;
 use crate::infer::Frame;
 use crate::infer::assumptions::Finding;
+use crate::name::Name;
 use crate::polynomial::Polynomial;
 use crate::problem::Problem;
-use crate::value::{Abstract, Kind, TextPart, Value, format};
+use crate::types::Category;
+use crate::value::{Abstract, Kind, TextPart, Value, first_dead, format};
 
 pub fn named(name: &str) -> Option<Intrinsic> {
     Some(Concrete(match name {
         "string" => string,
-        "bytes" => |frame, a| Some(frame.bytes_of(a.first()?)),
+        "bytes" => {
+            |frame, a| matches!(a.first()?.kind(), Kind::Text(_)).then(|| frame.bytes_of(&a[0]))
+        }
+        "made" => |frame, a| Some(frame.made(a.first()?)),
+        "call_generally" => |frame, a| {
+            let arguments: Vec<_> = a.iter().skip(1).map(|it| frame.generalised(it)).collect();
+            Some(frame.call(a.first()?, &arguments))
+        },
         "from_bytes" => from_bytes,
         "character" => character,
         "is_growing_text" => {
             |frame, _| Some(Value::bool(frame.cx.assumptions.holds(|| Finding::GrowingText)))
         }
+        "is_printable" => |_, a| {
+            let text = a.first()?.kind();
+            Some(Value::bool(matches!(text, Kind::Text(parts) if format::of_text(parts).is_ok())))
+        },
+        "symbol_of" => |_, a| Some(Value::of(Kind::Symbol(Name::new(&a.first()?.known.show())))),
+        "function_name" => |_, a| {
+            let definition = a.first()?.julia_type().definition();
+            let named = definition.filter(|it| it.category == Category::Function);
+            Some(named.map_or_else(Value::nothing, |it| Value::text(&it.name.text())))
+        },
+        "has_user_type" => {
+            |frame, a| Some(Value::bool(frame.cx.is_user_type(a.first()?.julia_type())))
+        }
+        "user_prints" => |frame, _| Some(Value::bool(frame.cx.world.has_printing_methods)),
+        "program_file" => {
+            |frame, _| Some(Value::text(&frame.cx.world.program_file.to_string_lossy()))
+        }
+        "place_in_source" => |frame, _| {
+            let (sources, span) = (&frame.cx.world.sources, frame.span);
+            Some(Value::text(&format!("{}:{}", sources.get(span.file).name, sources.line(span))))
+        },
         "throw" => throw,
+        "call_or_throw" => call_or_throw,
         "caught" => |frame, a| Some(frame.caught(a.first()?)),
         "rethrow" => |frame, a| Some(frame.rethrow(a.first()?)),
         "refuse" => refuse,
@@ -68,7 +99,7 @@ fn from_bytes(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     Some(made_text(bytes))
 }
 
-fn made_text(bytes: Vec<Operand>) -> Value {
+pub(super) fn made_text(bytes: Vec<Operand>) -> Value {
     Value::new(Abstract::new(Kind::Text(vec![TextPart::Bytes { is_escaped: false }])), bytes)
 }
 
@@ -80,15 +111,48 @@ fn character(_: &mut Frame, arguments: &[Value]) -> Option<Value> {
 }
 
 impl Frame<'_> {
+    /// Like `as_made_text`, by a step that only the host can take.
+    fn made(&mut self, text: &Value) -> Value {
+        match text.kind() {
+            Kind::Text(parts) if parts[..] == [TextPart::Bytes { is_escaped: false }] => {
+                text.clone()
+            }
+            Kind::Text(parts) => match format::of_text(parts) {
+                Ok(formats) => {
+                    made_text(self.primitive(Primitive::Text(formats), text.leaves.to_vec(), 1))
+                }
+                Err(unprintable) => self.cannot_print(&unprintable),
+            },
+            _ => self.cannot_print(&text.known.show()),
+        }
+    }
+
+    /// Without its constants, so that a function is not inferred again for each string that it gets.
+    fn generalised(&mut self, value: &Value) -> Value {
+        let julia_type = value.julia_type();
+        let is_own = julia_type.definition().is_some_and(|it| self.cx.library_of(it).is_some());
+        match value.kind() {
+            Kind::Text(_) => self.made(value),
+            Kind::Struct(..) if is_own || julia_type.is_tuple() || julia_type.is_named_tuple() => {
+                let parts: Vec<_> = value.parts().iter().map(|it| self.generalised(it)).collect();
+                first_dead(&parts).unwrap_or_else(|| Value::structure(julia_type, &parts))
+            }
+            Kind::Struct(..) => value.clone(),
+            _ => value.widen_to(&value.known.widen()),
+        }
+    }
+
+    pub(super) fn cannot_print(&mut self, unprintable: &str) -> Value {
+        let instead = "print its fields, or its elements with `collect`";
+        self.unsupported(format!("printing `{unprintable}`"), instead)
+    }
+
     /// The bytes of a string, which nothing may write to.
-    fn bytes_of(&mut self, text: &Value) -> Value {
+    pub(super) fn bytes_of(&mut self, text: &Value) -> Value {
         let Kind::Text(parts) = text.kind() else { return Value::failed() };
         let byte = Abstract::scalar(ElementType::U8);
         let (length, leaves) = match (format::of_text(parts), &parts[..]) {
-            (Err(unprintable), _) => {
-                return self
-                    .unsupported(format!("a string made of `{unprintable}`"), "use its fields");
-            }
+            (Err(unprintable), _) => return self.cannot_print(&unprintable),
             (_, [TextPart::Bytes { is_escaped: false }]) => (None, text.leaves.to_vec()),
             (Ok(formats), _) if !text.leaves.is_empty() => {
                 (None, self.primitive(Primitive::Text(formats), text.leaves.to_vec(), 1))
@@ -123,7 +187,31 @@ fn throw(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let name =
         exception.julia_type().definition().map_or("ErrorException".into(), |d| d.name.text());
     frame.note_exception(exception);
-    Some(frame.throw(&name, message))
+    // A message has only plain numbers, unless the host makes it.
+    let is_converted = |part: &TextPart| matches!(part, TextPart::Converted(..));
+    let message = match message.kind() {
+        Kind::Text(parts) if parts.iter().any(is_converted) => frame.as_made_text(message),
+        _ => message.clone(),
+    };
+    Some(frame.throw(&name, &message))
+}
+
+/// `call_or_throw(f, T)`: `f()`. If that is certain to throw a `T`, it does so when it runs, and is
+/// no compile error.
+fn call_or_throw(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
+    let [function, expected] = arguments else { return None };
+    let (expected, start) = (expected.known.show(), frame.checkpoint());
+    let result = frame.call(function, &[]);
+    let is_expected = |problem: &&Problem| {
+        let name = problem.exception();
+        name == expected || expected == "Exception" && name.starts_with(char::is_uppercase)
+    };
+    let Some(problem) = frame.problems_since(&start).first().filter(is_expected).cloned() else {
+        return Some(result);
+    };
+    frame.rewind(&start);
+    let (name, message) = problem.message.split_once(": ")?;
+    Some(frame.throw(name, &Value::text(message)))
 }
 
 /// `refuse(message, help)`: a compile error.

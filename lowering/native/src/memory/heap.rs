@@ -77,6 +77,8 @@ pub struct Heap {
     held: usize,
     chunk_bytes: usize,
     allowance: isize,
+    /// What has been allocated, and the allowance that is left.
+    granted: isize,
 }
 
 /// The index of the size class for objects of this many bytes, unless they are large.
@@ -106,6 +108,7 @@ impl Heap {
             held: 0,
             chunk_bytes: 0,
             allowance,
+            granted: allowance,
         }
     }
 
@@ -116,6 +119,12 @@ impl Heap {
     /// How much may be allocated before the next collection.
     pub fn allowance(&self) -> usize {
         self.allowance.max(0) as usize
+    }
+
+    /// The bytes of all objects so far, dead or alive.
+    pub fn allocated(&self) -> usize {
+        let unused: usize = self.free.iter().map(|[next, end]| end - next).sum();
+        (self.granted - self.allowance) as usize - unused
     }
 
     pub fn held(&self) -> usize {
@@ -253,8 +262,10 @@ impl Heap {
         pending.extend(roots.iter().map(|it| words(it.as_ptr().cast(), size_of_val(*it))));
         // SAFETY: these are all words of this thread's.
         let searched = unsafe { self.mark(pending) };
+        let spent = self.granted - self.allowance;
         self.allowance =
             (8 * searched).clamp(LEAST_GROWTH, MOST_EAGER_GROWTH).max(searched) as isize;
+        self.granted = spent + self.allowance;
         self.sort_out();
     }
 

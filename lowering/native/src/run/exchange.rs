@@ -5,7 +5,7 @@ use julia_program::{ElementType, Format, HostCall, Printable, Scalar, ValueType,
 use super::{Attempt, Run};
 use crate::code::{Class, RANDOM_STATE};
 use crate::memory::{Array, Contents, nowhere};
-use crate::{Call, Datum, Outcome};
+use crate::{Call, Datum, Outcome, Reply};
 
 /// A value's type, and a word for each of its real parts.
 type Placed = (ValueType, Vec<u64>);
@@ -147,13 +147,13 @@ impl Run<'_> {
         words: &mut [u64],
     ) -> Attempt<()> {
         let (call, values) = match call {
-            HostCall::Print(formats, record) => {
+            HostCall::Print(formats, sink) => {
                 // SAFETY: see above.
                 let text = unsafe { formatted(formats, elements, words) };
                 (
                     HostCall::Print(
                         vec![Format::Text(String::from_utf8_lossy(&text).into())],
-                        record.clone(),
+                        sink.clone(),
                     ),
                     Vec::new(),
                 )
@@ -174,6 +174,34 @@ impl Run<'_> {
             }
             words[..results.len()].copy_from_slice(&results);
         }
+        Ok(())
+    }
+
+    /// # Safety
+    /// `words` are operands of these types, and have room for three results.
+    pub(super) unsafe fn ask(
+        &mut self,
+        service: &str,
+        types: &[ValueType],
+        words: &mut [u64],
+    ) -> Attempt<()> {
+        let text = |text: String| Ok(Reply { number: 0, bytes: text.into() });
+        let answer = match (service, &self.caught) {
+            ("run.allocated", _) => {
+                Ok(Reply { number: self.heap.allocated() as i64, bytes: Vec::new() })
+            }
+            ("run.caught", Some(failure)) => text(failure.to_string()),
+            ("run.caught_message", Some(failure)) => text(failure.message.clone()),
+            _ => {
+                // SAFETY: see above.
+                let arguments: Vec<_> = unsafe { place(types, words) }.iter().map(export).collect();
+                self.environment.ask(service, &arguments).map_err(|stop| self.halt(stop))?
+            }
+        };
+        let is_done = answer.is_ok();
+        let reply = answer.unwrap_or_else(|reason| Reply { number: 0, bytes: reason.into() });
+        let bytes = self.new_bytes(&reply.bytes)?;
+        words[..3].copy_from_slice(&[is_done.into(), reply.number as u64, bytes]);
         Ok(())
     }
 

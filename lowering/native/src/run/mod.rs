@@ -60,6 +60,8 @@ pub struct Run<'a> {
     /// Whether an element or a field is a [`Word`].
     has_wide_values: bool,
     stop: Option<Stop>,
+    /// What the latest handler has taken.
+    caught: Option<Failure>,
     panic: Option<Box<dyn Any + Send>>,
     /// Whether it is in a loop that runs on several threads.
     is_sharing: bool,
@@ -126,6 +128,7 @@ impl<'a> Run<'a> {
             trips: i64::MAX,
             has_wide_values: machine_code.is_none(),
             stop: None,
+            caught: None,
             panic: None,
             is_sharing: false,
             code,

@@ -78,6 +78,8 @@ impl Run<'_> {
             }
             // SAFETY: see above.
             Service::Host(call, elements) => unsafe { self.call_host(call, elements, words)? },
+            // SAFETY: see above.
+            Service::Named(name, types) => unsafe { self.ask(name, types, words)? },
             Service::Region { index, parameters, results } => {
                 self.collect_if_due()?;
                 // SAFETY: see above.
@@ -134,10 +136,12 @@ impl Run<'_> {
             return Err(super::Failed);
         };
         let position = names.iter().position(|name| *name == failure.exception);
-        Ok((position.unwrap_or(names.len()) as u64, self.new_bytes(&failure.encode())?))
+        let encoded = self.new_bytes(&failure.encode())?;
+        self.caught = Some(failure);
+        Ok((position.unwrap_or(names.len()) as u64, encoded))
     }
 
-    fn new_bytes(&mut self, bytes: &[u8]) -> Attempt<u64> {
+    pub(super) fn new_bytes(&mut self, bytes: &[u8]) -> Attempt<u64> {
         self.collect_if_due()?;
         let vector =
             self.new_array(Class::Scalar(ElementType::U8), &[bytes.len()], Contents::Any)?;

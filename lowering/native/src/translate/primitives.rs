@@ -1,7 +1,7 @@
 //! Translates each primitive, or finds the kernel that expands it.
 
 use julia_program::analysis::SlotType;
-use julia_program::{BinaryOp, Comparison, Format, Operand, Primitive, Scalar, Slot};
+use julia_program::{BinaryOp, Comparison, Format, Operand, Primitive, Scalar, Slot, ValueType};
 
 use super::arrays::Array;
 use super::builder::{Builder, typed};
@@ -76,6 +76,13 @@ impl Translator<'_> {
                 let elements = operands.iter().map(|&it| self.shape(it).element).collect();
                 Op::Service(Service::Host(call.clone(), elements))
             }
+            Primitive::Ask { ref name, .. } => {
+                let shapes = operands.iter().map(|&it| self.shape(it));
+                let types = shapes
+                    .map(|it| ValueType { element: it.element, rank: (it.depth > 0).then_some(1) });
+                Op::Service(Service::Named(name.clone(), types.collect()))
+            }
+            IsDebugging => return vec![Input::Constant(Scalar::bool(false))],
             Text(ref formats) if formats[..] == [Format::Bytes { is_escaped: false }] => {
                 return vec![self.array(operands[0]).copy(&mut self.builder).reference];
             }

@@ -316,6 +316,8 @@ impl<'a> Solver<'a> {
                 | Primitive::RandomState
                 | Primitive::Entropy
                 | Primitive::Host(_)
+                | Primitive::Ask { .. }
+                | Primitive::IsDebugging
                 | Primitive::SameStorage
                 | Primitive::Identical
                 | Primitive::Backward { .. }

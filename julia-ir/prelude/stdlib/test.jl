@@ -1,0 +1,3 @@
+# `Test`. Its macros are built in, and call what `base/testing.jl` defines.
+
+export TestSetException

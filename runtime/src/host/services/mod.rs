@@ -1,0 +1,81 @@
+//! What the prelude asks for by name: clocks, files, Unicode's tables and the counts of tests.
+//!
+//! A service takes numbers and strings. If it fails, the prelude gets the reason, and throws.
+
+mod files;
+mod patterns;
+mod process;
+mod test_sets;
+mod text;
+
+use std::borrow::Cow;
+
+use julia_native::{Datum, Reply};
+use julia_program::Scalar;
+
+use crate::Error;
+
+/// A reply, or why there is none.
+type Answer = Result<Reply, String>;
+
+/// What lasts for one run of host code.
+#[derive(Default)]
+pub(crate) struct Services {
+    patterns: patterns::Patterns,
+    test_sets: test_sets::TestSets,
+}
+
+impl Services {
+    pub(crate) fn answer(&mut self, name: &str, arguments: &[Datum]) -> Result<Answer, Error> {
+        let arguments = Arguments(arguments);
+        let answer = match name.split_once('.') {
+            Some(("file", name)) => files::answer(name, arguments),
+            Some(("pattern", "match")) => Some(self.patterns.find(arguments)),
+            Some(("process", "sleep")) => Some(process::sleep(arguments.scalar(0).to_f64())?),
+            Some(("process", name)) => process::answer(name, arguments),
+            Some(("test", name)) => self.test_sets.answer(name, arguments),
+            Some(("text", name)) => text::answer(name, arguments),
+            _ => None,
+        };
+        answer.ok_or_else(|| Error::internal(format!("there is no service `{name}`")))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Arguments<'a>(&'a [Datum<'a>]);
+
+impl<'a> Arguments<'a> {
+    fn scalar(self, position: usize) -> Scalar {
+        Scalar { element: self.0[position].element, bits: self.0[position].bits() as u64 }
+    }
+
+    fn int(self, position: usize) -> i64 {
+        self.scalar(position).to_i128() as i64
+    }
+
+    fn flag(self, position: usize) -> bool {
+        self.int(position) != 0
+    }
+
+    fn bytes(self, position: usize) -> &'a [u8] {
+        &self.0[position].bytes
+    }
+
+    fn text(self, position: usize) -> Cow<'a, str> {
+        String::from_utf8_lossy(self.bytes(position))
+    }
+}
+
+fn number(number: impl Into<i64>) -> Reply {
+    Reply { number: number.into(), bytes: Vec::new() }
+}
+
+fn bytes(bytes: impl Into<Vec<u8>>) -> Reply {
+    Reply { number: 0, bytes: bytes.into() }
+}
+
+/// Each item ends in a zero byte.
+fn list(items: impl IntoIterator<Item = std::ffi::OsString>) -> Reply {
+    let terminated = |item: std::ffi::OsString| item.into_encoded_bytes().into_iter().chain([0]);
+    bytes(items.into_iter().flat_map(terminated).collect::<Vec<_>>())
+}

@@ -1,0 +1,68 @@
+//! Regular expressions. What PCRE would answer differently is an error.
+
+use std::collections::hash_map::{Entry, HashMap};
+
+use julia_native::Reply;
+use regex_lite::Regex;
+
+use super::{Answer, Arguments};
+
+#[derive(Default)]
+pub(super) struct Patterns(HashMap<String, Regex>);
+
+impl Patterns {
+    /// `(pattern, flags, text, start)`: for the first match, a line for each group with the start
+    /// and end of its bytes and its name. The number says whether there is a match.
+    pub(super) fn find(&mut self, arguments: Arguments) -> Answer {
+        let (pattern, flags) = (arguments.text(0), arguments.text(1));
+        let text = str::from_utf8(arguments.bytes(2)).map_err(|_| "the text is not valid UTF-8")?;
+        let start = arguments.int(3) as usize;
+        if !text.is_char_boundary(start) {
+            return Err(format!("no character starts at byte {}", start + 1));
+        }
+        let source = if flags.is_empty() { pattern.into() } else { format!("(?{flags}){pattern}") };
+        require_ascii_classes(&source, text)?;
+        let regex = match self.0.entry(source) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let regex = Regex::new(new.key()).map_err(|cause| cause.to_string())?;
+                new.insert(regex)
+            }
+        };
+        // PCRE's `$` also matches before a newline that ends the text.
+        let shorter = text.strip_suffix('\n');
+        let shorter = shorter.filter(|it| start <= it.len() && regex.as_str().contains('$'));
+        let matches =
+            [text].into_iter().chain(shorter).filter_map(|it| regex.captures_at(it, start));
+        let Some(groups) = matches.min_by_key(|it| it.get(0).map(|whole| whole.start())) else {
+            return Ok(Reply::default());
+        };
+        let line = |(group, name): (Option<regex_lite::Match>, Option<&str>)| {
+            let (start, end) = group.map_or((0, 0), |it| (it.start() + 1, it.end()));
+            format!("{start} {end} {}\n", name.unwrap_or_default())
+        };
+        let lines: String = groups.iter().zip(regex.capture_names()).map(line).collect();
+        Ok(Reply { number: 1, bytes: lines.into() })
+    }
+}
+
+/// The classes of `regex_lite` have only ASCII, where those of Julia have all of Unicode.
+fn require_ascii_classes(pattern: &str, text: &str) -> Result<(), String> {
+    if text.is_ascii() {
+        return Ok(());
+    }
+    let uses = |classes: &[&str]| classes.iter().any(|class| pattern.contains(class));
+    let mut flags = pattern.split("(?").skip(1).filter_map(|it| it.split([')', ':', '<']).next());
+    let of_words = uses(&["\\w", "\\W", "\\b", "\\B", "[:"]) || flags.any(|it| it.contains('i'));
+    let (of_digits, of_spaces) = (uses(&["\\d", "\\D"]), uses(&["\\s", "\\S", "[:"]));
+    let is_missed = |it: &char| {
+        !it.is_ascii()
+            && (of_words && it.is_alphanumeric()
+                || of_digits && julia_program::unicode::category(*it) == "Nd"
+                || of_spaces && it.is_whitespace())
+    };
+    match text.chars().find(is_missed) {
+        Some(it) => Err(format!("not supported: classes or case beyond ASCII, as for `{it}`")),
+        None => Ok(()),
+    }
+}
