@@ -1,0 +1,2 @@
+# Rust has no type for it.
+big_result(n::Int) = factorial(big(n)) #! BigInt
