@@ -50,6 +50,7 @@ impl Interface {
         match form {
             Form::Nothing => Vec::new(),
             Form::Tuple(parts) => parts.iter().flat_map(|part| self.groups(part)).collect(),
+            Form::Wide { .. } => vec![None; 2],
             Form::Optional(payload) => [vec![None], self.groups(payload)].concat(),
             Form::Record(index) => {
                 self.records[*index].fields.iter().flat_map(|it| self.groups(&it.1)).collect()
@@ -93,6 +94,10 @@ pub enum Form {
     Text,
     /// Flattens to its code, a `UInt32`.
     Character,
+    /// An integer of 128 bits. Flattens to its upper half, which has its sign, and then its lower.
+    Wide {
+        is_signed: bool,
+    },
     /// A `Vec`. Flattens to one vector of `UInt64`s, which holds all that is inside it.
     List(Box<Form>),
     /// An ndarray array, which only a list holds.

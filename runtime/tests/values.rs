@@ -142,3 +142,17 @@ fn public_types_cross_threads() {
     shared::<(DeviceArray<f32, Ix1>, Zeros<f32, Ix1>, weights::Weights, weights::Source)>();
     shared::<(Hlo, Export, Topology, Precompiled)>();
 }
+
+julia! {
+    wide_difference(x::Int128, y::UInt128) = (x - Int128(y >> 1), ~y)
+    wide_squares(v::Vector{Int128}) = v .^ 2
+    known_or_missing(x::Int) = x > 0 ? x : missing
+}
+
+#[test]
+fn integers_of_128_bits_cross_and_missing_is_none() -> Result<(), Error> {
+    assert_eq!(wide_difference(-(3 << 100), 10 << 90)?, (-(3 << 100) - (5 << 90), !(10 << 90)));
+    assert_eq!(wide_squares(&[-(1 << 60), 3])?, [1 << 120, 9]);
+    assert_eq!([known_or_missing(2)?, known_or_missing(-2)?], [Some(2), None]);
+    Ok(())
+}

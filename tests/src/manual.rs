@@ -24,6 +24,7 @@ pages! {
     serving: "../../docs/serving.md",
     settings: "../../docs/settings.md",
     several_devices: "../../docs/several-devices.md",
+    numbers: "../../docs/numbers.md",
     sparse: "../../docs/sparse.md",
     streaming: "../../docs/streaming.md",
     subset: "../../docs/subset.md",

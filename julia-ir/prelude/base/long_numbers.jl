@@ -68,6 +68,9 @@ end
 
 widen(::Type{T}) where {T<:Union{Int64,UInt64}} = T === Int64 ? Int128 : UInt128
 widen(::Type{T}) where {T<:Union{Float64,LongNumber}} = big(T)
+widemul(x::Bool, y::Number) = x * y
+widemul(x::Number, y::Bool) = x * y
+widemul(x::Bool, y::Bool) = x * y
 widemul(x::Signed, y::Unsigned) = widen(x) * signed(widen(y))
 widemul(x::Unsigned, y::Signed) = widemul(y, x)
 
@@ -77,7 +80,7 @@ big(::Type{<:Union{AbstractFloat,AbstractIrrational}}) = BigFloat
 big(::Type{<:Rational}) = Rational{BigInt}
 big(::Type{Complex{T}}) where {T} = Complex{big(T)}
 
-entry_result(x::LongNumber) = unsupported(string("returning a ", typeof(x), " to Rust"),
+entry_result(x::BigNumber) = unsupported(string("returning a ", typeof(x), " to Rust"),
     x isa Integer ? "return `string(x)`, or `Int(x)` if it fits" :
     "return `Float64(x)`, or `string(x)` for all its digits")
 

@@ -245,6 +245,11 @@ impl Planner<'_> {
                 let code = Abstract::scalar(ElementType::U32);
                 self.decoded(Form::Character, code, "character_argument", None)
             }
+            Shape::Wide(form) => {
+                let mut half = |half| self.plan(half, path, type_name, depth).map(|it| it.1);
+                let halves = declared.field_types();
+                (form, Plan::Struct(declared.clone(), vec![half(&halves[0])?, half(&halves[1])?]))
+            }
             Shape::List(item) => {
                 let (cx, boundary) = (&*self.cx, &mut *self.boundary);
                 let form =

@@ -248,6 +248,7 @@ impl Boundary {
         match form {
             Form::Nothing => start,
             Form::Tuple(parts) => parts.iter().fold(start, next),
+            Form::Wide { .. } => start + 2,
             Form::Optional(payload) => next(start + 1, payload),
             Form::Record(index) => {
                 self.records[*index].1.fields.iter().map(|field| &field.1).fold(start, next)
@@ -274,6 +275,10 @@ impl Boundary {
             }
             Form::Text => vec![ValueType { element: ElementType::U8, rank: Some(1) }],
             Form::Character => vec![ValueType { element: ElementType::U32, rank: None }],
+            &Form::Wide { is_signed } => {
+                let high = if is_signed { ElementType::I64 } else { ElementType::U64 };
+                [high, ElementType::U64].map(|element| ValueType { element, rank: None }).into()
+            }
             Form::List(_) => vec![ValueType { element: ElementType::U64, rank: Some(1) }],
             Form::Tuple(parts) => parts.iter().flat_map(|part| self.value_types(part)).collect(),
             Form::Optional(payload) => {

@@ -47,6 +47,7 @@ impl Items<'_> {
             }
             Shape::Text => Form::Text,
             Shape::Character => Form::Character,
+            Shape::Wide(form) => form,
             Shape::Array { element, rank, .. } if is_field => Form::Array { element, rank },
             Shape::Array { element, rank: 1, .. } => Form::List(Box::new(Form::Scalar(element))),
             Shape::Array { element, rank, .. } => Form::HostArray { element, rank },

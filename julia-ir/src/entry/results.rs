@@ -127,6 +127,9 @@ impl Flattener<'_> {
                 self.list(frame, julia_type).ok()
             }
             Kind::Struct(..) if shape::is_character(frame.cx, julia_type) => Some(Form::Character),
+            Kind::Struct(..) if let Some(form) = shape::wide_form(frame.cx, julia_type) => {
+                Some(form)
+            }
             Kind::Array { element, sizes } => {
                 let element = element.julia_type().as_number().filter(|_| sizes.len() <= MAX_RANK);
                 element.map(|element| Form::Array { element, rank: sizes.len() })

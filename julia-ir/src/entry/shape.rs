@@ -5,6 +5,7 @@ use julia_program::ElementType;
 use super::boundary::Boundary;
 use crate::budget;
 use crate::infer::Inference;
+use crate::interface::Form;
 use crate::limits;
 use crate::types::{Category, Type, builtins};
 use crate::value::Abstract;
@@ -23,6 +24,8 @@ pub enum Shape {
     Optional(Type),
     Text,
     Character,
+    /// An integer of 128 bits.
+    Wide(Form),
     /// Of numbers.
     Array {
         element_type: Type,
@@ -39,6 +42,13 @@ pub fn is_character(cx: &Inference, julia_type: &Type) -> bool {
     julia_type.is_named("Char") && !cx.is_user_type(julia_type)
 }
 
+/// The form of an `Int128` or a `UInt128`.
+pub fn wide_form(cx: &Inference, julia_type: &Type) -> Option<Form> {
+    let is_signed = julia_type.is_named("Int128");
+    let is_wide = (is_signed || julia_type.is_named("UInt128")) && !cx.is_user_type(julia_type);
+    is_wide.then_some(Form::Wide { is_signed })
+}
+
 /// The shape of a type that lies `depth` deep in an argument or a result.
 pub fn of(
     cx: &Inference,
@@ -47,6 +57,9 @@ pub fn of(
     depth: usize,
 ) -> Result<Shape, Unfit> {
     budget::spend(budget::SPECIALISATION);
+    if let Some(form) = wide_form(cx, declared) {
+        return Ok(Shape::Wide(form));
+    }
     if let Some(layout) = boundary.layout(declared) {
         return Ok(Shape::Handle(layout.clone()));
     }

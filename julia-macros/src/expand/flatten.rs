@@ -67,6 +67,15 @@ impl Generator<'_> {
             }
             Form::Text => quote!(#arguments.text(#shared);),
             Form::Character => quote!(#arguments.character(#shared);),
+            Form::Wide { is_signed } => {
+                let ([high, low], wide) = (self.half_types(*is_signed), names::local("wide"));
+                let rust_type = self.owned_type(form);
+                quote!({
+                    let #wide: &#rust_type = #shared;
+                    #arguments.scalar(&((*#wide >> 64) as #high));
+                    #arguments.scalar(&(*#wide as #low));
+                })
+            }
             Form::List(form) => {
                 let item = names::local("item");
                 let steps = self.flatten(form, &quote!((*#item)), at, &mut Roles(&[]));
@@ -127,6 +136,10 @@ impl Generator<'_> {
             }
             Form::Text => quote!(#results.text()?),
             Form::Character => quote!(#results.character()?),
+            Form::Wide { is_signed } => {
+                let [high, low] = self.half_types(*is_signed);
+                quote!(((#results.scalar::<#high>()? as #rust_type) << 64) | (#results.scalar::<#low>()? as #rust_type))
+            }
             Form::List(item) => {
                 let item = self.rebuilder(item);
                 quote!(#results.list(#item)?)

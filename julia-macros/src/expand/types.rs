@@ -32,6 +32,7 @@ impl Generator<'_> {
             |fields: &[(String, Form)]| fields.iter().map(|it| self.leaf_count(&it.1)).sum();
         match form {
             Form::Nothing => 0,
+            Form::Wide { .. } => 2,
             Form::Tuple(items) => items.iter().map(|item| self.leaf_count(item)).sum(),
             Form::Optional(payload) => 1 + self.leaf_count(payload),
             Form::Record(index) => count(&self.interface.records[*index].fields),
@@ -63,6 +64,12 @@ impl Generator<'_> {
         quote!(::core::primitive::#primitive)
     }
 
+    /// The types of the upper and the lower half of an integer of 128 bits.
+    pub(super) fn half_types(&self, is_signed: bool) -> [TokenStream; 2] {
+        let high = if is_signed { ElementType::I64 } else { ElementType::U64 };
+        [high, ElementType::U64].map(|half| self.element_type(half))
+    }
+
     /// `f32, Ix2`
     pub(super) fn array_parameters(&self, element: ElementType, rank: usize) -> TokenStream {
         let (root, element) = (&self.root, self.element_type(element));
@@ -87,6 +94,8 @@ impl Generator<'_> {
             }
             Form::Text => quote!(::std::string::String),
             Form::Character => quote!(::core::primitive::char),
+            Form::Wide { is_signed: true } => quote!(::core::primitive::i128),
+            Form::Wide { is_signed: false } => quote!(::core::primitive::u128),
             Form::List(item) => {
                 let item = self.owned_type(item);
                 quote!(::std::vec::Vec<#item>)
@@ -122,9 +131,11 @@ impl Generator<'_> {
         let mut roles = roles.take(self.leaf_count(form));
         let borrow = if roles.any_mutated() { quote!(&mut) } else { quote!(&) };
         match form {
-            Form::Nothing | Form::Scalar(_) | Form::Character | Form::HostArray { .. } => {
-                self.owned_type(form)
-            }
+            Form::Nothing
+            | Form::Scalar(_)
+            | Form::Character
+            | Form::Wide { .. }
+            | Form::HostArray { .. } => self.owned_type(form),
             Form::Text => quote!(&::core::primitive::str),
             Form::List(item) => {
                 let item = self.owned_type(item);
