@@ -160,6 +160,8 @@ function big_powermod(x, p, m)
     return oftype(m, mod(big_integer(:powermod, base, abs(big(p)), modulus), m))
 end
 
+nextpow(base::FixedInteger, x::BigNumber) = nextpow(big(base), x)
+prevpow(base::FixedInteger, x::BigNumber) = prevpow(big(base), x)
 check_reach(base::BigInt, x) = isfinite(x) || throw(InexactError(:convert, BigInt, x))
 
 # Digits.

@@ -81,6 +81,7 @@ unsupported_range(T) =
 
 function step_range(start::Real, step::Real, stop::Real)
     T = promote_type(typeof(start), typeof(step), typeof(stop))
+    T === BigFloat && return big_float_range(T(start), T(step), T(stop))
     T <: HardwareFloat || return unsupported_range(T)
     iszero(step) && zero_step_error()
     from, by, to = simple_fraction(T, start), simple_fraction(T, step), simple_fraction(T, stop)

@@ -52,6 +52,16 @@ end
 sum(r::LongRange; dims=:, init=false) =
     dims isa Colon ? init + long_range_sum(r) : sum(collect(r); dims, init=init + zero(eltype(r)))
 
+# Our ranges of floats count in `Float64`s, which would lose digits.
+mapped_range(f, r::OrdinalRange{BigInt}, factor, shift, divisor, is_doubled=true) = map(f, r)
+
+unit_range(start::BigFloat, stop::BigFloat) = big_float_range(start, 1, stop)
+
+function big_float_range(start, step, stop)
+    iszero(step) && zero_step_error()
+    return counted_range(start, step, max(floor(Int, (stop - start) / step) + 1, 0))
+end
+
 function at(r::LinRange{BigFloat}, k)
     part = big(k - 1) / max(r.len - 1, 1)
     return fma(part, r.stop, fma(-part, r.start, r.start))
