@@ -24,6 +24,9 @@ end
 
 printed(x::BigFloat) = big_float_text(x, 1 + ceil(Int, x.precision * 0.3010299956639812))
 
+# A format may ask for more digits than identify the number, though not for more than these.
+exact_text(x) = big_float_text(x, x.precision + min(abs(binary_exponent(x)), 60_000) + 1)
+
 function big_float_text(x, count)
     has_exponent(x) || return made(string(Float64(x)))
     codes, power = leading_digits(x, count)
@@ -44,7 +47,7 @@ end
 
 # Whether a text starts with a minus, and its bytes after any sign, in lower case.
 function signed_codes(text)
-    codes = map(code -> 0x41 <= code <= 0x5a ? code + 0x20 : code, Core.bytes(strip(string(text))))
+    codes = map(code -> 0x41 <= code <= 0x5a ? code + 0x20 : code, utf8(strip(string(text))))
     lead = isempty(codes) ? 0x00 : at(codes, 1)
     return lead == 0x2d, codes[1+((lead==0x2d)|(lead==0x2b)):end]
 end
@@ -81,7 +84,7 @@ end
 
 or_unreadable(x, T, text) = x === nothing ? argument_error("there is no ", T, " in `", text, "`") : x
 
-nearest_big(text::String, bits, mode) = or_unreadable(read_big_float(text, bits, mode), BigFloat, text)
+nearest_big(text::AbstractString, bits, mode) = or_unreadable(read_big_float(text, bits, mode), BigFloat, text)
 parse_big_integer(text, base=nothing) = or_unreadable(read_big_integer(text, base), BigInt, text)
 
 # Julia reads a literal before it runs the statement, and so outside any `setprecision(bits) do`.

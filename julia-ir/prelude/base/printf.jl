@@ -31,4 +31,4 @@ convertible_number(kind, x) =
 convertible_number(kind, x::LongInteger) =
     kind === :float ? (x isa BigInt ? string(x) : Float64(x)) :
     string(x; base=kind === :hexadecimal ? 16 : kind === :octal ? 8 : 10)
-convertible_number(kind, x::BigFloat) = kind === :float ? string(x) : string(round(BigInt, x))
+convertible_number(kind, x::BigFloat) = kind === :float ? exact_text(x) : string(round(BigInt, x))

@@ -79,7 +79,7 @@ function default_text(z::Complex, context)
     return Core.string(shown(re, context), sign, shown(is_negative ? -im : im, context), times, "im")
 end
 
-default_text(x::BigFloat, context) = is_compact(context) ? Core.styled(Float64(x), true) : printed(x)
+default_text(x::BigFloat, context) = is_compact(context) ? big_float_text(x, 6) : printed(x)
 default_text(x::Rational, context) =
     named_type(context) <: Rational && isone(x.den) ? repr(x.num) : printed(x)
 
