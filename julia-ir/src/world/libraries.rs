@@ -146,6 +146,7 @@ libraries! {
         "sparse/lu",
         "sparse/qr",
         "sparse/solve",
+        "sparse/printing",
     ],
     SpecialFunctions: [
         "packages/special_functions",
