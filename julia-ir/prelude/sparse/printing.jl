@@ -1,13 +1,15 @@
 # The text of sparse arrays.
 
-Base.default_text(A::SparseMatrixCSC, context) = call_text("sparse", context, findnz(A)..., A.m, A.n)
+Base.default_text(A::SparseMatrixCSC, context) =
+    call_text("sparse", context, findnz(A)..., A.m, A.n)
 Base.default_text(v::SparseVector, context) = call_text("sparsevec", context, findnz(v)..., v.n)
 Base.default_text(A::TurnedSparse, context) =
     call_text(A isa Adjoint ? "adjoint" : "transpose", context, A.parent)
 
 function Base.summary(A::Union{Sparse,TurnedSparse})
     sizes = A isa SparseVector ? string(A.n, "-element") : listed(size(A); separator="×")
-    return string(sizes, " ", typeof(A), " with ", nnz(A), " stored ", nnz(A) == 1 ? "entry" : "entries")
+    noun = nnz(A) == 1 ? "entry" : "entries"
+    return string(sizes, " ", typeof(A), " with ", nnz(A), " stored ", noun)
 end
 
 Base.is_structural_zero(A::SparseMatrixCSC, i, j) = !located(A, i, j)[2]
