@@ -11,11 +11,26 @@ julia! {
 }
 
 julia! {
-    using Statistic
     using .Absent
 
     const LIMIT = 1
-    const LIMIT = 2
+    LIMIT = 2
+}
+
+julia! {
+    using Statistic
+
+    middle_of(v::Vector{Float64}) = median(v)
+}
+
+julia! {
+    using Plots
+
+    total = 0
+    for i in 1:3
+        total += i
+    end
+    plot(total)
 }
 
 fn main() {}

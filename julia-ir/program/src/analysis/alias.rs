@@ -11,7 +11,7 @@
 use super::call_graph::CallGraph;
 use super::flow::{Flow, Kind, Step, StepId};
 use crate::budget;
-use crate::{FunctionId, Operand, Primitive, SiteId, Slot};
+use crate::{FunctionId, Operand, Primitive, Slot};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -31,8 +31,8 @@ pub enum Origin {
     Fresh,
     /// Belongs to the global that this function computes.
     Global(FunctionId),
-    /// Belongs to an element of an array of arrays, or to a box, which was read here.
-    Element(Option<SiteId>),
+    /// Belongs to an element of an array of arrays, or to a box.
+    Element,
 }
 
 pub type Places = BTreeSet<Place>;
@@ -119,8 +119,7 @@ impl Aliases {
             Place::Made { part, origin, .. } => {
                 let origin = match (step.kind, origin) {
                     (Kind::Global(global), Origin::Fresh) => Origin::Global(global),
-                    (_, Origin::Fresh | Origin::Global(_)) => origin,
-                    (_, Origin::Element(site)) => Origin::Element(site.or(step.site)),
+                    _ => origin,
                 };
                 Places::from([Place::Made { step: id, part, origin }])
             }
@@ -133,7 +132,7 @@ impl Aliases {
             if let Place::Input { parameter, depth } = *cell {
                 loaded.insert(Place::Input { parameter, depth: MAX_DEPTH.min(depth + 1) });
             }
-            if let Place::Made { origin: Origin::Element(_), .. } = cell {
+            if let Place::Made { origin: Origin::Element, .. } = cell {
                 loaded.insert(*cell);
             }
             loaded.extend(self.contents.get(cell).into_iter().flatten());
@@ -232,7 +231,7 @@ impl Aliases {
             | Primitive::IsDebugging
             | Primitive::Read { inner: 0 } => false,
             Primitive::Read { .. } | Primitive::Unbox { .. } => {
-                self.make(id, step, Origin::Element(step.site))
+                self.make(id, step, Origin::Element)
             }
             Primitive::Reshape { .. } | Primitive::Ignore => {
                 self.define(step, 0, self.places(operands[0], 0))
@@ -273,7 +272,7 @@ impl Aliases {
             Pack | Box { .. } => (true, inside(operands, 0)),
             Copy | Concatenate { .. } | Watch | Detach | CustomRule => (true, inside(operands, 1)),
             Join { .. } => (true, inside(operands, 2)),
-            Thrown => (true, made(Origin::Element(None))),
+            Thrown => (true, made(Origin::Element)),
             _ => return self.primitive(id, step, primitive),
         };
         if is_new {

@@ -34,8 +34,7 @@ pub struct Mutation {
 struct Summary {
     /// By parameter, depth, offending line and `Write::only_compares`, the trace down to that line.
     writes: BTreeMap<(u32, u8, Option<SiteId>, bool), Vec<SiteId>>,
-    /// With the line that stores each.
-    stored: BTreeMap<Place, Option<SiteId>>,
+    stored: Places,
 }
 
 /// A write to an array or a cell, by a step or by something that it calls.
@@ -69,7 +68,7 @@ pub fn analyse(
             for place in &store.places {
                 let is_input = matches!(place, Place::Input { .. });
                 if let Some(&name) = if is_input { Some(place) } else { own.exported.get(place) } {
-                    summary.stored.entry(name).or_insert(store.site);
+                    summary.stored.insert(name);
                 }
             }
         }
@@ -86,18 +85,18 @@ pub fn analyse(
             written_globals
                 .extend(places.iter().filter_map(global_of).filter(|_| !write.only_compares));
             let is_of_element =
-                |it: &Place| matches!(it, Place::Made { origin: Origin::Element(_), .. });
+                |it: &Place| matches!(it, Place::Made { origin: Origin::Element, .. });
             let element =
                 (!write.only_compares && places.iter().any(is_of_element)).then_some(write.target);
-            if let Some((kind, cause)) = judge(&write, &places, &stores) {
-                refusals[id.index()].push((element, Refusal { kind, trace: write.trace, cause }));
+            if let Some(kind) = judge(&write, &places, &stores) {
+                refusals[id.index()].push((element, Refusal { kind, trace: write.trace }));
             }
         }
         summary.writes.len() + summary.stored.len() > before
     });
     let mutated_parameters =
         summaries[entry.index()].writes.keys().filter(|key| !key.3).map(|key| key.0).collect();
-    let stored = summaries[entry.index()].stored.keys().filter_map(|place| match *place {
+    let stored = summaries[entry.index()].stored.iter().filter_map(|place| match *place {
         Place::Input { parameter, .. } => Some(parameter),
         Place::Made { .. } => None,
     });
@@ -127,23 +126,20 @@ fn global_of(place: &Place) -> Option<FunctionId> {
     }
 }
 
-fn judge(write: &Write, places: &Places, stores: &Stores) -> Option<(Reason, Option<SiteId>)> {
-    if write.only_compares {
-        return places.iter().find_map(|place| match *place {
-            Place::Made { origin: Origin::Element(site), .. } => {
-                Some((Reason::ComparesElement, site))
-            }
-            _ => None,
-        });
-    }
-    let by_origin = places.iter().find_map(|place| match *place {
-        Place::Made { origin: Origin::Global(_), .. } => Some((Reason::KeepsState, None)),
-        Place::Made { origin: Origin::Element(site), .. } => Some((Reason::MutatesElement, site)),
+fn judge(write: &Write, places: &Places, stores: &Stores) -> Option<Reason> {
+    let reason = |place: &Place| match *place {
+        Place::Made { origin: Origin::Element, .. } if write.only_compares => {
+            Some(Reason::ComparesElement)
+        }
+        _ if write.only_compares => None,
+        Place::Made { origin: Origin::Global(_), .. } => Some(Reason::KeepsState),
+        Place::Made { origin: Origin::Element, .. } => Some(Reason::MutatesElement),
         _ => None,
-    });
-    by_origin.or_else(|| {
-        let store = stores.before(write.step, write.target, write.input, places)?;
-        Some((Reason::MutatesStoredArray, store.site))
+    };
+    places.iter().find_map(reason).or_else(|| {
+        let is_stored = !write.only_compares
+            && stores.before(write.step, write.target, write.input, places).is_some();
+        is_stored.then_some(Reason::MutatesStoredArray)
     })
 }
 
@@ -195,8 +191,8 @@ fn effects<'a>(
                         only_compares,
                     });
                 }
-                for (&place, site) in &summary.stored {
-                    stores.add_in_call(id, place, site.or(step.site));
+                for &place in &summary.stored {
+                    stores.add_in_call(id, place);
                 }
                 continue;
             }

@@ -52,7 +52,7 @@ pub(super) fn host_only_steps(program: &Program, graph: &CallGraph) -> Vec<Findi
         program.functions[function.index()].body.walk(&mut |statement| {
             findings.extend(host_only_reason(&statement.action).map(|kind| Finding {
                 function,
-                refusal: Refusal { kind, trace: Vec::from_iter(statement.site), cause: None },
+                refusal: Refusal { kind, trace: Vec::from_iter(statement.site) },
             }));
         });
     }

@@ -14,8 +14,6 @@ pub struct Refusal {
     /// The user's sites from the entry, or from a global's initialiser, down to the offending
     /// statement.
     pub trace: Vec<SiteId>,
-    /// The user's line where the culprit came from.
-    pub cause: Option<SiteId>,
 }
 
 /// A refusal that holds for every call of `function`, where its trace starts.
@@ -41,7 +39,6 @@ pub fn report(graph: &CallGraph, findings: impl Iterator<Item = Finding>) -> Vec
                     refusal: Refusal {
                         kind: refusal.kind,
                         trace: caller.site.into_iter().collect(),
-                        cause: refusal.cause.or(caller.site),
                     },
                 }));
             }
@@ -51,8 +48,6 @@ pub fn report(graph: &CallGraph, findings: impl Iterator<Item = Finding>) -> Vec
                 above.extend(caller.site);
                 function = caller.function;
             }
-            // A culprit in the prelude is credited to the nearest line that called it.
-            refusal.cause = refusal.cause.or(above.first().copied());
             refusal.trace.splice(..0, above.into_iter().rev());
             refusals.push(refusal);
         }

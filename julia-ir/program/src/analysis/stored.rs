@@ -9,7 +9,7 @@ use super::alias::{Aliases, MAX_DEPTH, Place, Places};
 use super::cells;
 use super::flow::{Flow, Kind, StepId};
 use crate::budget;
-use crate::{Operand, Primitive, SiteId};
+use crate::{Operand, Primitive};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
@@ -23,7 +23,6 @@ pub struct Path {
 /// An array becoming an element of an array of arrays.
 pub struct Store {
     pub places: Places,
-    pub site: Option<SiteId>,
     /// The array, if a slot names it.
     operand: Option<Operand>,
     /// For a call, the callee's name for the array.
@@ -45,18 +44,18 @@ impl<'a> Stores<'a> {
     }
 
     pub fn add(&mut self, id: StepId, element: Operand) {
-        let (places, site) = (self.own.places(element, 0), self.flow.step(id).site);
-        self.insert(id, Store { places, site, operand: Some(element), name: None });
+        let places = self.own.places(element, 0);
+        self.insert(id, Store { places, operand: Some(element), name: None });
     }
 
-    pub fn add_in_call(&mut self, id: StepId, name: Place, site: Option<SiteId>) {
+    pub fn add_in_call(&mut self, id: StepId, name: Place) {
         let step = self.flow.step(id);
         let operand = match name {
             Place::Input { parameter, depth: 0 } => Some(step.operands[parameter as usize]),
             _ => None,
         };
         let places = self.own.import(id, step, name);
-        self.insert(id, Store { places, site, operand, name: Some(name) });
+        self.insert(id, Store { places, operand, name: Some(name) });
     }
 
     fn insert(&mut self, id: StepId, store: Store) {

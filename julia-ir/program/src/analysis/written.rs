@@ -41,7 +41,7 @@ pub fn written_results(program: &Program) -> Result<Vec<bool>, String> {
         before != written[id.index()]
     });
     // An exception may have carried anything.
-    let is_caught = |it: &Place| matches!(it, Place::Made { origin: Origin::Element(_), .. });
+    let is_caught = |it: &Place| matches!(it, Place::Made { origin: Origin::Element, .. });
     let writes_to_caught = written.iter().flatten().any(is_caught);
     let entry = program.entry.index();
     let is_written = |&slot| {

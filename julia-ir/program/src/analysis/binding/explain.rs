@@ -33,7 +33,7 @@ pub(super) fn findings(solver: &Solver) -> Vec<Finding> {
                         Node::Guards(_) => Reason::RecursionDependsOnValues,
                         _ => culprit.kind,
                     };
-                    let refusal = Refusal { kind, trace, cause: culprit.site };
+                    let refusal = Refusal { kind, trace };
                     findings.push(Finding { function, refusal });
                 }
                 Node::Argument(call, input) => {
@@ -63,9 +63,8 @@ fn climb(solver: &Solver) -> Vec<Culprit> {
         if goal.question == Question::Run {
             culprits.push(culprit);
         } else if spoiled.insert(goal) {
-            for &(fact, call) in solver.answers.get(&goal).into_iter().flat_map(|it| &it.askers) {
-                let site = culprit.site.or(solver.flow(fact).step(call).site);
-                pending.push_back(Culprit { fact, site, ..culprit });
+            for &(fact, _) in solver.answers.get(&goal).into_iter().flat_map(|it| &it.askers) {
+                pending.push_back(Culprit { fact, ..culprit });
             }
         }
     }

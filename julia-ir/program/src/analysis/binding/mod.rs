@@ -20,7 +20,7 @@ use super::flow::{Flow, Kind, Step, StepId};
 use super::refusal::Finding;
 use crate::Reason;
 use crate::budget;
-use crate::{Elementwise, FunctionId, Label, Operand, Primitive, SiteId, Slot, UnaryOp};
+use crate::{Elementwise, FunctionId, Label, Operand, Primitive, Slot, UnaryOp};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
@@ -94,7 +94,6 @@ struct Answer {
 struct Culprit {
     fact: Fact,
     kind: Reason,
-    site: Option<SiteId>,
 }
 
 struct Solver<'a> {
@@ -197,8 +196,8 @@ impl<'a> Solver<'a> {
         }
     }
 
-    fn refuse(&mut self, fact: Fact, kind: Reason, step: &Step) {
-        self.culprits.push(Culprit { fact, kind, site: step.site });
+    fn refuse(&mut self, fact: Fact, kind: Reason) {
+        self.culprits.push(Culprit { fact, kind });
     }
 
     fn seed(&mut self, function: FunctionId, graph: &CallGraph) {
@@ -298,7 +297,7 @@ impl<'a> Solver<'a> {
                 let names = cells::assigned_by_call(flow, own, self.aliases, call, &places);
                 let asked = Place::Input { parameter, depth };
                 if names.iter().any(|&name| matches!(name, Place::Input { .. }) && name != asked) {
-                    self.refuse(by, Reason::SizeFromMutableState, step);
+                    self.refuse(by, Reason::SizeFromMutableState);
                 }
                 self.need_contents(by, argument, depth, call);
             }
@@ -325,7 +324,7 @@ impl<'a> Solver<'a> {
                 | Primitive::ReplicaIndex
                 | Primitive::CrossReplicaSum
                 | Primitive::Elementwise(Elementwise::Unary(UnaryOp::Erf)),
-            ) => self.refuse(fact, Reason::SizeDependsOnValues, step),
+            ) => self.refuse(fact, Reason::SizeDependsOnValues),
             Kind::Primitive(
                 Primitive::Elementwise(_)
                 | Primitive::Watch

@@ -114,7 +114,7 @@ fn a_counter_returned_from_a_loop_depends_on_the_exit() {
         });
         throw()
     });
-    let expected = [(SizeDependsOnValues, vec![2], Some(1))];
+    let expected = [(SizeDependsOnValues, vec![2])];
     assert_eq!(refused(program(&[VECTOR], vec![entry, find])), expected);
 }
 
@@ -160,7 +160,7 @@ fn a_fault_wholly_in_the_prelude_is_credited_to_each_line_that_calls_it() {
         let count = b.first(v);
         ret(&b.call::<1>(2, &[count]))
     });
-    let expected = [1, 2].map(|line| (SizeDependsOnValues, vec![line], Some(line)));
+    let expected = [1, 2].map(|line| (SizeDependsOnValues, vec![line]));
     assert_eq!(refused(program(&[VECTOR], vec![entry, findall, zeros()])), expected);
 }
 
@@ -185,7 +185,7 @@ fn the_guards_of_recursion_are_demanded() {
         let n = b.at(1).first(v);
         ret(&b.at(2).call::<0>(1, &[n, n]))
     });
-    let expected = [(RecursionDependsOnValues, vec![2, 5], Some(1))];
+    let expected = [(RecursionDependsOnValues, vec![2, 5])];
     assert_eq!(refused(program(&[VECTOR], countdown(entry))), expected);
 }
 

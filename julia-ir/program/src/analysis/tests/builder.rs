@@ -222,13 +222,13 @@ pub fn accepted(mut program: Program) -> (Vec<Role>, Vec<bool>) {
     (program.parameters.iter().map(|parameter| parameter.role).collect(), unrolled)
 }
 
-/// The kind, the trace and the cause of each refusal.
+/// The kind and the trace of each refusal.
 #[track_caller]
-pub fn refused(mut program: Program) -> Vec<(Reason, Vec<u32>, Option<u32>)> {
+pub fn refused(mut program: Program) -> Vec<(Reason, Vec<u32>)> {
     assert_eq!(verify(&program), Ok(()));
     let line = |site: SiteId| site.0;
     (analyse(&mut program).into_iter())
-        .map(|it| (it.kind, it.trace.into_iter().map(line).collect(), it.cause.map(line)))
+        .map(|it| (it.kind, it.trace.into_iter().map(line).collect()))
         .collect()
 }
 

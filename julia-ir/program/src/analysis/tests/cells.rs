@@ -61,7 +61,7 @@ fn a_counter_in_a_cell_is_refused_but_its_neighbour_is_not() {
         });
         program(&[INT], vec![entry, setter()])
     };
-    assert_eq!(refused(build(true)), [(SizeFromMutableState, vec![9], Some(1))]);
+    assert_eq!(refused(build(true)), [(SizeFromMutableState, vec![9])]);
     assert_eq!(accepted(build(false)), (vec![Static], vec![false]));
 }
 
@@ -88,7 +88,7 @@ fn one_cell_under_two_names_is_refused() {
         b.store(written, n);
         size_from(b, read)
     });
-    let expected = [(SizeFromMutableState, vec![1, 9], Some(1))];
+    let expected = [(SizeFromMutableState, vec![1, 9])];
     assert_eq!(refused(program(&[INT], vec![entry, user])), expected);
 }
 
@@ -99,7 +99,7 @@ fn the_random_state_is_never_known() {
         ret(&b.at(2).call::<0>(1, &[state]))
     });
     let functions = vec![entry, function(|b, [cell]| size_from(b, cell))];
-    assert_eq!(refused(program(&[], functions)), [(SizeDependsOnValues, vec![2, 9], Some(1))]);
+    assert_eq!(refused(program(&[], functions)), [(SizeDependsOnValues, vec![2, 9])]);
 }
 
 #[test]
@@ -116,5 +116,5 @@ fn a_global_cell_holds_what_its_initialiser_left() {
     });
     let mut program = program(&[], vec![entry, initialiser]);
     program.globals.push(FunctionId(1));
-    assert_eq!(refused(program), [(SizeDependsOnValues, vec![9], Some(1))]);
+    assert_eq!(refused(program), [(SizeDependsOnValues, vec![9])]);
 }

@@ -62,7 +62,7 @@ fn a_write_to_a_global_outside_its_initialiser_needs_state() {
     });
     let mut program = program(&[], vec![entry, fill(), initialiser]);
     program.globals.push(FunctionId(2));
-    assert_eq!(refused(program), [2, 3].map(|line| (KeepsState, vec![line], None)));
+    assert_eq!(refused(program), [2, 3].map(|line| (KeepsState, vec![line])));
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn an_element_may_not_be_written_to() {
         ret(&[])
     });
     let get = function(|b, [it]| ret(&[b.value(Primitive::Read { inner: 1 }, &[it, int(1)])]));
-    let expected = [(MutatesElement, vec![2], Some(1))];
+    let expected = [(MutatesElement, vec![2])];
     assert_eq!(refused(program(&[VECTOR], vec![entry, fill(), get])), expected);
 }
 
@@ -98,7 +98,7 @@ fn a_buffer_stored_in_one_trip_may_not_be_filled_in_the_next() {
         b.at(2).call::<0>(2, &[arrays, filled]);
         filled
     });
-    assert_eq!(refused(program), [(MutatesStoredArray, vec![1], Some(2))]);
+    assert_eq!(refused(program), [(MutatesStoredArray, vec![1])]);
 }
 
 #[test]
@@ -145,7 +145,7 @@ fn a_store_is_remembered_after_its_map_or_its_call() {
         let row = b.zeros(int(1));
         ret(&[b.value(Primitive::Pack, &[row]), row])
     });
-    let expected = [(MutatesStoredArray, vec![2], Some(1)), (MutatesStoredArray, vec![4], Some(3))];
+    let expected = [(MutatesStoredArray, vec![2]), (MutatesStoredArray, vec![4])];
     assert_eq!(refused(program(&[VECTOR], vec![entry, rows])), expected);
 }
 
@@ -157,6 +157,6 @@ fn one_array_stored_and_written_under_two_names_is_refused() {
         b.at(3).write(written);
         ret(&[])
     });
-    let expected = [(MutatesStoredArray, vec![1, 3], Some(2))];
+    let expected = [(MutatesStoredArray, vec![1, 3])];
     assert_eq!(refused(program(&[VECTOR], vec![entry, user])), expected);
 }
