@@ -9,6 +9,7 @@
 #[cfg(test)]
 mod budget_tests;
 mod entry;
+mod expand;
 mod infer;
 mod interface;
 mod intern;
@@ -95,7 +96,7 @@ fn compile_here(source: Source, mode: Mode, exports: Option<&[String]>) -> Compi
     let file = cx.world.sources.add(source, true);
     let mut inline = None;
     let outcome = budget::within(|| {
-        inline = cx.world.install_main(file, mode != Mode::File);
+        inline = cx.install_main(file, mode != Mode::File);
         // After a syntax error, definitions are missing and every further error would mislead.
         match cx.world.problems.is_empty() {
             true => entry::compile_entries(

@@ -11,6 +11,9 @@ pub const REREADS_PER_TOKEN: usize = 16;
 /// Operators, calls and indexings in a row, as in `a - b - c` or `a[i][j]`.
 pub const CHAIN: usize = 25_000;
 
+/// Expressions within one another, in the code that a macro builds.
+pub const GENERATED_DEPTH: usize = 10_000;
+
 pub use julia_program::budget::STEPS;
 /// Calls in progress.
 pub const CALL_DEPTH: usize = 2500;

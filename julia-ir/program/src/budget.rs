@@ -16,6 +16,8 @@ pub const STEPS: usize = 80_000_000;
 pub const TOKEN: usize = 60;
 /// Evaluating or lowering one expression.
 pub const EXPRESSION: usize = 10;
+/// Running one expression of a macro.
+pub const INTERPRETED: usize = 20;
 /// Passing one argument, since a splat passes any number in one expression.
 pub const ARGUMENT: usize = 20;
 /// Setting up one new specialisation.

@@ -57,7 +57,9 @@ pub fn candidates(
         methods.sort_by_key(|method| {
             (method.span, std::cmp::Reverse(method.function().map(|f| f.parameters.len())))
         });
-        methods.dedup_by_key(|method| method.span);
+        // Those that `@eval` makes from one place are of one length.
+        let length = |method: &Method| method.function().map(|f| f.parameters.len());
+        methods.dedup_by(|later, kept| later.span == kept.span && length(later) < length(kept));
         let documentation = cx.world.documentation.get(&name).cloned();
         let spelling = export.clone().unwrap_or(name.to_string());
         let candidate = |method| Candidate {

@@ -3,7 +3,10 @@
 const GROUPS: &[(&[&str], &str)] = &[
     (&["IdDict", "IdSet"], "use a `Dict` or a `Set` of integers"),
     (&["factorize"], "its type depends on the values; choose `lu`, `cholesky` or `qr`"),
-    (&["eval", "Expr", "Meta"], "write the code out, or use a function"),
+    (
+        &["eval", "esc", "gensym", "macroexpand", "Meta"],
+        "code is built during `cargo build`: use a macro, or an `eval` at top level",
+    ),
 ];
 
 pub fn instead_of(name: &str) -> &'static str {

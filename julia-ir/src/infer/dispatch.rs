@@ -101,14 +101,17 @@ impl Inference {
         let methods = self.methods_of(callee);
         methods.iter().filter(|method| method.may_take(count)).any(|method| {
             let signature = self.signature(method);
-            signature.as_ref().and_then(|s| s.declared_at(position)).is_some_and(|declared| {
-                let is_decided = (!declared.is_open() && argument.is_subtype(declared))
-                    || argument
-                        .members()
-                        .iter()
-                        .all(|member| is_plainly_disjoint(member, declared));
-                !is_decided
-            })
+            method.is_generated()
+                || signature.as_ref().and_then(|s| s.declared_at(position)).is_some_and(
+                    |declared| {
+                        let is_decided = (!declared.is_open() && argument.is_subtype(declared))
+                            || argument
+                                .members()
+                                .iter()
+                                .all(|member| is_plainly_disjoint(member, declared));
+                        !is_decided
+                    },
+                )
         })
     }
 }

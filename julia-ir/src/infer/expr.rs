@@ -121,6 +121,10 @@ impl Frame<'_> {
                 self.eval_catch(body, *token, handler, is_used)
             }
             ExprKind::Finally(body, cleanup) => self.eval_finally(body, cleanup, is_used),
+            ExprKind::Quote(..) | ExprKind::Generated(..) => self.unsupported(
+                "quoted code in the running program",
+                "build code in a macro, in a generated function, or for an `eval` at top level",
+            ),
             ExprKind::Unsupported { what, instead } => self.unsupported(what, instead),
         }
     }

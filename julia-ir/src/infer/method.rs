@@ -8,7 +8,7 @@ use super::{Inference, Signature};
 use crate::budget;
 use crate::name::Name;
 use crate::span::Span;
-use crate::syntax::tree::Function;
+use crate::syntax::tree::{ExprKind, Function};
 use crate::types::{Category, Definition, Type, TypeKind, builtins};
 use crate::world::{Age, ModuleId};
 
@@ -36,6 +36,10 @@ impl Method {
             Body::Source { function, .. } => Some(function),
             Body::Constructor(..) => None,
         }
+    }
+
+    pub(super) fn is_generated(&self) -> bool {
+        self.function().is_some_and(|it| matches!(it.body.kind, ExprKind::Generated(..)))
     }
 
     pub(super) fn takes_keywords(&self) -> bool {

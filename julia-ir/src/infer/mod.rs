@@ -40,6 +40,7 @@ mod method_error;
 mod near_miss;
 mod parameters;
 mod placeholders;
+mod queries;
 mod report;
 mod signature;
 mod specialise;
@@ -53,14 +54,17 @@ mod window;
 use std::rc::Rc;
 
 pub use frame::Frame;
+pub use intrinsics::elementwise_named;
 use julia_program::{Function, FunctionId};
 pub use method::{Body, Method};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use signature::Signature;
 pub use specialise::Specialisation;
 pub use top_level::Repetition;
+pub use type_expr::applied_type;
 
 use crate::budget;
+use crate::expand::Expansion;
 use crate::name::Name;
 use crate::problem::Problem;
 use crate::span::Span;
@@ -72,6 +76,7 @@ use crate::world::{Age, ModuleId, World};
 pub struct Inference {
     pub world: World,
     pub output: Output,
+    pub expansion: Expansion,
     methods: method::Tables,
     caches: Caches,
     pub assumptions: assumptions::Assumptions,
@@ -90,7 +95,8 @@ pub struct Inference {
     valid: ages::Ages,
     differentiation: intrinsics::Differentiation,
     custom_rules: Option<intrinsics::CustomRules>,
-    types: FxHashMap<Span, Rc<Definition>>,
+    /// By their sources, several of which a macro may make from one place.
+    types: FxHashMap<*const tree::TypeDefinition, Rc<Definition>>,
     user_types: FxHashSet<Rc<Definition>>,
     library_types: FxHashMap<Rc<Definition>, Name>,
     closures: FxHashMap<(*const tree::Closure, Vec<Option<Type>>), Rc<Definition>>,
@@ -151,6 +157,7 @@ impl Inference {
         Self {
             world,
             output: Output::default(),
+            expansion: Expansion::default(),
             methods: method::Tables::default(),
             caches: Caches::default(),
             assumptions: Default::default(),

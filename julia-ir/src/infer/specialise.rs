@@ -12,6 +12,7 @@ use crate::budget;
 use crate::limits;
 use crate::name::Name;
 use crate::problem::Problem;
+use crate::syntax::tree::Function;
 use crate::types::{Type, split_vararg};
 use crate::value::{Abstract, Kind, Origin, Value};
 use crate::world::ModuleId;
@@ -147,6 +148,23 @@ impl Inference {
         }
     }
 
+    /// The method with its real body, which a generated one has for each signature.
+    fn source_of(
+        &mut self,
+        method: &Method,
+        bindings: &[Option<Type>],
+        inputs: &[Abstract],
+    ) -> Result<Option<Rc<Function>>, Vec<Problem>> {
+        let Body::Source { function, module, .. } = &method.body else { return Ok(None) };
+        let Some(signature) = method.is_generated().then(|| self.signature(method)).flatten()
+        else {
+            return Ok(Some(self.world.with_body(function)));
+        };
+        let collects = split_vararg(signature.tuple.parameters()).1.is_some();
+        let types = inputs.iter().map(|input| input.julia_type().clone()).collect();
+        self.generated(function, *module, bindings, collects, types).map(Some)
+    }
+
     /// The result covers `guess`, so that a recursive call and the function agree on its layout.
     fn infer_method(
         &mut self,
@@ -156,7 +174,10 @@ impl Inference {
         id: FunctionId,
         guess: &Abstract,
     ) -> Specialisation {
-        let source = method.function().map(|function| self.world.with_body(function));
+        let (source, refusals) = match self.source_of(method, bindings, inputs) {
+            Ok(source) => (source, Vec::new()),
+            Err(problems) => (None, problems),
+        };
         let (module, name, locals) = match (&method.body, &source) {
             (Body::Source { module, .. }, Some(source)) => {
                 (*module, source.name, &source.locals[..])
@@ -165,6 +186,7 @@ impl Inference {
         };
         let signature = self.signature(method);
         let mut frame = Frame::new(self, module, name, method.span, locals);
+        frame.problems = refusals;
         let input = |(position, known)| Value {
             origin: Origin::Argument(position),
             ..frame.fresh_value(known).0

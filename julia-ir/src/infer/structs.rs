@@ -17,7 +17,8 @@ impl Inference {
         source: &TypeDefinition,
         module: ModuleId,
     ) -> Rc<Definition> {
-        if let Some(known) = self.types.get(&source.span) {
+        let key = std::ptr::from_ref(source);
+        if let Some(known) = self.types.get(&key) {
             return known.clone();
         }
         let category = match source.kind {
@@ -27,12 +28,12 @@ impl Inference {
         };
         // A bound that mentions the type itself meets this stand-in.
         let stand_in = Definition::new(source.name, category, Vec::new());
-        self.types.insert(source.span, stand_in.clone());
+        self.types.insert(key, stand_in.clone());
         let mut frame = Frame::new(self, module, source.name, source.span, &source.locals);
         frame.is_definition = true;
         let parameters = frame.bind_type_variables(&source.parameters).unwrap_or_default();
         let definition = Definition::new(source.name, category, parameters);
-        frame.cx.types.insert(source.span, definition.clone());
+        frame.cx.types.insert(key, definition.clone());
         frame.cx.user_types.extend(frame.is_user.then(|| definition.clone()));
         let library = (!frame.is_user).then(|| frame.cx.world.module(module).name);
         frame.cx.library_types.extend(library.map(|name| (definition.clone(), name)));

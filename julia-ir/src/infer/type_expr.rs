@@ -79,7 +79,8 @@ impl Frame<'_> {
                     "use a constant, or a size named in the entry's signature",
                 );
             };
-            apply_type(head, parameters).map_or_else(|message| frame.error(message), Value::of_type)
+            applied_type(head, parameters)
+                .map_or_else(|message| frame.error(message), Value::of_type)
         })
     }
 }
@@ -91,7 +92,6 @@ fn is_marker(head: &Type, name: &str) -> bool {
 
 fn as_parameter(value: &Value) -> Option<Type> {
     Some(match value.kind() {
-        Kind::Type(found) if is_marker(found, "Vararg") => Type::vararg(Type::any(), None),
         Kind::Type(found) => found.clone(),
         Kind::Constant(number) => Type::new(TypeKind::Number(*number)),
         Kind::Size(size) => Type::size(size.clone()),
@@ -103,7 +103,11 @@ fn as_parameter(value: &Value) -> Option<Type> {
     })
 }
 
-fn apply_type(head: &Type, parameters: Vec<Type>) -> Result<Type, String> {
+/// `head{parameters...}`
+pub fn applied_type(head: &Type, mut parameters: Vec<Type>) -> Result<Type, String> {
+    for bare in parameters.iter_mut().filter(|it| is_marker(it, "Vararg")) {
+        *bare = Type::vararg(Type::any(), None);
+    }
     if head.is_tuple() && !head.has_variables() {
         return Ok(Type::tuple(parameters));
     }

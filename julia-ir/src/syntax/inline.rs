@@ -6,7 +6,7 @@ use super::items::{Definitions, is_definition};
 use super::lower::Signature;
 use super::node::{Head, Node};
 use super::tree::{Inline, Item};
-use super::{Source, SyntaxError, macros};
+use super::{Expand, Source, SyntaxError};
 use crate::name::Name;
 use crate::span::Span;
 
@@ -22,11 +22,12 @@ pub(super) fn block(
     mut statements: Vec<Node>,
     source: Source,
     errors: &mut Vec<SyntaxError>,
+    expand: Expand,
 ) -> (Vec<Item>, Option<Inline>) {
     let mut borrows = Borrows { source, errors, variables: Vec::new() };
     statements.iter_mut().for_each(|statement| borrows.replace(statement, false));
     let variables = borrows.variables;
-    let statements = macros::expand_all(statements, source, errors);
+    let statements = expand(statements, errors);
     let mut definitions = Definitions::new(source, errors);
     if !is_inline(&statements) {
         refuse_in_definitions(statements.iter(), definitions.errors);
@@ -133,7 +134,8 @@ struct Borrows<'a> {
 }
 
 impl Borrows<'_> {
-    /// Replaces each `$name` and `$name::Type`. Under `@.` the first form is Julia's own escape.
+    /// Replaces each `$name` and `$name::Type`. In quoted code both are Julia's own, and under `@.`
+    /// the first is.
     fn replace(&mut self, node: &mut Node, is_dotted: bool) {
         let (dollar, declared) = match node.view() {
             (Head::Annotation, [value, declared]) => (value, Some(declared)),
@@ -147,9 +149,11 @@ impl Borrows<'_> {
             self.record(name, operand.span, dollar.span, declared);
             return *node = Node::leaf(Head::Name(name), node.span);
         }
-        let is_dotted =
-            is_dotted || matches!(node.head, Head::Macro(name) if &*name.text() == "__dot__");
-        node.parts.iter_mut().for_each(|part| self.replace(part, is_dotted));
+        let is_macro = |sought| matches!(node.head, Head::Macro(it) if it.text().rsplit('.').next() == Some(sought));
+        let is_dotted = is_dotted || is_macro("__dot__");
+        if !is_macro("eval") && !matches!(node.head, Head::Quote(_)) {
+            node.parts.iter_mut().for_each(|part| self.replace(part, is_dotted));
+        }
     }
 
     fn record(&mut self, name: Name, spelled_at: Span, span: Span, declared: Option<&Node>) {

@@ -29,11 +29,10 @@ pub(super) fn is_definition(node: &Node) -> bool {
         (Head::Method | Head::Type(_) | Head::Module(_) | Head::Import(_) | Head::Export, _) => {
             true
         }
-        (Head::Declare(Declaration::Const) | Head::Ignored, _) => true,
+        (Head::Declare(Declaration::Const) | Head::Ignored | Head::Included, _) => true,
         (Head::Documented, [_, target]) => is_definition(target),
         (Head::Block, [first, ..]) => is_definition(first),
         (Head::Assign, [target, _]) => matches!(target.head, Head::Curly),
-        (Head::Call, [callee, _]) => callee.is_named("include"),
         _ => false,
     }
 }
@@ -73,7 +72,9 @@ impl<'a> Definitions<'a> {
         let span = node.span;
         match (&node.head, &mut node.parts[..]) {
             (Head::Ignored | Head::Nothing | Head::Text(_), _) => {}
-            (Head::Block, _) => node.parts.into_iter().for_each(|statement| self.add(statement)),
+            (Head::Block | Head::Included, _) => {
+                node.parts.into_iter().for_each(|statement| self.add(statement))
+            }
             (Head::Documented, [text, target]) => self.documented(text, target.take()),
             (Head::Method, [signature, body]) => self.method(signature, body, span),
             (Head::Method, [Node { head: Head::Name(name), .. }]) => {
@@ -103,14 +104,6 @@ impl<'a> Definitions<'a> {
                 self.global(Node { span, ..inner.take() })
             }
             (Head::Assign, [target, value]) => self.assignment(target, value.take(), false, span),
-            (Head::Call, [callee, path]) if callee.is_named("include") => match &path.head {
-                Head::Text(path) => self.push(ItemKind::Include(path.to_string()), span),
-                _ => self.refuse(
-                    path.span,
-                    "`include` of a computed path",
-                    "write the path as a string, relative to this file",
-                ),
-            },
             (Head::Unsupported(reason), _) => self.refuse(span, &reason.0, &reason.1),
             (&Head::Update(operator), [target, value]) if target.name().is_some() => {
                 let parts =
@@ -129,7 +122,7 @@ impl<'a> Definitions<'a> {
         }
         let piece = |node: &Node| match &node.head {
             Head::Text(text) => text.to_string(),
-            _ => format!("$({})", self.source.slice(node.span)),
+            _ => format!("$({})", super::spelled(node, self.source)),
         };
         let documentation = match text.head {
             Head::Interpolation => Some(text.parts.iter().map(piece).collect()),

@@ -1,5 +1,7 @@
 //! The built-in macros. As in Julia, an outer macro sees the inner ones unexpanded.
 
+use julia_program::Scalar;
+
 use super::node::{Access, Head, Node};
 use super::spelling::spelled;
 use super::{Source, SyntaxError, test_macros, text_macros, type_macros};
@@ -32,17 +34,50 @@ pub(super) fn flatten(node: Node, flat: &mut Vec<Node>) {
 fn expand(node: &mut Node, source: Source, errors: &mut Vec<SyntaxError>) {
     while let Head::Macro(name) = node.head {
         let span = node.span;
-        *node = apply(&name.text(), node.take().parts, span, source).unwrap_or_else(|error| {
+        let path = name.text();
+        let name = path.rsplit('.').next().unwrap_or_default();
+        *node = apply(name, node.take().parts, span, source).unwrap_or_else(|error| {
             errors.push(error);
             Node::leaf(Head::Ignored, span)
         });
+    }
+    if matches!(node.head, Head::MacroDefinition) {
+        as_method(node);
     }
     // A docstring is never evaluated, so it may interpolate whatever it likes.
     let skipped = usize::from(matches!(node.head, Head::Documented));
     node.parts.iter_mut().skip(skipped).for_each(|part| expand(part, source, errors));
 }
 
-fn apply(
+/// `macro m(x)` defines the method `@m(__source__, __module__, x)`.
+pub fn as_method(definition: &mut Node) {
+    let mut signature = &mut definition.parts[0];
+    while matches!(signature.head, Head::Where) {
+        signature = &mut signature.parts[0];
+    }
+    let Some(name) = signature.parts.first().and_then(Node::name) else { return };
+    let name = format!("@{}", name.text().split('#').next().unwrap_or_default());
+    let names = [&name, "__source__", "__module__"].map(|it| Node::named(it, signature.span));
+    signature.parts.splice(..1, names);
+    definition.head = Head::Method;
+}
+
+/// `@generated f(x)::R = body`. As in Julia, the type `R` has no effect.
+pub fn generated(mut method: Node) -> Node {
+    fn drop_return_type(signature: &mut Node) {
+        match signature.head {
+            Head::Where => drop_return_type(&mut signature.parts[0]),
+            Head::Annotation => *signature = signature.parts[0].take(),
+            _ => {}
+        }
+    }
+    drop_return_type(&mut method.parts[0]);
+    let (signature, body) = (method.parts[0].clone(), method.parts[1].take());
+    method.parts[1] = Node::new(Head::Generated, vec![signature, body], method.span);
+    method
+}
+
+pub fn apply(
     name: &str,
     mut arguments: Vec<Node>,
     span: Span,
@@ -52,8 +87,14 @@ fn apply(
     let misused = || SyntaxError::invalid(span, &format!("`@{name}` cannot take these arguments"));
     Ok(match name {
         "inbounds" | "fastmath" | "boundscheck" | "propagate_inbounds" | "simd"
-        | "assume_effects" | "constprop" => arguments.pop().ok_or_else(misused)?,
-        "inline" | "noinline" | "nospecialize" | "specialize" => match &mut arguments[..] {
+        | "assume_effects" | "constprop" | "__doc__" => arguments.pop().ok_or_else(misused)?,
+        "inline"
+        | "noinline"
+        | "nospecialize"
+        | "specialize"
+        | "_inline_meta"
+        | "_noinline_meta"
+        | "_propagate_inbounds_meta" => match &mut arguments[..] {
             [only] => only.take(),
             _ => Node::leaf(Head::Nothing, span),
         },
@@ -98,17 +139,31 @@ fn apply(
         "test" | "test_broken" | "test_skip" | "test_throws" | "testset" | "inferred" => {
             test_macros::apply(name, arguments, span, source).ok_or_else(misused)?
         }
-        "goto" | "label" => refuse("use a loop with `break` or `continue`"),
-        "eval" | "generated" | "macroexpand" => refuse("write the definitions out"),
+        "goto" | "label" => {
+            let [Node { head: Head::Name(label), .. }] = arguments[..] else {
+                return Err(misused());
+            };
+            Node::leaf(if name == "goto" { Head::Goto(label) } else { Head::Label(label) }, span)
+        }
+        // `if @generated` takes its other arm, which must do the same.
+        "generated" if arguments.is_empty() => Node::leaf(Head::Number(Scalar::bool(false)), span),
+        "eval" | "generated" | "static" => return Err(misused()),
+        "macroexpand" | "macroexpand1" => refuse("look at the expansion in Julia"),
         "enum" => type_macros::enumeration(arguments, span).ok_or_else(misused)?,
         "NamedTuple" => type_macros::named_tuple(arguments, span).ok_or_else(misused)?,
         "threads" | "spawn" | "async" | "sync" | "lock" => {
             super::task_macros::expand(name, arguments, span).ok_or_else(misused)?
         }
-        "atomic" | "static" => refuse("remove the macro"),
+        "atomic" => refuse("remove the macro"),
+        _ if let Some(prefix) = name.strip_suffix("_str") => Node::unsupported(
+            &format!("the string macro `{prefix}\"...\"`"),
+            "compute the value in Rust and pass it in",
+            span,
+        ),
         _ => {
             let message = format!("UndefVarError: the macro `@{name}` is unknown");
-            let help = Some("only the common macros of Base are built in; use a function".into());
+            let help =
+                Some("define it before its use; of Base's, the common ones are built in".into());
             return Err(SyntaxError { span, message, help });
         }
     })
@@ -130,6 +185,7 @@ fn rewrite(name: &str, mut node: Node, span: Span) -> Option<Node> {
 fn add_dots(node: &mut Node) {
     let span = node.span;
     match (&node.head, &mut node.parts[..]) {
+        (Head::Quote(_), _) => return,
         (Head::Dollar, [escaped]) => return *node = escaped.take(),
         (Head::Method | Head::Lambda, [_, body]) => return add_dots(body),
         (Head::Let, [bindings @ .., body]) => {
@@ -177,7 +233,7 @@ fn assert(arguments: &mut [Node], span: Span, source: Source) -> Option<Node> {
     let (test, messages) = arguments.split_first_mut()?;
     let message = match messages.first_mut() {
         Some(message) => message.take(),
-        None => Node::leaf(Head::Text(source.slice(test.span).into()), test.span),
+        None => Node::leaf(Head::Text(spelled(test, source).into()), test.span),
     };
     let error = Node::base_call("AssertionError", vec![message], span);
     let parts = vec![

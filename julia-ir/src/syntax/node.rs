@@ -41,14 +41,21 @@ pub enum Head {
     Last,
     /// `begin` in an index.
     First,
-    /// What it is, and the way round. Any parts are for `@eval`, which can give them a meaning.
+    /// What it is, and the way round.
     Unsupported(Rc<(String, String)>),
     /// `pieces...`
     Interpolation,
     /// `operand`
     Dollar,
-    /// `arguments...`
+    /// `arguments...`, with a name such as `twice` or `M.twice`.
     Macro(Name),
+    /// `signature, body`
+    MacroDefinition,
+    /// `operands...`: what `$` puts in each hole of the quoted code.
+    Quote(Rc<Node>),
+    Hole(usize),
+    /// `signature, generator`: the body of a `@generated` method.
+    Generated,
     /// `text, target`
     Documented,
 
@@ -71,6 +78,8 @@ pub enum Head {
     Index(Access),
     /// `object`
     Property(Name),
+    /// `object, name`, as in `object.$name`.
+    Field,
     /// `head, parameters...`
     Curly,
     /// `value, type`, or `type` alone.
@@ -126,6 +135,10 @@ pub enum Head {
     Return,
     Break,
     Continue,
+    Goto(Name),
+    Label(Name),
+    /// `body`: a loop that only `break` ends, and that is no scope.
+    Repeat,
     /// `declarations...`
     Declare(Declaration),
 
@@ -133,6 +146,9 @@ pub enum Head {
     Type(TypeKind),
     /// `statements...`
     Module(Name),
+    /// `statements...` of an included file.
+    Included,
+    /// `names...`: one for each name that starts with `$`.
     Import(Rc<Import>),
     /// `names...`
     Export,
@@ -216,8 +232,10 @@ impl Node {
         }
     }
 
+    /// Also if a macro has written the name, and so marked it or made it global.
     pub fn is_named(&self, text: &str) -> bool {
-        self.name().is_some_and(|name| &*name.text() == text)
+        let (Head::Name(name) | Head::Global(name)) = self.head else { return false };
+        name.text().strip_prefix(text).is_some_and(|rest| rest.is_empty() || rest.starts_with('#'))
     }
 
     pub fn is_splat(&self) -> bool {

@@ -1,10 +1,11 @@
-//! An expression as `@show` labels it: spaced and bracketed as Julia would, not as it was typed.
+//! An expression as `@show` labels it and `string` writes it: spaced and bracketed as Julia would, not as it was typed.
 
-use julia_program::{Format, Operand, Style};
+use julia_program::{Format, Operand, Style, escaped};
 
 use super::Source;
 use super::node::{Head, Node};
-use crate::value::format::of_constants;
+use crate::name::Name;
+use crate::value::format::{of_constants, symbol};
 
 const ASSIGNMENT: u8 = 1;
 const COMPARISON: u8 = 7;
@@ -30,8 +31,13 @@ fn precedence(operator: &str) -> Option<u8> {
     found.map(|&(level, _)| level)
 }
 
-pub(super) fn spelled(node: &Node, source: Source) -> String {
+pub fn spelled(node: &Node, source: Source) -> String {
     Speller(source).at(node, 0)
+}
+
+/// Without what a macro's expansion adds to it.
+fn unmarked(name: Name) -> String {
+    name.text().split('#').find(|part| !part.is_empty()).unwrap_or_default().into()
 }
 
 struct Speller<'a>(Source<'a>);
@@ -61,7 +67,7 @@ impl Speller<'_> {
     /// What an index or a field follows.
     fn owner(&self, node: &Node) -> String {
         match node.head {
-            Head::Name(_) | Head::Property(_) | Head::Curly => self.at(node, 0),
+            Head::Name(_) | Head::Global(_) | Head::Property(_) | Head::Curly => self.at(node, 0),
             _ => format!("({})", self.at(node, 0)),
         }
     }
@@ -90,7 +96,29 @@ impl Speller<'_> {
                 let shown = [Format::Number(Style::Shown)];
                 of_constants(&shown, &[Operand::Constant(number)]).unwrap_or_default()
             }
-            (Head::Name(name), _) => name.to_string(),
+            (Head::Name(name) | Head::Global(name) | Head::Base(name), _) => unmarked(*name),
+            (Head::Nothing, _) => "nothing".into(),
+            (Head::Last, _) => "end".into(),
+            (Head::First, _) => "begin".into(),
+            (Head::Symbol(name), _) => symbol(&unmarked(*name)),
+            (Head::Text(text), _) => format!("\"{}\"", escaped(text)),
+            (Head::Interpolation, pieces) => {
+                let piece = |piece: &Node| match &piece.head {
+                    Head::Text(text) => escaped(text),
+                    _ => format!("$({})", self.at(piece, 0)),
+                };
+                format!("\"{}\"", pieces.iter().map(piece).collect::<String>())
+            }
+            (Head::Quote(code), []) => format!(":({})", self.at(code, 0)),
+            (Head::Annotation, [declared]) => format!("::{}", self.at(declared, POWER)),
+            (Head::Where, [body, variable]) => {
+                format!("{} where {}", self.at(body, 0), self.at(variable, 0))
+            }
+            (Head::Where, [body, variables @ ..]) => {
+                format!("{} where {{{}}}", self.at(body, 0), self.list(variables))
+            }
+            (Head::DotAssign, _) => return infix(" .= ", ASSIGNMENT),
+            (Head::DotUpdate(sign), _) => return infix(&format!(" .{sign}= "), ASSIGNMENT),
             (Head::DotOperator, [plain]) => format!(".{}", self.at(plain, 0)),
             (Head::Call, [callee, arguments @ ..]) => {
                 return self.call(node, callee, "", arguments);
@@ -119,16 +147,60 @@ impl Speller<'_> {
             (Head::Comparison, _) => return infix(" ", COMPARISON),
             (Head::And, _) => return infix(" && ", 6),
             (Head::Or, _) => return infix(" || ", 5),
-            (Head::Assign, _) => return infix(" = ", ASSIGNMENT),
+            (Head::Assign | Head::Binding, _) => return infix(" = ", ASSIGNMENT),
             (Head::Update(sign), _) => return infix(&format!(" {sign}= "), ASSIGNMENT),
-            _ => self.0.slice(node.span).into(),
+            _ => self.statement(node).unwrap_or_else(|| self.0.slice(node.span).into()),
         };
         (text, ATOM)
     }
 
+    /// `opening`, then each statement on a line of its own. Julia would add their places as comments.
+    fn indented(&self, opening: &str, body: &Node) -> String {
+        let statements = match body.head {
+            Head::Block => &body.parts[..],
+            _ => std::slice::from_ref(body),
+        };
+        let lines =
+            statements.iter().map(|it| format!("\n{}", self.at(it, 0)).replace('\n', "\n    "));
+        format!("{opening}{}\n", lines.collect::<String>())
+    }
+
+    fn statement(&self, node: &Node) -> Option<String> {
+        let open = match node.view() {
+            (Head::Return, [value]) => return Some(format!("return {}", self.at(value, 0))),
+            (Head::Break, _) => return Some("break".into()),
+            (Head::Continue, _) => return Some("continue".into()),
+            (Head::Macro(name), parts) => {
+                return Some(format!("@{} {}", unmarked(*name), self.joined(parts, " ", 0)));
+            }
+            (Head::Block, _) => self.indented("begin", node),
+            (Head::If, [test, yes, no]) => {
+                let otherwise =
+                    (!matches!(no.head, Head::Nothing)).then(|| self.indented("else", no));
+                self.indented(&format!("if {}", self.at(test, 0)), yes)
+                    + &otherwise.unwrap_or_default()
+            }
+            (Head::For | Head::While | Head::Let, [heads @ .., body]) => {
+                let keyword = format!("{:?}", node.head).to_lowercase();
+                self.indented(format!("{keyword} {}", self.list(heads)).trim_end(), body)
+            }
+            (Head::Method, [signature, body]) => {
+                self.indented(&format!("function {}", self.at(signature, 0)), body)
+            }
+            (Head::Lambda, [signature, body]) => {
+                let signature = if let [only] = &signature.parts[..] { only } else { signature };
+                let body = if let (Head::Block, [only]) = body.view() { only } else { body };
+                return Some(format!("{}->{}", self.at(signature, 0), self.at(body, 0)));
+            }
+            _ => return None,
+        };
+        Some(open + "end")
+    }
+
     fn call(&self, node: &Node, callee: &Node, dot: &str, arguments: &[Node]) -> (String, u8) {
         let name = match callee.head {
-            Head::Name(name) => name.to_string(),
+            Head::Name(name) | Head::Global(name) => unmarked(name),
+            Head::Base(name) if precedence(&name.text()).is_some() => name.to_string(),
             Head::Base(name) => return (self.literal(node, &name.text(), arguments), ATOM),
             _ => self.at(callee, POWER),
         };
@@ -177,6 +249,11 @@ impl Speller<'_> {
                 let rows = elements.chunks(elements.len() / rows.bits as usize);
                 let rows: Vec<_> = rows.map(|row| self.joined(row, " ", 0)).collect();
                 format!("[{}]", rows.join("; "))
+            }
+            ("Char", [Node { head: Head::Number(code), .. }])
+                if let Some(character) = char::from_u32(code.bits as u32) =>
+            {
+                format!("'{}'", escaped(&character.to_string()))
             }
             ("adjoint", [operand]) => format!("{}'", self.owner(operand)),
             _ => self.0.slice(node.span).into(),

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use julia_program::Scalar;
 
+use super::node::Node;
 pub use super::statement::Statement;
 use crate::name::Name;
 use crate::span::Span;
@@ -38,8 +39,6 @@ pub enum ItemKind {
         name: Name,
         items: Vec<Item>,
     },
-    /// `include("path")`.
-    Include(String),
 }
 
 /// Whose method this is.
@@ -222,6 +221,10 @@ pub enum ExprKind {
     Break,
     Continue,
     Return(Box<Expr>),
+    /// Quoted code, and what fills its holes.
+    Quote(Rc<Node>, Vec<Argument>),
+    /// The body of a `@generated` method: the signature, and the code that gives the real body.
+    Generated(Rc<Node>, Box<Expr>),
     /// Valid Julia outside the subset: an error if inference reaches it.
     Unsupported {
         what: String,

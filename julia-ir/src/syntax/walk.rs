@@ -26,13 +26,14 @@ impl Expr {
             | AssignGlobal(_, part)
             | Property(part, _)
             | Where(_, part)
+            | Generated(_, part)
             | Scope(_, part)
             | Return(part) => vec![part],
             Call(call) => values(&call.arguments)
                 .chain(keyword_values(&call.keywords))
                 .chain([&call.callee])
                 .collect(),
-            Tuple(arguments) => values(arguments).collect(),
+            Tuple(arguments) | Quote(_, arguments) => values(arguments).collect(),
             NamedTuple(keywords) => keyword_values(keywords).collect(),
             Curly(head, arguments) | New(head, arguments) => {
                 values(arguments).chain([&**head]).collect()

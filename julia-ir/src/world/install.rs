@@ -8,7 +8,7 @@ use crate::syntax::tree::{Import, Item, ItemKind, Owner};
 use crate::types::{Category, Definition, builtins};
 
 impl World {
-    pub(super) fn install(&mut self, module: ModuleId, item: Item, including: &mut Vec<Span>) {
+    pub fn install(&mut self, module: ModuleId, item: Item) {
         let Item { kind, span, documentation } = item;
         let defined = match kind {
             ItemKind::Method { owner, function } => {
@@ -52,10 +52,9 @@ impl World {
             ItemKind::Module { name, items } => {
                 let inner = self.add_module(name, true, Some(module));
                 self.define(module, name, Binding::Module(inner), span);
-                items.into_iter().for_each(|item| self.install(inner, item, including));
+                items.into_iter().for_each(|item| self.install(inner, item));
                 None
             }
-            ItemKind::Include(path) => return self.include(module, &path, span, including),
         };
         if let Some(name) = defined.filter(|_| self.module(module).is_user) {
             self.top_level.push(TopLevel { name, span });
@@ -115,6 +114,13 @@ impl World {
     }
 
     fn import(&mut self, module: ModuleId, import: &Import, span: Span) {
+        // Macros find what these offer without an import.
+        if let [base, inner, ..] = import.path[..]
+            && &*base.text() == "Base"
+            && matches!(&*inner.text(), "Cartesian" | "Meta")
+        {
+            return;
+        }
         let Some((&last, outer)) = import.path.split_last() else { return };
         if import.dots == 0 && self.is_missing(import.path[0]) {
             return self.import_missing(module, import, last);

@@ -60,6 +60,7 @@ libraries! {
         "base/ordering",
         "base/sort",
         "base/enum",
+        "base/code",
         "base/resizing",
         "base/characters",
         "base/strings",

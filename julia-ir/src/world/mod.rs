@@ -10,6 +10,7 @@ mod visibility;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+pub use prelude::{definitions, key_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use user::read_source;
 pub use variables::{Step, Variable};
@@ -121,7 +122,13 @@ pub struct World {
 
 impl World {
     pub fn new() -> Self {
-        let mut world = Self::default();
+        Self::renewed(Self::default())
+    }
+
+    /// A world with no definitions, and the files that `old` has read.
+    pub fn renewed(old: Self) -> Self {
+        let Self { sources, included, source_bytes, focus, .. } = old;
+        let mut world = Self { sources, included, source_bytes, focus, ..Self::default() };
         for (name, is_user) in [("Base", false), ("Core", false), ("Main", true)] {
             world.add_module(Name::new(name), is_user, None);
         }
@@ -182,6 +189,34 @@ impl World {
             self.bind(ModuleId::BASE, name, Binding::Module(submodule));
         }
         self.find(module, name, &mut Vec::new())
+    }
+
+    /// The same, without parsing any of the prelude.
+    pub fn known(&self, module: ModuleId, name: Name) -> Option<Binding> {
+        self.find(module, name, &mut Vec::new())
+    }
+
+    /// The names of the modules from `Main` down to one of the user's.
+    pub fn path_of(&self, module: ModuleId) -> Vec<Name> {
+        let Module { name, parent, .. } = *self.module(module);
+        parent.map_or_else(Vec::new, |parent| [self.path_of(parent), vec![name]].concat())
+    }
+
+    /// The module at such a path, which is made if it is new.
+    pub fn module_at(&mut self, path: &[Name]) -> ModuleId {
+        path.iter().fold(ModuleId::MAIN, |outer, &name| {
+            let is_it = |it: &Module| it.name == name && it.parent == Some(outer);
+            if let Some(index) = self.modules.iter().rposition(is_it) {
+                return ModuleId(index as u32);
+            }
+            let inner = self.add_module(name, true, Some(outer));
+            self.bind(outer, name, Binding::Module(inner));
+            inner
+        })
+    }
+
+    pub fn modules_defining(&self, name: Name) -> Vec<ModuleId> {
+        (0..self.modules.len() as u32).map(ModuleId).filter(|&it| self.owns(it, name)).collect()
     }
 
     fn find(&self, id: ModuleId, name: Name, seen: &mut Vec<(ModuleId, Name)>) -> Option<Binding> {

@@ -55,7 +55,7 @@ fn libraries() -> &'static [Library] {
 }
 
 /// The name that a definition files itself under, from its first line.
-fn key_of(line: &str) -> &str {
+pub fn key_of(line: &str) -> &str {
     let keywords = ["function ", "const ", "struct ", "mutable struct ", "abstract type "];
     let line = keywords.iter().find_map(|keyword| line.strip_prefix(keyword)).unwrap_or(line);
     if let Some((name, _)) = line.strip_prefix("var\"").and_then(|rest| rest.split_once('"')) {
@@ -76,7 +76,7 @@ fn key_of(line: &str) -> &str {
 }
 
 /// The byte range of each top-level definition.
-fn definitions(text: &str) -> Vec<(usize, usize)> {
+pub fn definitions(text: &str) -> Vec<(usize, usize)> {
     let mut starts = Vec::new();
     let mut offset = 0;
     for line in text.split_inclusive('\n') {
@@ -181,6 +181,6 @@ impl World {
             spans.iter().flat_map(|&span| self.parse_definition(span)).collect();
         // A constructor may stand in an earlier file than its type.
         items.sort_by_key(|item| matches!(item.kind, ItemKind::Method { .. }));
-        items.into_iter().for_each(|item| self.install(module, item, &mut Vec::new()));
+        items.into_iter().for_each(|item| self.install(module, item));
     }
 }

@@ -3,13 +3,12 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::Arc;
 
-use super::{ModuleId, World};
+use super::World;
 use crate::problem::Problem;
 use crate::source::Source;
 use crate::span::{FileId, Span};
-use crate::syntax::tree::Inline;
-use crate::syntax::{parse_block, parse_file};
 use crate::{budget, limits};
 
 /// Reads a Julia file. The error is a whole message that names it.
@@ -42,48 +41,19 @@ fn too_large(what: &str) -> String {
 }
 
 impl World {
-    /// Installs the definitions of a file, or of a block, which may end in an expression.
-    pub fn install_main(&mut self, file: FileId, is_block: bool) -> Option<Inline> {
+    /// The text of the main source, unless it is too large.
+    pub fn start_reading(&mut self, file: FileId) -> Option<Arc<str>> {
         let text = self.sources.get(file).text.clone();
         (self.focus, self.source_bytes) = (Span::start_of(file), text.len());
         if text.len() > limits::SOURCE_BYTES {
             self.problems.push(Problem::new(self.focus, too_large("this source")));
             return None;
         }
-        let (items, inline, errors) = if is_block {
-            parse_block(file, &text)
-        } else {
-            let (items, errors) = parse_file(file, &text, 0);
-            (items, None, errors)
-        };
-        self.problems.extend(errors.into_iter().map(Problem::from));
-        items.into_iter().for_each(|item| self.install(ModuleId::MAIN, item, &mut Vec::new()));
-        inline
+        Some(text)
     }
 
     /// `including` has the `include` calls that are in progress.
-    pub(super) fn include(
-        &mut self,
-        module: ModuleId,
-        written: &str,
-        span: Span,
-        including: &mut Vec<Span>,
-    ) {
-        self.focus = span;
-        match self.read_included(written, span, including) {
-            Ok(source) => {
-                let text = source.text.clone();
-                let (items, errors) = parse_file(self.sources.add(source, true), &text, 0);
-                self.problems.extend(errors.into_iter().map(Problem::from));
-                including.push(span);
-                items.into_iter().for_each(|item| self.install(module, item, including));
-                including.pop();
-            }
-            Err(message) => self.problems.push(Problem::new(span, message)),
-        }
-    }
-
-    fn read_included(
+    pub fn read_included(
         &mut self,
         written: &str,
         span: Span,

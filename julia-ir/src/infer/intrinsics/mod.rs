@@ -36,7 +36,7 @@ pub enum Intrinsic {
     Generic(Handler),
 }
 
-fn elementwise_named(name: &str) -> Option<Elementwise> {
+pub fn elementwise_named(name: &str) -> Option<Elementwise> {
     use Elementwise::{Binary, Compare, Select, Unary};
     Some(match name {
         "negate" => Unary(UnaryOp::Negate),

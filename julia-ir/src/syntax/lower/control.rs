@@ -71,6 +71,13 @@ impl Lowering {
         })
     }
 
+    /// The variables that `body` assigns belong to the scope around it.
+    pub(super) fn endless_loop(&mut self, body: &Node, span: Span) -> Expr {
+        self.repeat(None, span, |this| {
+            (LoopHead::While(boolean(true, span)), this.scoped(|this| this.expr(body)))
+        })
+    }
+
     /// `for a in x, b in y; body end`
     pub(super) fn for_loop(&mut self, bindings: &[Node], body: &Node, span: Span) -> Expr {
         let flag = (bindings.len() > 1 && breaks(body)).then(|| self.temporary(span));
@@ -225,7 +232,7 @@ fn without_empty_scope(expr: Expr) -> Expr {
 fn breaks(node: &Node) -> bool {
     match node.view() {
         (Head::Break, _) => true,
-        (Head::While | Head::Lambda | Head::Method | Head::Stage, _) => false,
+        (Head::While | Head::Repeat | Head::Lambda | Head::Method | Head::Stage, _) => false,
         (Head::For, [first, ..]) => breaks(first),
         (_, parts) => parts.iter().any(breaks),
     }

@@ -14,9 +14,11 @@ mod signature;
 mod top_level;
 mod types;
 
-pub(super) use self::scope::{assigned_directly, bound_target};
-pub(super) use self::signature::Signature;
-pub(super) use self::types::bounds;
+pub use self::scope::{assigned_directly, bound_target};
+pub use self::signature::Signature;
+pub use self::types::bounds;
+
+use std::rc::Rc;
 
 use self::call::Dimension;
 use self::capture::{Capture, Hold, OpenClosure, Sharing};
@@ -88,13 +90,23 @@ impl Lowering {
             (Head::Text(text), _) => ExprKind::Text(text.clone()),
             (&Head::Name(name), _) => return self.read(name, span),
             (&Head::Base(name), _) => ExprKind::Base(name),
-            (&Head::Global(name), _) => ExprKind::Global(name),
+            (&Head::Global(name), _) => {
+                self.globals.read.push((name, span));
+                ExprKind::Global(name)
+            }
             (&Head::Temporary(variable), _) => ExprKind::Local(self.local(variable)),
             (&Head::IsDefined(name), _) => return self.is_defined(name, span),
             (Head::Unsupported(reason), _) => return unsupported(&reason.0, &reason.1, span),
             (Head::Last, _) => return self.bound_of_index("lastindex", span),
             (Head::First, _) => return self.bound_of_index("firstindex", span),
             (Head::Interpolation, pieces) => return self.call_base("string", pieces, span),
+            (Head::Quote(code), holes) => ExprKind::Quote(code.clone(), self.arguments(holes)),
+            (Head::Generated, [signature, generator]) => {
+                ExprKind::Generated(Rc::new(signature.clone()), self.boxed(generator))
+            }
+            (Head::Field, _) => {
+                return unsupported("a computed property name", "write `object.name`", span);
+            }
             (Head::Documented, [_, target]) => return self.expr(target),
             (Head::Call, [callee, arguments @ ..]) => return self.call(callee, arguments, span),
             (Head::DotCall, _) => return base_call("materialize", vec![self.fused(node)], span),
@@ -137,6 +149,7 @@ impl Lowering {
                 return branch(self.expr(test), self.expr(yes), self.expr(no), span);
             }
             (Head::While, [test, body]) => return self.while_loop(test, body, span),
+            (Head::Repeat, [body]) => return self.endless_loop(body, span),
             (Head::For, [bindings @ .., body]) => return self.for_loop(bindings, body, span),
             (Head::Let, [bindings @ .., body]) => return self.let_block(bindings, body, span),
             (Head::Catch, [body, name, handler]) => self.catch(body, name, handler),
@@ -162,6 +175,11 @@ impl Lowering {
         let message = match node.head {
             Head::Ignored => return Expr { kind: ExprKind::Nothing, span: node.span },
             Head::Dollar => "`$` has no meaning here",
+            Head::Goto(_) => {
+                "`@goto` needs a `@label` of that name, in no loop that it is outside of"
+            }
+            Head::Label(_) => "a `@label` is a statement, with a name of its own",
+            Head::MacroDefinition => "this cannot name a macro",
             Head::Splat => "`...` belongs in a list of arguments",
             Head::Keyword => "unexpected keyword argument",
             Head::Parameters => "unexpected semicolon",

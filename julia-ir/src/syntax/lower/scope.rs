@@ -103,14 +103,14 @@ impl<'a> Survey<'a> {
 }
 
 /// The names that `code` assigns in its own scope.
-pub(in crate::syntax) fn assigned_directly(code: &Node) -> Vec<Name> {
+pub fn assigned_directly(code: &Node) -> Vec<Name> {
     let mut survey = Survey::default();
     survey.visit(code);
     survey.assigned.into_iter().map(|(name, _)| name).collect()
 }
 
 /// The `x` of `x = 1`, of `x in v`, or of `x` alone.
-pub(in crate::syntax) fn bound_target(binding: &Node) -> &Node {
+pub fn bound_target(binding: &Node) -> &Node {
     match binding.view() {
         (Head::Assign | Head::Binding | Head::Update(_), [target, _]) => target,
         _ => binding,

@@ -204,7 +204,8 @@ fn formal(node: &Node) -> Result<Formal<'_>, SyntaxError> {
 /// `A.B.f`
 fn path(node: &Node) -> Option<Vec<Name>> {
     match node.view() {
-        (&Head::Name(name), _) => Some(vec![name]),
+        (&Head::Name(name) | &Head::Global(name), _) => Some(vec![name]),
+        (&Head::Base(name), _) => Some(vec![Name::new("Base"), name]),
         (&Head::Property(name), [module]) => Some([path(module)?, vec![name]].concat()),
         _ => None,
     }
@@ -212,7 +213,10 @@ fn path(node: &Node) -> Option<Vec<Name>> {
 
 fn shown_name(callee: &Node) -> Option<Name> {
     match callee.view() {
-        (&Head::Name(name) | &Head::Property(name), _) => Some(name),
+        (
+            &Head::Name(name) | &Head::Global(name) | &Head::Base(name) | &Head::Property(name),
+            _,
+        ) => Some(name),
         (Head::Curly | Head::Where, [inner, ..]) | (Head::Annotation, [.., inner]) => {
             shown_name(inner)
         }

@@ -34,25 +34,9 @@ impl Reader<'_> {
 
     /// `[a; b]`, `[a b; c d]`, `[a;; b;;;]`, perhaps after an element type
     pub(super) fn concatenation(&self, element: &Element, of: Option<&Node>) -> Read {
-        let span = self.span(element);
         let (mut entries, mut gap) = (Vec::new(), Gap::default());
         self.entries_of(element, &mut entries, &mut gap)?;
-        if entries.is_empty() {
-            return Ok(Node::unsupported(
-                "an empty literal with semicolons",
-                "use `zeros(T, 0, 0)`",
-                span,
-            ));
-        }
-        if let Some(of) = of.filter(|_| !entries.iter().all(|entry| is_plain_number(&entry.1))) {
-            for (_, part) in entries.iter_mut().filter(|entry| !entry.1.is_splat()) {
-                let (span, arguments) = (part.span, vec![of.clone(), part.take()]);
-                *part = Node::base_call("typed_part", arguments, span);
-            }
-        }
-        let has_rows = entries.iter().skip(1).any(|entry| entry.0 == 0);
-        let level = highest(&entries).max(gap.semicolons).max(usize::from(!has_rows));
-        Ok(concatenate(entries, level, has_rows, span))
+        Ok(concatenation(entries, gap.semicolons, of, self.span(element)))
     }
 
     fn entries_of(&self, element: &Element, entries: &mut Vec<Entry>, gap: &mut Gap) -> Read<()> {
@@ -107,6 +91,27 @@ impl Reader<'_> {
     }
 }
 
+/// `semicolons` follow the last entry.
+pub fn concatenation(
+    mut entries: Vec<Entry>,
+    semicolons: usize,
+    of: Option<&Node>,
+    span: Span,
+) -> Node {
+    if entries.is_empty() {
+        return Node::unsupported("an empty literal with semicolons", "use `zeros(T, 0, 0)`", span);
+    }
+    if let Some(of) = of.filter(|_| !entries.iter().all(|entry| is_plain_number(&entry.1))) {
+        for (_, part) in entries.iter_mut().filter(|entry| !entry.1.is_splat()) {
+            let (span, arguments) = (part.span, vec![of.clone(), part.take()]);
+            *part = Node::base_call("typed_part", arguments, span);
+        }
+    }
+    let has_rows = entries.iter().skip(1).any(|entry| entry.0 == 0);
+    let level = highest(&entries).max(semicolons).max(usize::from(!has_rows));
+    concatenate(entries, level, has_rows, span)
+}
+
 /// These lose nothing by promotion, so a large table of them needs no call for each.
 fn is_plain_number(node: &Node) -> bool {
     let is_plain = |x: &Scalar| match x.element {
@@ -154,12 +159,12 @@ fn concatenate(entries: Vec<Entry>, level: usize, has_rows: bool, span: Span) ->
     Node::base_call("cat_along", parts, span)
 }
 
-fn lazy(name: &str, parts: Vec<Node>, span: Span) -> Node {
+pub fn lazy(name: &str, parts: Vec<Node>, span: Span) -> Node {
     Node::new(Head::Lazy(Name::new(name)), parts, span)
 }
 
 /// One `for` of a generator, with its `if`.
-fn layer(body: Node, bindings: Vec<Node>, filter: Option<Node>, span: Span) -> Node {
+pub fn layer(body: Node, bindings: Vec<Node>, filter: Option<Node>, span: Span) -> Node {
     let pairs = bindings.into_iter().filter_map(|it| <[Node; 2]>::try_from(it.parts).ok());
     let (mut targets, mut iterables): (Vec<_>, Vec<_>) = pairs.map(|[a, b]| (a, b)).unzip();
     let (target, mut iterable) = match (&mut targets[..], &mut iterables[..]) {
@@ -175,7 +180,8 @@ fn layer(body: Node, bindings: Vec<Node>, filter: Option<Node>, span: Span) -> N
         iterable = lazy("Filter", vec![stage, iterable], span);
     }
     let function = match is_identity {
-        true => Node::base("identity", span),
+        // A macro still needs the variable.
+        true => Node { parts: parameters.parts, ..Node::base("identity", span) },
         false => Node::new(Head::Stage, vec![parameters, body], span),
     };
     lazy("Generator", vec![function, iterable], span)

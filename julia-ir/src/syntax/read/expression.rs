@@ -28,7 +28,7 @@ impl Reader<'_> {
             }
             (K::LITERAL, _) => self.literal(element, &parts),
             (K::STRING_LITERAL | K::NONSTANDARD_IDENTIFIER, _) => self.string(&parts, span),
-            (K::QUOTE_SYM, [_, quoted]) => Ok(self.symbol(quoted, span)),
+            (K::QUOTE_SYM, [_, quoted]) => self.symbol(quoted, span),
             (K::INTERPOLATION, [_, operand]) => self.node(Head::Dollar, &[operand], span),
             (K::END_MARKER, _) => Ok(Node::leaf(Head::Last, span)),
             (K::BEGIN_MARKER, _) => Ok(Node::leaf(Head::First, span)),
@@ -156,10 +156,7 @@ impl Reader<'_> {
             Head::Name(name) | Head::Symbol(name) => {
                 self.node(Head::Property(name), &[object], span)
             }
-            _ => Ok(Node {
-                parts: vec![self.expression(object)?, field],
-                ..Node::unsupported("a computed property name", "write `object.name`", span)
-            }),
+            _ => Ok(Node::new(Head::Field, vec![self.expression(object)?, field], span)),
         }
     }
 
@@ -287,7 +284,7 @@ pub(super) fn keyword_to_assignment(node: &mut Node) {
     }
 }
 
-fn assign(target: Node, value: Node, span: Span) -> Node {
+pub fn assign(target: Node, value: Node, span: Span) -> Node {
     let is_method = matches!(target.signature_core().head, Head::Call);
     Node::new(if is_method { Head::Method } else { Head::Assign }, vec![target, value], span)
 }
@@ -300,7 +297,7 @@ fn operator(text: &str, span: Span) -> Node {
     }
 }
 
-fn call(mut callee: Node, arguments: Vec<Node>, span: Span) -> Node {
+pub fn call(mut callee: Node, arguments: Vec<Node>, span: Span) -> Node {
     match (&callee.head, &mut callee.parts[..]) {
         (Head::DotOperator, [plain]) => {
             Node::prefixed(Head::DotCall, plain.take(), arguments, span)

@@ -7,8 +7,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::{Read, Reader, significant};
 use crate::name::Name;
 use crate::span::Span;
-use crate::syntax::SyntaxError;
 use crate::syntax::node::{Head, Node};
+use crate::syntax::{SyntaxError, quoted};
 
 /// Julia gives one spelling to characters that look alike.
 pub(super) fn identifier(text: &str) -> Name {
@@ -27,22 +27,17 @@ pub(super) fn identifier(text: &str) -> Name {
 }
 
 impl Reader<'_> {
-    /// `:a`, `:(==)`
-    pub(super) fn symbol(&self, quoted: &Element, span: Span) -> Node {
-        let head = match (quoted.kind(), &significant(quoted)[..]) {
+    /// `:a`, `:(==)`, `:(a + b)`
+    pub(super) fn symbol(&self, code: &Element, span: Span) -> Read {
+        let head = match (code.kind(), &significant(code)[..]) {
             (K::PAREN_EXPR, [_, inner, _]) => return self.symbol(inner, span),
-            (K::TRUE_KW | K::FALSE_KW, _) => {
-                Head::Number(Scalar::bool(quoted.kind() == K::TRUE_KW))
+            (K::TRUE_KW | K::FALSE_KW, _) => Head::Number(Scalar::bool(code.kind() == K::TRUE_KW)),
+            (K::NAME | K::OPERATOR_ATOM, _) | (K::INTERPOLATION, [_]) | (_, []) => {
+                Head::Symbol(identifier(self.text(code)))
             }
-            (K::LITERAL, _) if is_boolean(self.text(quoted)) => {
-                Head::Number(Scalar::bool(self.text(quoted) == "true"))
-            }
-            (K::NAME | K::OPERATOR_ATOM, _) | (_, []) => {
-                Head::Symbol(identifier(self.text(quoted)))
-            }
-            _ => return Node::unsupported("quoted code", "use a function", span),
+            _ => return Ok(quoted(self.expression(code)?, span)),
         };
-        Node::leaf(head, span)
+        Ok(Node::leaf(head, span))
     }
 
     /// `true`, `-1`, `0xff`, `1_000.5f0`, `0x1.8p1`
@@ -113,11 +108,6 @@ pub(super) fn big_number(text: &str, span: Span) -> Node {
             && !digits.contains(['.', 'p']);
     let reader = if is_integer { "parse_big_integer" } else { "big_float_literal" };
     Node::base_call(reader, vec![Node::leaf(Head::Text(text.into()), span)], span)
-}
-
-/// `:true` is a Boolean, not a symbol.
-fn is_boolean(text: &str) -> bool {
-    matches!(text, "true" | "false")
 }
 
 /// With its width, which follows the number of digits. A leading octal digit counts only the bits that

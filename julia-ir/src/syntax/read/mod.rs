@@ -11,6 +11,13 @@ mod literal;
 mod statement;
 mod string;
 
+/// The nodes of the syntax that has none of its own.
+pub mod sugar {
+    pub use super::array::{concatenation, layer, lazy};
+    pub use super::expression::{assign, call};
+    pub use super::statement::unless_caught;
+}
+
 use std::cell::{Cell, RefCell};
 
 use fatou_parser::parser::ParseDiagnostic;
@@ -77,6 +84,11 @@ impl<'a> Reader<'a> {
         self.added.replace(added);
         // The parser says this of a documented `const` field too, so `items` checks it instead.
         output.diagnostics.retain(|it| it.message != "expected assignment after `const`");
+        // In quoted code, `function $signature` is complete.
+        output.diagnostics.retain(|it| {
+            !it.message.starts_with("invalid function signature")
+                || !self.source.skip(it.start).text.starts_with('$')
+        });
         output.diagnostics.sort_by_key(|diagnostic| diagnostic.start);
         let mut diagnostics = output.diagnostics.iter().peekable();
         let elements = top_level_elements(&output.cst.into());

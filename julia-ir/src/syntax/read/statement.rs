@@ -9,9 +9,9 @@ use super::literal::identifier;
 use super::{Read, Reader, children, significant};
 use crate::name::Name;
 use crate::span::Span;
-use crate::syntax::SyntaxError;
 use crate::syntax::node::{Declaration, Head, Node};
 use crate::syntax::tree::{Import, TypeKind};
+use crate::syntax::{SyntaxError, quoted};
 
 impl Reader<'_> {
     pub(super) fn statement(&self, element: &Element, parts: &[Element]) -> Read {
@@ -21,10 +21,15 @@ impl Reader<'_> {
             (K::BLOCK, _) => self.block(element),
             (K::BEGIN_EXPR, [_, block, _]) => Ok(Node { span, ..self.block(block)? }),
             // A docstring above `a; b` takes the whole line.
-            (K::DOC, [_, line]) if line.kind() == K::TOPLEVEL_SEMICOLON => {
+            (K::DOC, [text, line]) if line.kind() == K::TOPLEVEL_SEMICOLON => {
                 let mut statements = significant(line);
                 statements.retain(|it| it.kind() != K::SEMICOLON);
-                Ok(Node::new(Head::Block, self.expressions(&statements)?, span))
+                let mut statements = self.expressions(&statements)?;
+                if let Some(first) = statements.first_mut() {
+                    let parts = vec![self.expression(text)?, first.take()];
+                    *first = Node::new(Head::Documented, parts, span);
+                }
+                Ok(Node::new(Head::Block, statements, span))
             }
             (K::DOC, [text, target]) => self.node(Head::Documented, &[text, target], span),
             (K::IF_EXPR, [_, test, block, clauses @ .., _]) => {
@@ -82,12 +87,18 @@ impl Reader<'_> {
                 Ok(Node::new(Head::Module(self.path_name(name)), self.block(body)?.parts, span))
             }
             (K::USING_STMT | K::IMPORT_STMT, [_, rest @ ..]) => self.imports(element, rest),
-            (K::EXPORT_STMT, [_, names @ ..]) => Ok(self.export(names, span)),
+            (K::EXPORT_STMT, [_, names @ ..]) => self.export(names, span),
             (K::PUBLIC_STMT, _) => Ok(Node::leaf(Head::Ignored, span)),
             (K::MACRO_CALL, [name, arguments @ ..]) => self.macro_call(name, arguments, span),
             (K::TRY_EXPR, [_, body, clauses @ .., _]) => self.attempt(body, clauses, span),
-            (K::QUOTE_EXPR, _) => refuse("quoted code", "use a function"),
-            (K::MACRO_DEF, _) => refuse("a macro definition", "use a function"),
+            (K::QUOTE_EXPR, [_, block, _]) => Ok(quoted(Node { span, ..self.block(block)? }, span)),
+            (K::MACRO_DEF, [_, signature, body, _]) => {
+                let mut node = self.node(Head::MacroDefinition, &[signature, body], span)?;
+                if node.parts[0].name().is_some() {
+                    node = Node::leaf(Head::Ignored, span);
+                }
+                Ok(node)
+            }
             (K::CMD_LITERAL, _) => refuse("a command", "run it from Rust"),
             (K::PRIMITIVE_DEF, _) => refuse("`primitive type`", "use a struct with one field"),
             _ => Err(self.unexpected(element)),
@@ -265,7 +276,10 @@ impl Reader<'_> {
     /// `using A, B.C`, `import A: b as c`
     fn imports(&self, element: &Element, parts: &[Element]) -> Read {
         let (is_using, span) = (element.kind() == K::USING_STMT, self.span(element));
-        let leaf = |import| Node::leaf(Head::Import(Rc::new(import)), span);
+        let node = |import, written: &Element| {
+            let dollars = self.expressions(&interpolations(written))?;
+            Ok(Node::new(Head::Import(Rc::new(import)), dollars, span))
+        };
         if let [module, colon, names @ ..] = parts
             && colon.kind() == K::COLON
         {
@@ -281,10 +295,10 @@ impl Reader<'_> {
                 };
                 pairs.push((name, import.alias.unwrap_or(name)));
             }
-            return Ok(leaf(Import { names: Some(pairs), ..self.import(module, is_using)? }));
+            return node(Import { names: Some(pairs), ..self.import(module, is_using)? }, element);
         }
         let imports =
-            self.separated(parts)?.into_iter().map(|it| self.import(it, is_using).map(leaf));
+            self.separated(parts)?.into_iter().map(|it| node(self.import(it, is_using)?, it));
         Ok(Node::new(Head::Block, imports.collect::<Read<_>>()?, span))
     }
 
@@ -315,25 +329,35 @@ impl Reader<'_> {
     }
 
     /// `export f, +`
-    fn export(&self, names: &[Element], span: Span) -> Node {
-        let names = names.iter().filter(|name| !is_punctuation(name));
-        let names = names.map(|name| Node::leaf(Head::Name(self.path_name(name)), self.span(name)));
-        Node::new(Head::Export, names.collect(), span)
+    fn export(&self, names: &[Element], span: Span) -> Read {
+        let names =
+            names.iter().filter(|name| !is_punctuation(name)).map(|name| match name.kind() {
+                K::INTERPOLATION => self.expression(name),
+                _ => Ok(Node::leaf(Head::Name(self.path_name(name)), self.span(name))),
+            });
+        Ok(Node::new(Head::Export, names.collect::<Read<_>>()?, span))
     }
 
     /// `@m a b`, `Base.@m(a, b)`
     fn macro_call(&self, name: &Element, arguments: &[Element], span: Span) -> Read {
-        let name = match self.text(name) {
-            text if text.ends_with("@.") => "__dot__",
-            text => text.rsplit(['.', '@']).next().unwrap_or(text),
-        };
+        let name = self.text(name).replace("@.", "__dot__").replace('@', "");
         let mut arguments = match arguments {
             [list] if list.kind() == K::ARG_LIST => self.list(list)?,
-            [list] if list.kind() == K::BRACES && name == "NamedTuple" => self.list(list)?,
+            [list] if list.kind() == K::BRACES && name.ends_with("NamedTuple") => {
+                self.list(list)?
+            }
             _ => self.expressions(arguments)?,
         };
         arguments.iter_mut().for_each(keyword_to_assignment);
-        Ok(Node::new(Head::Macro(identifier(name)), arguments, span))
+        Ok(Node::new(Head::Macro(identifier(&name)), arguments, span))
+    }
+}
+
+/// Each `$name` in an import.
+fn interpolations(element: &Element) -> Vec<Element> {
+    match element.kind() {
+        K::INTERPOLATION => vec![element.clone()],
+        _ => children(element).flat_map(|child| interpolations(&child)).collect(),
     }
 }
 
@@ -342,7 +366,7 @@ fn is_punctuation(element: &Element) -> bool {
 }
 
 /// `try a catch; b else c end`. The `try` gives `nothing`, or its handler's value in a tuple.
-fn unless_caught(mut attempt: Node, otherwise: Node) -> Node {
+pub fn unless_caught(mut attempt: Node, otherwise: Node) -> Node {
     let span = attempt.span;
     let (body, handler) = (attempt.parts[0].take(), attempt.parts[2].take());
     attempt.parts[0] = Node::new(Head::Block, vec![body, Node::leaf(Head::Nothing, span)], span);

@@ -43,23 +43,17 @@ impl Reader<'_> {
             "raw" => Ok(Node::leaf(Head::Text(unescape_raw(&chunks.concat()).into()), span)),
             "big" => Ok(big_number(&chunks.concat(), span)),
             "var" => Ok(Node::leaf(Head::Name(identifier(&unescape_raw(&chunks.concat()))), span)),
-            "MIME" => {
-                let name = Node::leaf(Head::Symbol(identifier(&chunks.concat())), span);
-                Ok(Node::new(Head::Curly, vec![Node::base("MIME", span), name], span))
-            }
-            "r" | "s" => {
-                let flags = parts.last().filter(|part| part.kind() == K::STRING_SUFFIX);
+            _ => {
+                let suffix = parts.last().filter(|part| part.kind() == K::STRING_SUFFIX);
                 let texts = [unescape_raw(&chunks.concat())].into_iter();
-                let texts = texts.chain(flags.map(|flags| self.text(flags).into()));
+                let texts = texts.chain(suffix.map(|suffix| self.text(suffix).into()));
                 let texts = texts.map(|text| Node::leaf(Head::Text(text.into()), span));
-                let maker = if prefix == "r" { "Regex" } else { "SubstitutionString" };
-                Ok(Node::base_call(maker, texts.collect(), span))
+                Ok(Node::new(
+                    Head::Macro(identifier(&format!("{prefix}_str"))),
+                    texts.collect(),
+                    span,
+                ))
             }
-            _ => Ok(Node::unsupported(
-                &format!("the string macro `{prefix}\"...\"`"),
-                "compute the value in Rust and pass it in",
-                span,
-            )),
         }
     }
 }

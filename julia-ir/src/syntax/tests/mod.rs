@@ -5,7 +5,7 @@
 mod print;
 
 use super::tree::{ExprKind, ItemKind};
-use super::{SyntaxError, parse_block, parse_file};
+use super::{Source, SyntaxError, macros, parse_file, parse_main};
 use crate::span::FileId;
 
 const FILE: FileId = FileId(0);
@@ -40,7 +40,10 @@ fn body(text: &str) -> String {
 }
 
 fn block(text: &str) -> String {
-    let (items, inline, errors) = parse_block(FILE, text);
+    let mut expand = |statements, errors: &mut _| {
+        macros::expand_all(statements, Source::whole(FILE, text), errors)
+    };
+    let (items, inline, errors) = parse_main(FILE, text, true, &mut expand);
     let inline = inline.map_or(String::new(), |inline| {
         let names: Vec<_> = inline.variables.iter().map(|it| &it.0).collect();
         format!("\ninline {names:?} {}", print::function(&inline.function))

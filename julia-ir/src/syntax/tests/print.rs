@@ -51,7 +51,6 @@ fn item(item: &Item) -> String {
         ),
         ItemKind::Export(names) => format!("export {}", join(names, ", ", |it| it.0.to_string())),
         ItemKind::Module { name, items: inner } => format!("module {name} {{{}}}", items(inner)),
-        ItemKind::Include(path) => format!("include {path}"),
     }
 }
 
@@ -229,6 +228,8 @@ impl Printer<'_> {
             ExprKind::Break => "break".into(),
             ExprKind::Continue => "continue".into(),
             ExprKind::Return(value) => format!("return {}", self.expr(value)),
+            ExprKind::Quote(_, holes) => format!("quote({})", self.arguments(holes)),
+            ExprKind::Generated(_, generator) => format!("generated {}", self.expr(generator)),
             ExprKind::Unsupported { what, .. } => format!("unsupported<{what}>"),
         }
     }

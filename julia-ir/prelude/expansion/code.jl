@@ -1,0 +1,39 @@
+# Functions on code, which only the build runs.
+
+esc(code) = Expr(:escape, code)
+quot(code) = Expr(:quote, code)
+
+isexpr(code, head) = code isa Expr && (head isa Symbol ? code.head === head : code.head in head)
+isexpr(code, head, count) = isexpr(code, head) && length(code.args) == count
+
+==(a::Expr, b::Expr) = a.head === b.head && isequal(a.args, b.args)
+==(a::QuoteNode, b::QuoteNode) = isequal(a.value, b.value)
+
+copy(code::Expr) = Expr(code.head, map(part -> part isa Expr ? copy(part) : part, code.args)...)
+
+remove_linenums!(code) = code
+
+function remove_linenums!(code::Expr)
+    code.head in (:block, :quote) && filter!(part -> !(part isa LineNumberNode), code.args)
+    foreach(remove_linenums!, code.args)
+    return code
+end
+
+macro gensym(names...)
+    return Expr(:block, (:($(esc(name)) = gensym($(string(name)))) for name in names)..., nothing)
+end
+
+# A version is only ever compared with another.
+VersionNumber(major, minor=0, patch=0) = (major, minor, patch)
+
+macro v_str(text)
+    numbers = [0]
+    for c in text
+        c == '.' ? push!(numbers, 0) : isdigit(c) ? (numbers[end] = 10numbers[end] + (c - '0')) : break
+    end
+    return :(VersionNumber($(numbers...)))
+end
+
+fieldname(T::Type, k::Integer) = fieldnames(T)[k]
+fieldtype(T::Type, k::Integer) = fieldtypes(T)[k]
+fieldtype(T::Type, name::Symbol) = fieldtypes(T)[findfirst(==(name), fieldnames(T))]
