@@ -24,7 +24,7 @@ isempty(v::Vector) = length(v) == 0
 filter(f, v::Vector) = filter!(f, copy(v))
 findall(f::Function, v::Union{AbstractVector,Tuple}) = Int[(k for k in 1:length(v) if f(v[k]))...]
 findall(mask::AbstractVector{Bool}) = findall(identity, mask)
-Tuple(items) = (items...,)
+Tuple(items::Union{Lazy,AbstractArray,AbstractSet,AbstractDict,String}) = (items...,)
 destructure(v::Vector) = v
 destructure(items) = items isa AnyTuple || is_indexed(items) ? items : gathered(items)
 destructured(items::Union{Tuple,Vector}, k) = items[k]
@@ -73,6 +73,8 @@ function vcat(parts::Union{AbstractVector,Number,Symbol,String,Expr,QuoteNode,Ty
     T = promote_type(map(part -> part isa AbstractVector ? eltype(part) : typeof(part), parts)...)
     return Core.pack(T, (all...,))
 end
+
+reduce(::typeof(vcat), parts::Vector) = vcat(parts...)
 
 function unique(items)
     kept = items isa AbstractArray ? eltype(items)[] : Any[]
