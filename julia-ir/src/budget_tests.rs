@@ -43,8 +43,16 @@ fn types_and_strings_that_double() {
 }
 
 #[test]
+fn macros_that_never_end() {
+    let looping = "macro m() while true end end\ng(x) = @m";
+    assert!(assert_stopped(looping, 0).contains("in the expansion of `@m` at case.jl:2"));
+    assert_stopped("macro m() e = 1; for _ in 1:60 e = :($e + $e) end; e end\ng(x) = @m", 0);
+    assert_stopped(&format!("for {}b in (1,) @eval 1 end", "a in (1, 2), ".repeat(40)), 0);
+    assert_stopped("@generated g(x) = while true end", 0);
+}
+
+#[test]
 fn syntax_that_multiplies() {
-    assert_stopped(&format!("for {}b in (1,) end", "a in (1, 2, 3, 4), ".repeat(40)), GRACE);
     let defaults = (0..40).fold("1".to_owned(), |inner, _| format!("((a = 1, b = {inner}) -> 1)"));
     assert_stopped(&format!("g(x) = {defaults}"), GRACE);
 }

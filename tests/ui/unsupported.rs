@@ -9,15 +9,4 @@ julia! {
     quoted(x::Int) = :(x + 1)
 }
 
-julia! {
-    macro twice(x)
-        x
-    end
-
-    for i in 1:3
-    end
-
-    last_definition(x) = x
-}
-
 fn main() {}

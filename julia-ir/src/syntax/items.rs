@@ -173,7 +173,10 @@ impl<'a> Definitions<'a> {
             }
         }
         flat.retain(|member| {
-            !matches!(member.head, Head::Text(_) | Head::Interpolation | Head::Block | Head::Ignored)
+            !matches!(
+                member.head,
+                Head::Text(_) | Head::Interpolation | Head::Block | Head::Ignored
+            )
         });
         let (constructors, fields): (Vec<_>, Vec<_>) =
             flat.into_iter().partition(|it| matches!(it.head, Head::Method));

@@ -13,7 +13,7 @@ end
 
 crc32(bytes) = ~foldl((c, b) -> TABLE[(c % UInt8 ⊻ b)+1] ⊻ (c >> 8), bytes; init=typemax(UInt32))
 
-macro mix(a, b, d, n) #! macro
+macro mix(a, b, d, n)
     esc(:($a += $b; $d = bitrotate($d ⊻ $a, $n)))
 end
 
@@ -27,3 +27,5 @@ function digest(bytes::Vector{UInt8})
 end
 
 export digest
+
+#? digest(collect(0x01:0x10))

@@ -1,0 +1,5 @@
+macro again(x)
+    return :(@again $x) #! nested more than 2500 deep
+end
+
+endless(n::Int) = @again n
