@@ -37,7 +37,3 @@ end
 fieldname(T::Type, k::Integer) = fieldnames(T)[k]
 fieldtype(T::Type, k::Integer) = fieldtypes(T)[k]
 fieldtype(T::Type, name::Symbol) = fieldtypes(T)[findfirst(==(name), fieldnames(T))]
-
-# For the path of an `include`.
-joinpath(parts::String...) = foldl((a, b) -> startswith(b, "/") ? b : string(a, "/", b), parts)
-dirname(path::String) = Core.from_bytes(Core.bytes(path)[1:something(findlast('/', path), 1)-1])

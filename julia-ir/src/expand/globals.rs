@@ -4,7 +4,7 @@
 //! global, the earlier statements that gave it its value are run as well.
 
 use super::evaluate::{Outcome, Value};
-use super::uses::assigned_globals;
+use super::uses::{Seen, assigned_globals, declared_globals, defined_function};
 use super::{Expander, Path, Task};
 use crate::name::Name;
 use crate::problem::Problem;
@@ -44,8 +44,11 @@ impl Expander<'_> {
     pub(super) fn log(&mut self, node: &Node, role: Role) -> usize {
         let expansion = &mut self.cx.expansion;
         let place = expansion.log.len();
-        if let Some(name) = super::uses::defined_function(node) {
+        if let Some(name) = defined_function(node) {
             expansion.methods.entry(name).or_default().push(place);
+        }
+        if role == Role::Definition {
+            expansion.shared.extend(declared_globals(node));
         }
         let assigned = if role == Role::Definition { Vec::new() } else { assigned_globals(node) };
         expansion.variables.extend(assigned.iter().map(|&name| (self.path.clone(), name)));
@@ -134,14 +137,17 @@ impl Expander<'_> {
                 format!("a value for a macro that depends on an earlier value of `{}`", key.1);
             return self.unsupported(what, "give each value a name of its own");
         }
+        // The functions that have been found to leave it alone.
+        let mut seen = Seen::default();
         while self.state_of(key).caught_up < horizon.min(self.cx.expansion.log.len()) {
             let state = self.state_of(key);
             let (place, is_mutable) =
                 (state.caught_up, state.value.as_ref().map(Value::is_mutable));
-            if !self.cx.expansion.changes(place, key, is_mutable == Some(true)) {
+            if !self.cx.expansion.changes(place, key, is_mutable == Some(true), &mut seen) {
                 self.state_of(key).caught_up += 1;
                 continue;
             }
+            seen.clear();
             if self.cx.expansion.log[place].role == Role::Statement
                 && !self.cx.expansion.session.finished.contains(&place)
             {

@@ -15,6 +15,8 @@ mod globals;
 mod hygiene;
 mod macros;
 mod statements;
+#[cfg(test)]
+mod tests;
 mod uses;
 
 use std::rc::Rc;
@@ -47,6 +49,11 @@ pub struct Expansion {
     variables: FxHashSet<(Path, Name)>,
     /// Some function calls `eval`.
     has_evaluating_function: bool,
+    /// The globals that some function declares, and so may assign.
+    shared: FxHashSet<Name>,
+    /// Expressions in progress, and calls.
+    depth: usize,
+    call_depth: usize,
     marks: Vec<hygiene::Mark>,
     /// Of the names that have been made up.
     name_count: usize,
@@ -84,9 +91,6 @@ struct Expander<'a> {
     span: Span,
     /// The module of the user's code that made the latest call.
     caller: ModuleId,
-    /// Expressions in progress, and calls.
-    depth: usize,
-    call_depth: usize,
     /// What the running code is for.
     task: Task,
     /// The running code sees the statements before this place in the log.
@@ -152,8 +156,6 @@ impl<'a> Expander<'a> {
             problems: Vec::new(),
             span,
             caller: ModuleId::MAIN,
-            depth: 0,
-            call_depth: 0,
             task: Task::Statement,
             horizon: usize::MAX,
             including: Vec::new(),

@@ -134,7 +134,7 @@ impl Expander<'_> {
             self.replace_evals(&mut node)?;
         }
         if is_definition {
-            self.cx.expansion.has_evaluating_function |= node.contains(&|it| self.is_eval(it));
+            self.cx.expansion.has_evaluating_function |= self.has_eval(&node);
         } else if self.reaches_eval(&node) {
             let place = self.log(&node, Role::Build);
             return self.running(Task::Statement, node.span, |this| this.run_logged(place));

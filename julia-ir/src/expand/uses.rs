@@ -11,6 +11,8 @@ use crate::syntax::node::{Declaration, Head, Node};
 use crate::syntax::{Signature, assigned_directly, bound_target};
 
 type Names = FxHashSet<Name>;
+/// Code that has been searched for writes to a name.
+pub(super) type Seen = FxHashSet<(*const Node, Name)>;
 
 fn name_of(node: &Node) -> Option<Name> {
     match node.head {
@@ -30,7 +32,7 @@ fn each_node(node: &Node, visit: &mut impl FnMut(&Node)) {
     node.parts.iter().for_each(|part| each_node(part, visit));
 }
 
-fn declared_globals(node: &Node) -> Vec<Name> {
+pub(super) fn declared_globals(node: &Node) -> Vec<Name> {
     let mut names = Vec::new();
     each_node(node, &mut |it| {
         if let (Head::Declare(Declaration::Global), [what]) = it.view() {
@@ -146,19 +148,16 @@ impl Expansion {
     }
 
     /// Whether the statement at `place` may change a global, or with `is_mutable` its contents.
-    pub(super) fn changes(&self, place: usize, key: &(Path, Name), is_mutable: bool) -> bool {
+    pub(super) fn changes(&self, place: usize, key: &(Path, Name), is_mutable: bool, seen: &mut Seen) -> bool {
         let Logged { path, node, role, assigned } = &self.log[place];
         // A write through another name cannot be told from one into this global.
         let may_write = || {
-            mentions(node).contains(&key.1)
-                && node.contains(&|it| {
-                    let is_alias = |name| locals(node).contains(&name);
-                    written(it).into_iter().filter_map(root).any(is_alias)
-                })
+            let locals = locals(node);
+            mentions(node).contains(&key.1) && node.contains(&|it| written(it).into_iter().any(|it| root(it).is_some_and(|name| locals.contains(&name))))
         };
         *role != Role::Definition
             && (*path == key.0 && assigned.contains(&key.1)
-                || self.writes(node, key.1, is_mutable, &mut FxHashSet::default())
+                || (is_mutable || self.shared.contains(&key.1)) && self.writes(node, key.1, is_mutable, seen)
                 || is_mutable && may_write())
     }
 
@@ -168,7 +167,7 @@ impl Expansion {
         code: &Node,
         name: Name,
         is_mutable: bool,
-        seen: &mut FxHashSet<(*const Node, Name)>,
+        seen: &mut Seen,
     ) -> bool {
         if !seen.insert((code, name)) {
             return false;
@@ -269,17 +268,22 @@ impl Expander<'_> {
         }
     }
 
+    /// A variable may have that name too.
+    pub(super) fn has_eval(&self, code: &Node) -> bool {
+        code.contains(&|it| self.is_eval(it)) && !locals(code).contains(&Name::new("eval"))
+    }
+
     pub(super) fn reaches_eval(&self, statement: &Node) -> bool {
-        let (expansion, has_eval) = (&self.cx.expansion, |it: &Node| self.is_eval(it));
+        let expansion = &self.cx.expansion;
         let follow = |logged: &Logged| match logged.role {
             Role::Definition => mentions(&logged.node),
             _ => Names::default(),
         };
-        statement.contains(&has_eval)
+        self.has_eval(statement)
             || expansion.has_evaluating_function
                 && !matches!(statement.head, Head::Export)
                 && (expansion.closure(mentions(statement), &follow).into_iter())
-                    .any(|name| expansion.methods_named(name).any(|it| it.contains(&has_eval)))
+                    .any(|name| expansion.methods_named(name).any(|it| self.has_eval(it)))
     }
 
     /// Whether it reads no global of the user's, except constants.
@@ -336,7 +340,7 @@ impl Expander<'_> {
             let changes = |root: &&&Logged| {
                 root.assigned.contains(&name)
                     || !locals(&root.node).contains(&name)
-                        && expansion.writes(&root.node, name, true, &mut FxHashSet::default())
+                        && expansion.writes(&root.node, name, true, &mut Seen::default())
             };
             if (used.contains(&name) || for_generators.contains(&name))
                 && let Some(root) = roots.iter().find(changes)

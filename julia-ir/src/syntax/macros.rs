@@ -87,7 +87,7 @@ pub fn apply(
     let misused = || SyntaxError::invalid(span, &format!("`@{name}` cannot take these arguments"));
     Ok(match name {
         "inbounds" | "fastmath" | "boundscheck" | "propagate_inbounds" | "simd"
-        | "assume_effects" | "constprop" | "__doc__" => arguments.pop().ok_or_else(misused)?,
+        | "assume_effects" | "constprop" | "pure" | "__doc__" => arguments.pop().ok_or_else(misused)?,
         "inline"
         | "noinline"
         | "nospecialize"
@@ -155,6 +155,12 @@ pub fn apply(
             super::task_macros::expand(name, arguments, span).ok_or_else(misused)?
         }
         "atomic" => refuse("remove the macro"),
+        "r_str" => Node::base_call("Regex", arguments, span),
+        "s_str" => Node::base_call("SubstitutionString", arguments, span),
+        "MIME_str" if let [Node { head: Head::Text(text), .. }] = &arguments[..] => {
+            let name = Node::leaf(Head::Symbol(Name::new(text)), span);
+            Node::new(Head::Curly, vec![Node::base("MIME", span), name], span)
+        }
         _ if let Some(prefix) = name.strip_suffix("_str") => Node::unsupported(
             &format!("the string macro `{prefix}\"...\"`"),
             "compute the value in Rust and pass it in",

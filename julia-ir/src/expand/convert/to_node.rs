@@ -79,14 +79,14 @@ impl Expander<'_> {
                 return Ok(self.member_node(module, name, outer));
             }
             _ if let Some(expression) = self.as_expression(value) => {
-                if self.depth > limits::GENERATED_DEPTH {
+                if self.cx.expansion.depth > limits::GENERATED_DEPTH {
                     let what = format!("code nested more than {} deep", limits::GENERATED_DEPTH);
                     return self.unsupported(what, "build a block of statements");
                 }
-                self.depth += 1;
+                self.cx.expansion.depth += 1;
                 let node =
                     Builder { span: expression.span, expander: self, context }.build(expression);
-                self.depth -= 1;
+                self.cx.expansion.depth -= 1;
                 return node;
             }
             _ => return self.embedded(&self.unquoted(value), context, outer),

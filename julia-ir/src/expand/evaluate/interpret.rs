@@ -57,12 +57,12 @@ impl Expander<'_> {
             self.span = expr.span;
         }
         self.spend(budget::INTERPRETED)?;
-        if self.depth >= limits::EXPRESSION_DEPTH / 2 {
+        if self.cx.expansion.depth >= limits::EXPRESSION_DEPTH / 2 {
             return self.unsupported("calls that are nested so deep", "write a loop");
         }
-        self.depth += 1;
+        self.cx.expansion.depth += 1;
         let outcome = self.interpret(frame, expr);
-        self.depth -= 1;
+        self.cx.expansion.depth -= 1;
         match outcome {
             Err(stop) if frame.is_user => Err(self.explained(stop)),
             _ => outcome,

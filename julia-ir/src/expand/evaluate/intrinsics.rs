@@ -95,7 +95,12 @@ impl Expander<'_> {
             }
             ("is_mutable", [value]) => Value::bool(value.has_identity()),
             ("is_size", [value]) => Value::bool(value.as_int().is_some()),
-            ("detach" | "ignore", [value]) => value.clone(),
+            ("detach" | "ignore" | "made", [value]) => value.clone(),
+            ("call_generally" | "call_on_each_type", [callee, rest @ ..]) => self.call(callee, rest, &[])?,
+            ("has_user_type", [value]) => {
+                let found = self.type_of(value);
+                Value::bool(self.cx.is_user_type(&found))
+            }
             ("shares", [Value::Array(a), Value::Array(b)]) => {
                 Value::bool(Rc::ptr_eq(&a.items, &b.items))
             }
@@ -105,7 +110,7 @@ impl Expander<'_> {
                 | "has_effects" | "shares",
                 _,
             ) => Value::bool(true),
-            ("is_growing_text", _) => Value::bool(false),
+            ("is_growing_text" | "is_debugging", _) => Value::bool(false),
             ("result_type", _) => Named(Type::any()),
             ("derivative_order", _) => Value::int(0),
             ("throw", [exception, message]) => {

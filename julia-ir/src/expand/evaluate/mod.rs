@@ -63,13 +63,13 @@ impl Expander<'_> {
         &mut self,
         work: impl FnOnce(&mut Self) -> Outcome<T>,
     ) -> Outcome<T> {
-        if self.call_depth >= limits::CALL_DEPTH {
+        if self.cx.expansion.call_depth >= limits::CALL_DEPTH {
             let what = format!("calls and macros nested more than {} deep", limits::CALL_DEPTH);
             return self.unsupported(what, "look for a recursion that never ends");
         }
-        self.call_depth += 1;
+        self.cx.expansion.call_depth += 1;
         let outcome = work(self);
-        self.call_depth -= 1;
+        self.cx.expansion.call_depth -= 1;
         outcome
     }
 

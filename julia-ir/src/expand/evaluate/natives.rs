@@ -82,7 +82,7 @@ impl Expander<'_> {
             ("Symbol", _) => Symbol(Name::new(&self.joined(arguments)?), self.span),
             ("string", _) => Text(self.joined(arguments)?.into()),
             ("repr", [value]) => Text(self.text_of(value, true)?.into()),
-            ("print" | "println", _) => {
+            ("print" | "println", _) if !arguments.first().is_some_and(|it| self.is_stream(it)) => {
                 let text = self.joined(arguments)? + if name == "println" { "\n" } else { "" };
                 self.print(&text)
             }
@@ -106,13 +106,20 @@ impl Expander<'_> {
                 self.expand(&mut node);
                 self.quoted(&node, &[]).remove(0)
             }
-            ("Meta.parse", [Text(text)]) => self.parsed(text)?,
+            ("Meta.parse", [text]) => {
+ let text = self.text_of(text, false)?;
+ self.parsed(&text)?
+}
             ("Sys.iswindows", []) => Value::bool(cfg!(windows)),
             ("Sys.islinux", []) => Value::bool(cfg!(target_os = "linux")),
             ("Sys.isapple", []) => Value::bool(cfg!(target_vendor = "apple")),
             ("Sys.isunix", []) => Value::bool(cfg!(unix)),
             _ => return Ok(None),
         }))
+    }
+
+    fn is_stream(&mut self, value: &Value) -> bool {
+        self.type_of(value).is_subtype(&self.base_type("IO"))
     }
 
     /// `Meta.parse`. The code stands where that is called.

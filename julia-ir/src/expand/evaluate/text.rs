@@ -67,6 +67,7 @@ impl Expander<'_> {
                         let character = char::from_u32(code.bits as u32).ok_or(Stop::Unable)?;
                         if is_shown { format!("'{character}'") } else { character.into() }
                     }
+                    (_, [text]) if self.as_instance(value, "SubString").is_some() => self.text_of(text, is_shown)?,
                     (_, [line, file]) if self.as_instance(value, "LineNumberNode").is_some() => {
                         format!(
                             "#= {}:{} =#",
