@@ -33,7 +33,3 @@ macro v_str(text)
     end
     return :(VersionNumber($(numbers...)))
 end
-
-fieldname(T::Type, k::Integer) = fieldnames(T)[k]
-fieldtype(T::Type, k::Integer) = fieldtypes(T)[k]
-fieldtype(T::Type, name::Symbol) = fieldtypes(T)[findfirst(==(name), fieldnames(T))]

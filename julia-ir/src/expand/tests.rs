@@ -44,5 +44,8 @@ fn a_dollar_in_quoted_code_is_no_rust_variable() {
 
 #[test]
 fn a_variable_named_eval_is_only_a_variable() {
-    assert_eq!(entries("apply(eval, x) = eval(x)\nconst N = apply(abs, -1)\nf(x::Int) = N * x"), ["f"]);
+    assert_eq!(
+        entries("apply(eval, x) = eval(x)\nconst N = apply(abs, -1)\nf(x::Int) = N * x"),
+        ["f"]
+    );
 }

@@ -148,27 +148,33 @@ impl Expansion {
     }
 
     /// Whether the statement at `place` may change a global, or with `is_mutable` its contents.
-    pub(super) fn changes(&self, place: usize, key: &(Path, Name), is_mutable: bool, seen: &mut Seen) -> bool {
+    pub(super) fn changes(
+        &self,
+        place: usize,
+        key: &(Path, Name),
+        is_mutable: bool,
+        seen: &mut Seen,
+    ) -> bool {
         let Logged { path, node, role, assigned } = &self.log[place];
         // A write through another name cannot be told from one into this global.
         let may_write = || {
             let locals = locals(node);
-            mentions(node).contains(&key.1) && node.contains(&|it| written(it).into_iter().any(|it| root(it).is_some_and(|name| locals.contains(&name))))
+            mentions(node).contains(&key.1)
+                && node.contains(&|it| {
+                    written(it)
+                        .into_iter()
+                        .any(|it| root(it).is_some_and(|name| locals.contains(&name)))
+                })
         };
         *role != Role::Definition
             && (*path == key.0 && assigned.contains(&key.1)
-                || (is_mutable || self.shared.contains(&key.1)) && self.writes(node, key.1, is_mutable, seen)
+                || (is_mutable || self.shared.contains(&key.1))
+                    && self.writes(node, key.1, is_mutable, seen)
                 || is_mutable && may_write())
     }
 
     /// Whether running `code` may assign `name` as a global, or with `is_mutable` write into it.
-    fn writes(
-        &self,
-        code: &Node,
-        name: Name,
-        is_mutable: bool,
-        seen: &mut Seen,
-    ) -> bool {
+    fn writes(&self, code: &Node, name: Name, is_mutable: bool, seen: &mut Seen) -> bool {
         if !seen.insert((code, name)) {
             return false;
         }

@@ -87,7 +87,9 @@ pub fn apply(
     let misused = || SyntaxError::invalid(span, &format!("`@{name}` cannot take these arguments"));
     Ok(match name {
         "inbounds" | "fastmath" | "boundscheck" | "propagate_inbounds" | "simd"
-        | "assume_effects" | "constprop" | "pure" | "__doc__" => arguments.pop().ok_or_else(misused)?,
+        | "assume_effects" | "constprop" | "pure" | "__doc__" => {
+            arguments.pop().ok_or_else(misused)?
+        }
         "inline"
         | "noinline"
         | "nospecialize"

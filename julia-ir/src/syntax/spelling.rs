@@ -1,6 +1,7 @@
 //! An expression as `@show` labels it and `string` writes it: spaced and bracketed as Julia would, not as it was typed.
 
-use julia_program::{Format, Operand, Style, escaped};
+use julia_program::unicode::escaped;
+use julia_program::{Format, Operand, Style};
 
 use super::Source;
 use super::node::{Head, Node};
@@ -101,10 +102,10 @@ impl Speller<'_> {
             (Head::Last, _) => "end".into(),
             (Head::First, _) => "begin".into(),
             (Head::Symbol(name), _) => symbol(&unmarked(*name)),
-            (Head::Text(text), _) => format!("\"{}\"", escaped(text)),
+            (Head::Text(text), _) => format!("\"{}\"", escaped(&**text)),
             (Head::Interpolation, pieces) => {
                 let piece = |piece: &Node| match &piece.head {
-                    Head::Text(text) => escaped(text),
+                    Head::Text(text) => escaped(&**text),
                     _ => format!("$({})", self.at(piece, 0)),
                 };
                 format!("\"{}\"", pieces.iter().map(piece).collect::<String>())
@@ -253,7 +254,7 @@ impl Speller<'_> {
             ("Char", [Node { head: Head::Number(code), .. }])
                 if let Some(character) = char::from_u32(code.bits as u32) =>
             {
-                format!("'{}'", escaped(&character.to_string()))
+                format!("'{}'", escaped(character.to_string()))
             }
             ("adjoint", [operand]) => format!("{}'", self.owner(operand)),
             _ => self.0.slice(node.span).into(),

@@ -96,7 +96,9 @@ impl Expander<'_> {
             ("is_mutable", [value]) => Value::bool(value.has_identity()),
             ("is_size", [value]) => Value::bool(value.as_int().is_some()),
             ("detach" | "ignore" | "made", [value]) => value.clone(),
-            ("call_generally" | "call_on_each_type", [callee, rest @ ..]) => self.call(callee, rest, &[])?,
+            ("call_generally" | "call_on_each_type", [callee, rest @ ..]) => {
+                self.call(callee, rest, &[])?
+            }
             ("has_user_type", [value]) => {
                 let found = self.type_of(value);
                 Value::bool(self.cx.is_user_type(&found))

@@ -107,9 +107,9 @@ impl Expander<'_> {
                 self.quoted(&node, &[]).remove(0)
             }
             ("Meta.parse", [text]) => {
- let text = self.text_of(text, false)?;
- self.parsed(&text)?
-}
+                let text = self.text_of(text, false)?;
+                self.parsed(&text)?
+            }
             ("Sys.iswindows", []) => Value::bool(cfg!(windows)),
             ("Sys.islinux", []) => Value::bool(cfg!(target_os = "linux")),
             ("Sys.isapple", []) => Value::bool(cfg!(target_vendor = "apple")),

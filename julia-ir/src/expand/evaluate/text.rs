@@ -1,5 +1,6 @@
 //! Values as text.
 
+use julia_program::unicode::escaped;
 use julia_program::{Format, Operand, Style};
 
 use super::{Outcome, Stop, Value};
@@ -42,7 +43,7 @@ impl Expander<'_> {
             Value::Symbol(name, _) | Value::Library(name) | Value::Intrinsic(name) => {
                 name.to_string()
             }
-            Value::Text(text) if is_shown => format!("\"{}\"", julia_program::escaped(text)),
+            Value::Text(text) if is_shown => format!("\"{}\"", escaped(&**text)),
             Value::Text(text) => text.to_string(),
             Value::Type(julia_type) => julia_type.to_string(),
             Value::Module(module) => self.cx.world.module(*module).name.to_string(),
@@ -67,7 +68,9 @@ impl Expander<'_> {
                         let character = char::from_u32(code.bits as u32).ok_or(Stop::Unable)?;
                         if is_shown { format!("'{character}'") } else { character.into() }
                     }
-                    (_, [text]) if self.as_instance(value, "SubString").is_some() => self.text_of(text, is_shown)?,
+                    (_, [text]) if self.as_instance(value, "SubString").is_some() => {
+                        self.text_of(text, is_shown)?
+                    }
                     (_, [line, file]) if self.as_instance(value, "LineNumberNode").is_some() => {
                         format!(
                             "#= {}:{} =#",
