@@ -152,6 +152,15 @@ libraries! {
     SpecialFunctions: [
         "packages/special_functions",
         "packages/special_rules",
+        "special/tools",
+        "special/bessel_values",
+        "special/bessel",
+        "special/airy",
+        "special/incomplete_gamma",
+        "special/incomplete_beta",
+        "special/zeta",
+        "special/elliptic",
+        "special/complex_arguments",
     ],
     AbstractFFTs: [
         "packages/abstract_ffts",
