@@ -32,7 +32,7 @@ function checked_mul(x::T, y::T) where {T<:FixedInteger}
     return wraps ? overflow_error(x, "*", y) : x * y
 end
 
-widemul(x::Number, y::Number) = widen(x) * widen(y)
+widemul(x::Number, y::Number) = x isa Bool || y isa Bool ? x * y : widen(x) * widen(y)
 
 # Divisors.
 

@@ -104,8 +104,8 @@ is_stored(A, i, j) = (A isa Lower ? i >= j : i <= j) & !(A isa UnitTriangular &&
 Base.parent(A::AbstractTriangular) = A.data
 function Base.at(A::AbstractTriangular{T}, i, j) where {T}
     is_stored(A, i, j) && return at(A.data, i, j)
-    is_one = A isa UnitTriangular && i == j
-    return T <: Number ? T(is_one) : is_one ? one(at(A.data, i, j)) : zero(at(A.data, i, j))
+    A isa UnitTriangular && return T(i == j)
+    return has_blocks(A) ? zero(at(A.data, i, j)) : zero(T)
 end
 Base.set_at!(A::AbstractTriangular, x, i, j) =
     is_stored(A, i, j) ? set_at!(A.data, x, i, j) : check_unstored(A, x, i, j)

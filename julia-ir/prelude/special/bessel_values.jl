@@ -3,37 +3,44 @@
 # `K` of an order `μ` near zero comes first, and at an imaginary argument gives `J` and `Y`. A
 # recurrence raises the order. That loses a `J` or an `I` that decays, which a Wronskian gives back.
 
-# `exp(z)` times `K` of the orders `μ` and `μ + 1`, for `abs(μ) <= 0.5` and `real(z) >= 0`.
-scaled_k_pair(μ, z) = abs(z) <= 2 ? k_pair_by_series(μ, z) : k_pair_by_fraction(μ, z)
+# `exp(z)` times `K` of the orders `μ` and `μ + 1`, for `abs(μ) <= 0.5`. Here `z` is `x * turn(1)`,
+# and `turn(p)` is the power `p` of 1 or of `-im`. Complex functions would be far more code.
+scaled_k_pair(μ, x, turn) = x <= 2 ? k_pair_by_series(μ, x, turn) : k_pair_by_fraction(μ, x, turn)
 
-function k_pair_by_series(μ, z)
-    g, h = inverse_gamma_slope(μ), inverse_gamma_slope(-μ)
-    logarithm = log(2.0) - log(z)
-    σ = μ * logarithm
-    up, down = exp(σ), exp(-σ)
-    sinh_ratio = abs2(σ) < 1 ? evalpoly(-σ * σ, SINC_SERIES) : (up - down) / 2σ
-    f = (sinh_ratio * logarithm * (1 + μ * (g - h) / 2) - (up + down) * (g + h) / 4) / sinc(μ)
+no_turn(p) = 1.0
+quarter_turn(p) = isone(p) ? Complex(0.0, -1.0) : plain_cis(-π / 2 * p)
+plain_cis(x) = Complex(Core.cos(x), Core.sin(x))
+
+function k_pair_by_series(μ, x, turn)
+    g, h, z = inverse_gamma_slope(μ), inverse_gamma_slope(-μ), x * turn(1)
+    size = log(2.0) - Core.log(x)
+    logarithm = z isa Real ? size : Complex(size, π / 2)
+    σ, up, down = μ * logarithm, exp(μ * size) * turn(-μ), exp(-μ * size) * turn(μ)
+    spread = abs2(σ) < 1 ? logarithm * evalpoly(-σ * σ, SINC_SERIES) : (up - down) / 2μ
+    f = (spread * (1 + μ * (g - h) / 2) - (up + down) * (g + h) / 4) / ((1 + μ * g) * (1 - μ * h))
     p, q = up / (2 + 2μ * g), down / (2 - 2μ * h)
-    weight, low, high = one(z), f, p
-    for k in 1:14
+    weight, low, high, k = 1.0, f, p, 0
+    while abs(weight) > 1e-19
+        k += 1
         f = (k * f + p + q) / (k * k - μ * μ)
-        p, q, weight = p / (k - μ), q / (k + μ), weight * z * z / 4k
+        p, q, weight = p / (k - μ), q / (k + μ), weight * real(z * z) / 4k
         low, high = low + weight * f, high + weight * (p - k * f)
     end
-    return exp(z) * low, exp(z) * 2high / z
+    scale = z isa Real ? exp(x) : plain_cis(-x)
+    return scale * low, scale * high * conj(turn(1)) * (2 / x)
 end
 
 # The ratios of Tricomi's functions, and the sum that scales them, both from the far end.
-function k_pair_by_fraction(μ, z)
+function k_pair_by_fraction(μ, x, turn)
     coupling(k) = (k - 0.5)^2 - μ * μ
+    z = x * turn(1)
     ratio, total = zero(z), one(z)
-    for k in 12+unsafe_trunc(Int, 400 / abs(z)):-1:1
-        divisor = 2 * (k + z) - coupling(k + 1) * ratio
-        ratio = conj(divisor) / abs2(divisor)
+    for k in 12+unsafe_trunc(Int, 400 / x):-1:1
+        ratio = plain_inverse(2 * (k + z) - coupling(k + 1) * ratio)
         total = 1 + coupling(k) / k * ratio * total
     end
-    low = sqrt(π / 2z) / total
-    return low, low * (μ + 0.5 + z - coupling(1) * ratio) / z
+    low = Core.sqrt(π / 2x) * turn(-0.5) * plain_inverse(total)
+    return low, low * (μ + 0.5 + z - coupling(1) * ratio) * conj(turn(1)) / x
 end
 
 # The values for `ν` and `ν + 1` from those near zero, and the logarithm of a factor that they lack.
@@ -53,12 +60,24 @@ end
 suits_series(ν, x) = x * x <= 4 * (ν + 1)
 
 function bessel_series(ν, x, sign)
-    total = 1.0
-    for k in 20:-1:1
-        total = 1 + sign * total * (x * x / 4) / (k * (ν + k))
+    iszero(x) && return Float64(iszero(ν))
+    μ, term, total, k = ν - round(ν), 1.0, 1.0, 0
+    while abs(term) > 1e-18
+        k += 1
+        term *= sign * (x * x / 4) / (k * (ν + k))
+        total += term
     end
-    ν < 170 && return total * Core.power(x / 2, ν) / positive_gamma(ν + 1)
-    return total * exp(ν * Core.log(x / 2) - positive_loggamma(ν + 1))
+    total *= Core.power(x / 2, μ) * (1 + μ * inverse_gamma_slope(μ))
+    for k in 1:unsafe_trunc(Int, round(ν))
+        total *= x / 2 / (μ + k)
+    end
+    return total
+end
+
+# `sincospi(ν)`, with exact zeros.
+function reflection(ν)
+    μ, sign = ν - round(ν), ifelse(isodd(unsafe_trunc(Int, round(ν))), -1.0, 1.0)
+    return sign * Core.sin(π * μ), sign * Core.sin(π * (0.5 - abs(μ)))
 end
 
 # The value for `ν + 1`, over that for `ν`.
@@ -77,8 +96,8 @@ function positive_cylinder_pair(ν, x)
     isinf(x) && return 0.0, 0.0
     iszero(x) && return Float64(iszero(ν)), -Inf
     μ = ν - round(ν)
-    turn = cispi(-(μ + 1) / 2) * cis(x) * (2 / π)
-    first, second = scaled_k_pair(μ, Complex(0.0, -x))
+    turn = over_i(quarter_turn(μ)) * plain_cis(x) * (2 / π)
+    first, second = scaled_k_pair(μ, x, quarter_turn)
     low, high = turn * first, over_i(turn * second)
     y, next_y, growth = raised_order(low.im, high.im, ν, x, -1)
     j = suits_series(ν, x) ? bessel_series(ν, x, -1) :
@@ -89,7 +108,7 @@ end
 
 function cylinder_pair(ν, x)
     j, y = positive_cylinder_pair(abs(ν), x)
-    s, c = ν < 0 ? sincospi(-ν) : (0.0, 1.0)
+    s, c = ν < 0 ? reflection(-ν) : (0.0, 1.0)
     return mixed_terms(c, j, -s, y), mixed_terms(s, j, c, y)
 end
 
@@ -107,11 +126,11 @@ function modified_pair(order, x, is_scaled)
     ν, shift = abs(order), is_scaled ? 0.0 : x
     isfinite(ν) & !isnan(x) || return NaN, NaN
     isinf(x) && return shift, 0.0
-    low, high, growth =
-        iszero(x) ? (Inf, Inf, 0.0) : raised_order(scaled_k_pair(ν - round(ν), x)..., ν, x, 1)
+    start = iszero(x) ? (Inf, Inf) : scaled_k_pair(ν - round(ν), x, no_turn)
+    low, high, growth = raised_order(start..., ν, x, 1)
     i = suits_series(ν, x) ? grown(bessel_series(ν, x, 1), shift - x) :
         grown(inv(x * (high + order_ratio(ν, x, 1) * low)), shift - growth)
-    reflected = order < 0 ? 2 / π * sinpi(ν) : 0.0
+    reflected = order < 0 ? 2 / π * reflection(ν)[1] : 0.0
     mirror = grown(low, growth + shift - 2x)
     return mixed_terms(1.0, i, reflected, mirror), grown(low, growth - shift)
 end

@@ -26,7 +26,8 @@ end
 
 suits_lower_series(a, x) = (a > 0.5) & (x < max(a, 1.0))
 
-upper_fraction(a, x) = inv(continued_fraction(k -> (k * (a - k), x + (2k + 1 - a)), x + (1 - a)))
+upper_fraction(a, x) =
+    plain_inverse(continued_fraction(k -> (k * (a - k), x + (2k + 1 - a)), x + (1 - a)))
 
 # `exp(x) * x^-a * gamma(a, x)`, where the lower series does not suit.
 function scaled_upper(a, x)
@@ -154,7 +155,8 @@ expinti(x::Real) = in_float64(expinti, x)
 # The cosine integral, plus `im` times the sine integral.
 function trigonometric_integrals(x)
     x <= 3 && return EULER + Core.log(x) + integral_series(Complex(0.0, x))
-    return Complex(0.0, π / 2) - (isinf(x) ? 0.0im : cis(x) * upper_fraction(0.0, Complex(0.0, -x)))
+    tail = x > 1e17 ? Complex(0.0, inv(x)) : upper_fraction(0.0, Complex(0.0, -x))
+    return Complex(0.0, π / 2) - (isinf(x) ? tail : plain_cis(x) * tail)
 end
 
 sinint(x::Float64) =

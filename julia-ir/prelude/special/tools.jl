@@ -35,6 +35,9 @@ const INVERSE_GAMMA = (0.5772156649015329, -0.6558780715202539, -0.0420026350340
 
 inverse_gamma_slope(a) = evalpoly(a, INVERSE_GAMMA)
 
+# For a number whose square is in range.
+plain_inverse(x) = x isa Real ? inv(x) : conj(x) / abs2(x)
+
 # `start + a₁ / (b₁ + a₂ / (b₂ + …))`, where `terms(k)` is `(aₖ, bₖ)`, by Lentz's method.
 function continued_fraction(terms, start)
     nonzero(x) = ifelse(iszero(x), oftype(x, 1e-150), x)
@@ -42,7 +45,8 @@ function continued_fraction(terms, start)
     below, k, change = zero(value), 0, 1.0
     while (change > 1e-31) & (k < 1_000_000)
         a, b = terms(k += 1)
-        above, below = nonzero(b + a / above), inv(nonzero(b + a * below))
+        above = nonzero(b + a * plain_inverse(above))
+        below = plain_inverse(nonzero(b + a * below))
         value *= above * below
         change = abs2(above * below - 1)
     end
