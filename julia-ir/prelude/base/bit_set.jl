@@ -54,3 +54,5 @@ popfirst!(s::BitSet) = pop!(s, first(s))
 filter!(f, s::BitSet) = (foreach(x -> f(x) || delete!(s, x), s); s)
 
 widened_set(s::BitSet, others) = copy(s)
+
+default_text(s::BitSet, context) = Core.string("BitSet([", items_text(s, context), "])")

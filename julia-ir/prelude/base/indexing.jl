@@ -252,5 +252,5 @@ get(A::AbstractArray, index::CartesianIndex, default) = get(A, index.I, default)
 get(A::AbstractArray, I::Dims, default) = checkbounds(Bool, A, I...) ? A[I...] : default
 get(A::AbstractArray, ranges::Tuple{AbstractRange,Vararg{AbstractRange}}, default) =
     map(index -> get(A, index, default), CartesianIndices(ranges))
-get(f::Union{Function,Type}, A::AbstractArray, i::Union{Integer,CartesianIndex,Dims}) =
-    (I = i isa Tuple ? i : (i,); checkbounds(Bool, A, I...) ? A[I...] : f())
+get(f::Union{Function,Type}, A::AbstractArray, i::Union{Integer,Dims}) =
+    checkbounds(Bool, A, i...) ? A[i...] : f()

@@ -39,6 +39,8 @@ cot(::Irrational{:π}) = -Inf
 log(::Irrational{:ℯ}) = 1
 log(::Irrational{:ℯ}, x::Number) = log(x)
 sign(::AbstractIrrational) = 1.0
+rationalize(::Type{T}, x::AbstractIrrational; tol::Real=0) where {T<:Integer} =
+    rationalize(T, big(x); tol)
 isfinite(::AbstractIrrational) = true
 isinteger(::AbstractIrrational) = false
 

@@ -105,7 +105,8 @@ summary(A::AbstractArray) = string(ndims(A) == 0 ? "0-dimensional" : listed(size
 summary(text::AbstractString) =
     isempty(text) ? string("empty ", typeof(text)) : string(ncodeunits(text), "-codeunit ", typeof(text))
 summary(d::AbstractDict) = string(typeof(d), " with ", length(d), length(d) == 1 ? " entry" : " entries")
-summary(s::Set) = string(typeof(s), " with ", length(s), length(s) == 1 ? " element" : " elements")
+summary(s::Union{Set,BitSet}) =
+    string(typeof(s), " with ", length(s), length(s) == 1 ? " element" : " elements")
 summary(s::KeySet) = string("KeySet for a ", summary(s.dict))
 summary(v::ValueIterator) = string("ValueIterator for a ", summary(v.dict))
 

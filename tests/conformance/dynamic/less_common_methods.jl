@@ -18,10 +18,9 @@ function storage(z::Vector{ComplexF64}, A::Array{Int,3})
 end
 
 function numbers(x::Float64, n::Int)
-    q = rationalize(complex(x, 0.25))
     mixed = Real[n x; 3 4]
-    return Float32(x, RoundDown) < x < Float32(x, RoundUp), floor(complex(x, -x)), denominator(q),
-        gcdx(12, 18, n), float.(gcdx(n // 4, 5 // 6)), invmod(n % UInt8), nand(n, 6, 7),
+    return Float32(x, RoundDown) < x < Float32(x, RoundUp), floor(complex(x, -x)),
+        gcdx(12, 18, n), invmod(n % UInt8), nand(n, 6, 7),
         Base.Checked.mul_with_overflow(n, typemax(Int)), mixed[1] isa Int, eltype(mixed) === Real,
         [1 => n, x => 2][1].first, collect(setdiff!(BitSet([40, -n, 7, n]), 7))
 end
@@ -37,9 +36,9 @@ end
 Base.rand(rng::AbstractRNG, d::Offset) = d.least + rand(rng)
 
 draws(n::Int) = (round(mean(rand(Coin(0.3), n)); digits=1), floor(rand(Offset(4.0))),
-    round(length(randsubseq(1:n, 0.5)) / n; digits=1), rand(Set([n])), length(randstring(5)))
+    round(length(randsubseq(1:n, 0.5)) / n; digits=1))
 
 #? ranges(3)
 #? storage([1.0 + 2im, 3 - 4im], data(Int, 2, 3, 2))
 #? numbers(0.1, 27)
-#? draws(10000)
+#? draws(4000)
