@@ -59,7 +59,7 @@ impl Solver<'_> {
                     }
                 }
             }
-            Kind::Head { .. } => self.refuse(fact, Reason::SizeFromMutableState, step),
+            Kind::Head { .. } => self.refuse(fact, Reason::SizeFromMutableState),
             Kind::Join { start } => {
                 let versions = &self.cells[cell.0].1;
                 let arrivals = step.previous.iter().map(|&jump| {
