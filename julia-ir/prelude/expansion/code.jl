@@ -33,3 +33,6 @@ macro v_str(text)
     end
     return :(VersionNumber($(numbers...)))
 end
+
+# The build does not know the folder in which the program will run.
+abspath(path::String) = isabspath(path) ? normpath(path) : normpath(pwd(), path)

@@ -151,6 +151,7 @@ impl Expander<'_> {
 
     fn built_in(&mut self, name: &str, mut arguments: Vec<Node>, span: Span) -> Outcome<Node> {
         let text = |path: &std::path::Path| Head::Text(path.to_string_lossy().into());
+        let file = || self.cx.world.sources.get(span.file).path();
         let head = match (name, &mut arguments[..]) {
             ("eval", [module @ .., code]) if module.len() <= 1 => {
                 *code = syntax::quoted(code.take(), span);
@@ -168,8 +169,8 @@ impl Expander<'_> {
                 return Err(Problem::new(span, message).into());
             }
             ("__LINE__", []) => return Ok(Node::int(self.cx.world.sources.line(span), span)),
-            ("__FILE__", []) => text(&self.file_of(span)),
-            ("__DIR__", []) => text(self.file_of(span).parent().unwrap_or("".as_ref())),
+            ("__FILE__", []) => text(&file()),
+            ("__DIR__", []) => text(file().parent().unwrap_or("".as_ref())),
             ("__MODULE__", []) => return Ok(super::hygiene::module_node(&self.path, span)),
             _ => {
                 self.has_labels |= name == "label";
@@ -185,8 +186,8 @@ impl Expander<'_> {
     fn chosen(&mut self, mut node: Node) -> Outcome<Node> {
         self.expand(&mut node.parts[0]);
         let arm = self.decided(&mut node)?;
-        let is_elseif = matches!(arm.head, Head::If) && arm.span.end == node.span.end;
-        let follows_block = self.cx.world.sources.text(arm.span).starts_with("elseif");
-        if is_elseif && follows_block { self.chosen(arm) } else { Ok(arm) }
+        let is_elseif = matches!(arm.head, Head::If)
+            && self.cx.world.sources.text(arm.span).starts_with("elseif");
+        if is_elseif { self.chosen(arm) } else { Ok(arm) }
     }
 }

@@ -1,7 +1,5 @@
 //! Goes through the top level in order, since a statement may use the macros of those before it.
 
-use std::path::Path as FilePath;
-
 use super::evaluate::{Outcome, Value};
 use super::globals::Role;
 use super::{Expander, Task};
@@ -193,17 +191,6 @@ impl Expander<'_> {
         self.statement(node);
         self.catch_up();
         Ok(Value::Unknown("the result of an `eval` in a loop or a function"))
-    }
-
-    /// `@__FILE__`
-    pub(super) fn file_of(&self, span: Span) -> std::path::PathBuf {
-        let source = self.cx.world.sources.get(span.file);
-        let name = FilePath::new(&source.name);
-        let path = match (&source.directory, name.file_name()) {
-            (Some(directory), Some(file)) => directory.join(file),
-            _ => name.to_owned(),
-        };
-        std::path::absolute(&path).unwrap_or(path)
     }
 }
 

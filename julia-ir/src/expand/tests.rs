@@ -49,3 +49,20 @@ fn a_variable_named_eval_is_only_a_variable() {
         ["f"]
     );
 }
+
+#[test]
+fn a_script_with_macros_is_still_the_program_file() {
+    let text = "macro one() 1 end
+        const N = @one
+        abspath(PROGRAM_FILE) == @__FILE__() && @eval f(x::Int) = N * x";
+    let source = Source { directory: Some("/a/b/../c".into()), ..Source::new("case.jl", text) };
+    let compiled = compile(source, Mode::File, None);
+    assert_eq!((compiled.diagnostics, compiled.interface.entries.len()), (Vec::new(), 1));
+}
+
+#[test]
+fn a_generator_that_calls_itself_is_stopped() {
+    let text = "@generated g(x) = g(1)\nf(x::Int) = g(x)";
+    let diagnostics = compile(Source::new("case.jl", text), Mode::File, None).diagnostics;
+    assert!(diagnostics[0].message.contains("nested more than"), "{diagnostics:?}");
+}

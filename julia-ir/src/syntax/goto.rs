@@ -208,19 +208,14 @@ impl Machine {
             return self.node(Head::Block, statements);
         };
         let mut after = statements.split_off(last + 1);
-        let mut stretches = vec![Vec::new()];
+        // The last stretch has no test around it, so inference sees when it cannot end.
+        let (mut stretches, mut ending) = (Vec::new(), Vec::new());
         for statement in statements.split_off(first) {
             match label(&statement) {
-                Some(_) => stretches.push(Vec::new()),
-                None => stretches
-                    .last_mut()
-                    .into_iter()
-                    .zip([statement])
-                    .for_each(|(all, it)| all.push(it)),
+                Some(_) => stretches.push(std::mem::take(&mut ending)),
+                None => ending.push(statement),
             }
         }
-        // The last stretch has no test around it, so inference sees when it cannot end.
-        let mut ending = stretches.pop().unwrap_or_default();
         let has_value = after.is_empty() && !ending.is_empty();
         if let Some(value) = ending.pop_if(|_| has_value) {
             ending.push(self.keep(value));

@@ -5,6 +5,7 @@ use julia_program::{Format, Operand, Style};
 
 use super::Source;
 use super::node::{Head, Node};
+use crate::budget;
 use crate::name::Name;
 use crate::value::format::{of_constants, symbol};
 
@@ -46,10 +47,9 @@ struct Speller<'a>(Source<'a>);
 impl Speller<'_> {
     /// In brackets unless it binds more tightly than `outer`.
     fn at(&self, node: &Node, outer: u8) -> String {
-        match self.form(node) {
-            (text, level) if level <= outer => format!("({text})"),
-            (text, _) => text,
-        }
+        let (text, level) = self.form(node);
+        budget::spend(budget::EXPRESSION + text.len() / 16);
+        if level <= outer { format!("({text})") } else { text }
     }
 
     fn joined(&self, nodes: &[Node], separator: &str, outer: u8) -> String {

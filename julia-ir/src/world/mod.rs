@@ -127,8 +127,9 @@ impl World {
 
     /// A world with no definitions, and the files that `old` has read.
     pub fn renewed(old: Self) -> Self {
-        let Self { sources, included, source_bytes, focus, .. } = old;
-        let mut world = Self { sources, included, source_bytes, focus, ..Self::default() };
+        let Self { sources, program_file, included, source_bytes, focus, .. } = old;
+        let mut world =
+            Self { sources, program_file, included, source_bytes, focus, ..Self::default() };
         for (name, is_user) in [("Base", false), ("Core", false), ("Main", true)] {
             world.add_module(Name::new(name), is_user, None);
         }

@@ -2,6 +2,7 @@
 
 mod embed;
 mod to_node;
+mod to_statement;
 mod to_value;
 
 pub(super) use self::to_node::Context;

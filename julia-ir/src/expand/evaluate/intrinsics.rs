@@ -195,12 +195,13 @@ impl Expander<'_> {
             ("resize!", [Value::Array(vector), length, at_front]) => {
                 let length = sizes_of(&self.tuple(vec![length.clone()]))?[0];
                 let mut items = vector.items.borrow_mut();
-                let flip = |items: &mut Vec<Value>| {
-                    at_front.as_bool().filter(|&it| it).map(|_| items.reverse())
-                };
-                flip(&mut items);
-                items.resize(length, blank(&vector.element));
-                flip(&mut items);
+                if at_front.as_bool() == Some(true) {
+                    let removed = items.len().saturating_sub(length);
+                    let added = vec![blank(&vector.element); length.saturating_sub(items.len())];
+                    items.splice(..removed, added);
+                } else {
+                    items.resize(length, blank(&vector.element));
+                }
                 Value::nothing()
             }
             ("pack", [declared, items]) => {

@@ -36,10 +36,6 @@ impl Expander<'_> {
         let places = &mut self.cx.expansion.session.substitutes.places;
         if places.is_empty() {
             for (name, text) in FILES {
-                let live = std::env::var("LIVE_PRELUDE").ok().and_then(|root| {
-                    std::fs::read_to_string(format!("{root}/prelude/{name}.jl")).ok()
-                }); //LIVE
-                let text = live.as_deref().unwrap_or(text); //LIVE
                 let file = self.cx.world.sources.add(Source::new(name, text), false);
                 for (start, end) in definitions(text) {
                     let line = text[start..end].lines().next().unwrap_or_default();

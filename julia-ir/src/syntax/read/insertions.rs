@@ -2,6 +2,7 @@
 //!
 //! - It takes no index or field after a `do` block, as in `gradient(x) do v ... end[1]`. So such
 //!   calls are put in parentheses, and the text is parsed again.
+//! - It takes the body of `macro m(x) :(2x) end` for more of the signature. A semicolon parts them.
 //! - It reads a first argument twice, so `f(f(f(...)))` would take exponential time. Deep calls get
 //!   a first argument that costs nothing, which the reader drops.
 
@@ -32,7 +33,8 @@ pub(super) fn parse_amended(source: &str, survey: &Survey) -> Option<(ParseOutpu
         let (text, added) = insert(source, &insertions);
         let mut output = std::panic::catch_unwind(|| parse(&text)).ok()?;
         let blocks = blocks_with_suffixes(&output.cst, &text);
-        if blocks.is_empty() {
+        let bodies = bodies_in_signatures(&output.cst, &text);
+        if blocks.is_empty() && bodies.is_empty() {
             for diagnostic in &mut output.diagnostics {
                 diagnostic.start = added.original(diagnostic.start);
                 diagnostic.end = added.original(diagnostic.end);
@@ -42,6 +44,7 @@ pub(super) fn parse_amended(source: &str, survey: &Survey) -> Option<(ParseOutpu
         for [start, end] in blocks {
             insertions.extend([(added.original(start), "("), (added.original(end), ")")]);
         }
+        insertions.extend(bodies.into_iter().map(|start| (added.original(start), ";")));
         insertions.sort_unstable_by_key(|&(position, text)| (position, text != PADDING, text));
     }
 }
@@ -55,6 +58,37 @@ fn insert(source: &str, insertions: &[(usize, &str)]) -> (String, Added) {
         copied = position;
     }
     (text + &source[copied..], added)
+}
+
+/// Where each body starts that the parser has joined to its signature.
+fn bodies_in_signatures(root: &SyntaxNode, text: &str) -> Vec<usize> {
+    if !["macro ", "@generated", ") :("].iter().any(|sign| text.contains(sign)) {
+        return Vec::new();
+    }
+    let body_start = |signature: SyntaxNode| {
+        let (mut depth, mut has_parameters, mut may_end, mut is_spaced) = (0, false, false, false);
+        for token in signature.descendants_with_tokens().filter_map(|it| it.into_token()) {
+            let kind = token.kind();
+            let may_start = matches!(kind, K::COLON | K::MINUS | K::LPAREN | K::LBRACKET);
+            if depth == 0 && has_parameters && may_end && is_spaced && may_start {
+                return Some(token.text_range().start().into());
+            }
+            depth += i32::from(matches!(kind, K::LPAREN | K::LBRACKET | K::LBRACE));
+            depth -= i32::from(matches!(kind, K::RPAREN | K::RBRACKET | K::RBRACE));
+            has_parameters |= kind == K::RPAREN;
+            is_spaced = kind == K::WHITESPACE;
+            if !is_spaced {
+                may_end =
+                    matches!(kind, K::RPAREN | K::RBRACE | K::IDENT) && token.text() != "where";
+            }
+        }
+        None
+    };
+    let definitions =
+        root.descendants().filter(|it| matches!(it.kind(), K::MACRO_DEF | K::FUNCTION_DEF));
+    let signatures =
+        definitions.filter_map(|it| it.children().find(|it| it.kind() == K::SIGNATURE));
+    signatures.filter_map(body_start).collect()
 }
 
 /// Where each starts and ends. What follows one is misread, so they may not be all.
