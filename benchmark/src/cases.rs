@@ -112,6 +112,9 @@ const UNTUNED: [&str; 10] = [
     "strong_components",
 ];
 
+const FACTORIZATIONS: [&str; 9] =
+    ["lu", "cholesky", "qr", "svd", "symmetric_eigen", "general_eigen", "inv", "solve", "exp"];
+
 const FRAMEWORKS: &[Side] = &[Jax, PyTorch];
 
 /// `batches` replaces the usual batch sizes.
@@ -130,6 +133,9 @@ pub fn all(batches: Option<&[u32]>) -> Vec<Case> {
     cases.extend(GENERAL.map(|name| general("general", name)));
     cases.extend(UNTUNED.map(|name| general("untuned", name)));
     cases.push(sparse_poisson());
+    for name in FACTORIZATIONS {
+        cases.extend(sized(&[10, 100, 500, 2000]).map(|size| factorization(name, size)));
+    }
     cases.push(small_call());
     cases
 }
@@ -229,10 +235,29 @@ fn sparse_poisson() -> Case {
     }
 }
 
+fn factorization(name: &'static str, size: u32) -> Case {
+    // One small matrix would time the call from Rust.
+    let (rank, inputs) = if size < 50 { (3, "pages") } else { (2, "matrix") };
+    let inputs = format!("({inputs}({}, {size}),)", name == "cholesky");
+    let timed = format!("timed(A::Array{{Float64,{rank}}}) = on_each(by_{name}, A)\n");
+    Case {
+        words: vec!["factorizations", name],
+        batch: Some(size),
+        source: source(&["../work/factorizations"], &inputs) + &timed,
+        function: "timed",
+        peers: vec![Julia],
+        tolerance: 1e-8,
+        calls_per_run: 1,
+        limit: Duration::from_secs(120),
+        targets: vec![Target::ClassSpeed("factorization", 1.0), Target::Speed(0.5, &[Julia])],
+    }
+}
+
 impl Case {
     pub fn title(&self) -> String {
         match (&self.words[..], self.batch) {
             (["programs", .., name], _) => name.to_string(),
+            (["factorizations", name], Some(size)) => format!("{name}, size {size}"),
             (words, Some(batch)) => format!("{}, batch {batch}", words.join(" ")),
             (words, None) => words.join(" "),
         }

@@ -10,9 +10,10 @@ usage: benchmark [WORDS] [OPTIONS]
 Words choose rows, and a later word narrows a group: `programs kmeans`, `vgg19 forward gpt2`.
   vgg19 [forward | gradient | float64], resnet50, gpt2, train, call, beside
   programs [array-style | scalar-loop | general | untuned | sparse | NAME]
+  factorizations [lu | cholesky | qr | svd | symmetric_eigen | general_eigen | inv | solve | exp]
   build [edit | first]
 
-  --batch N,N     these batch sizes in place of the usual ones
+  --batch N,N     these sizes of batches or of matrices in place of the usual ones
   --peers A,B     only these of jax, pytorch, julia and candle, or none
   --quick         one turn for each side
   --reuse         keep the inputs and the peers' results, and use those kept before,

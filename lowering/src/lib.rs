@@ -26,7 +26,7 @@ pub use interface::module::{Argument, Input, Module, Output, Preparation, Tensor
 pub use interface::options::{NO_FLOAT64, Options, Pass, Passes, Precision, Target};
 pub use interface::placement::{Distribution, Parallelism, Placement};
 pub use interface::routine::{
-    Images, KernelOrder, Product, ROUTINE_TARGET, Routine, Taps, WINOGRAD_POINTS,
+    Images, KernelOrder, LAPACK_TARGET, Product, ROUTINE_TARGET, Routine, Taps, WINOGRAD_POINTS,
 };
 pub use interface::status::{Report, Status};
 pub use pipeline::lower;

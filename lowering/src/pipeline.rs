@@ -3,7 +3,7 @@
 use crate::differentiate::forget_rules;
 use crate::graph::schedule::Schedule;
 use crate::graph::verify::verify;
-use crate::graph::{Graph, Node};
+use crate::graph::{Graph, Node, Op};
 use crate::passes::common::{ieee, lockstep, loops};
 use crate::passes::cpu::{self, Hoisted};
 use crate::passes::plan::{Plan, in_place, native_loops, partitioning, polling, shield};
@@ -65,6 +65,8 @@ pub fn lower(
             code.rewrite("long products", accelerator::without_long_products)?;
         }
     }
+    let is_lapack = |node| matches!(code.graph.op(node), Op::Lapack { .. });
+    module.calls_lapack = code.graph.ancestors(&code.outputs).into_iter().any(is_lapack);
     module.stablehlo = code.print(&program.name, &program.sites, &module, &aliases, options)?;
     Ok(module)
 }

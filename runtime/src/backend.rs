@@ -89,6 +89,7 @@ impl Backend {
             }
             let mut backend = Self::new(Client::Plugin(client), settings);
             backend.lowering.has_routines = device == Device::Cpu && client.handle_routines();
+            backend.lowering.has_lapack = device == Device::Cpu && client.handle_lapack();
             backend.policy.disk = DiskCache::open(settings, client, &file);
             backend.options = startup::adopt_flags(device, user_flags, |text, options| {
                 backend.compile_with(text, options).map(drop)

@@ -25,6 +25,7 @@ pub(crate) const DEVICE_VARIABLE: &str = "JULIA_XLA_DEVICE";
 pub(crate) const CACHE_VARIABLE: &str = "JULIA_XLA_CACHE_DIR";
 pub(crate) const FETCH_VARIABLE: &str = "JULIA_XLA_FETCH";
 pub(crate) const CRATE_VARIABLE: &str = "JULIA_XLA_CRATE";
+pub(crate) const LAPACK_VARIABLE: &str = "JULIA_XLA_LAPACK";
 const DUMP_VARIABLE: &str = "JULIA_XLA_DUMP";
 const DISABLE_VARIABLE: &str = "JULIA_XLA_DISABLE";
 
@@ -41,6 +42,7 @@ const DISABLE_VARIABLE: &str = "JULIA_XLA_DISABLE";
 pub struct Config {
     device: Option<Device>,
     plugins: [Option<PathBuf>; Device::ALL.len()],
+    lapack: Option<PathBuf>,
     cache_dir: Option<PathBuf>,
     fetch: Option<bool>,
     dump: Option<bool>,
@@ -68,6 +70,7 @@ impl Config {
         Self {
             device: None,
             plugins: [const { None }; Device::ALL.len()],
+            lapack: None,
             cache_dir: None,
             fetch: None,
             dump: None,
@@ -93,6 +96,13 @@ impl Config {
         self
     }
 
+    /// The file `libscipy_openblas.so` of the package `scipy-openblas32` (`JULIA_XLA_LAPACK`), which
+    /// is otherwise fetched. It is native code, which runs in this process.
+    pub fn lapack(mut self, file: impl Into<PathBuf>) -> Self {
+        self.lapack = Some(file.into());
+        self
+    }
+
     /// The folder that keeps the fetched plugins and executables (`JULIA_XLA_CACHE_DIR`). The
     /// default is `julia-xla` in `$XDG_CACHE_HOME`, or else in `~/.cache`.
     pub fn cache_dir(mut self, folder: impl Into<PathBuf>) -> Self {
@@ -100,8 +110,8 @@ impl Config {
         self
     }
 
-    /// Whether a missing CPU or TPU plugin may be fetched with `pip` or `uv` (`JULIA_XLA_FETCH`, `1` or
-    /// `0`). The default is `true`.
+    /// Whether a missing CPU or TPU plugin, or LAPACK, may be fetched with `pip` or `uv`
+    /// (`JULIA_XLA_FETCH`, `1` or `0`). The default is `true`.
     pub fn fetch(mut self, allowed: bool) -> Self {
         self.fetch = Some(allowed);
         self
@@ -174,6 +184,7 @@ impl Config {
         Ok(Settings {
             device,
             plugin,
+            lapack: self.lapack.clone().or_else(|| variables.path(LAPACK_VARIABLE)),
             xla_crate: variables.switch(self.xla_crate, CRATE_VARIABLE, only_crate)?,
             serving: self.serving.resolve(&variables)?,
             cache_dir,
@@ -213,6 +224,7 @@ fn named_passes(list: &str) -> Result<Passes, Error> {
 pub(crate) struct Settings {
     pub device: Device,
     pub plugin: Option<PathBuf>,
+    pub lapack: Option<PathBuf>,
     pub cache_dir: Option<PathBuf>,
     pub names_cache_dir: bool,
     pub fetch: bool,

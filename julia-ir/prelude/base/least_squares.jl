@@ -67,6 +67,7 @@ function householder(A, may_exchange)
 end
 
 function reflect_columns(A, may_exchange)
+    uses_lapack(A) && return lapack_reflect(A, may_exchange)
     factors, order, scales = A, collect(axes(A, 2)), zeros(eltype(A), shorter_side(A))
     for k in 1:shorter_side(A)
         if may_exchange
@@ -110,10 +111,14 @@ function apply_reflectors(F, B, is_adjoint)
     signed(X) = F.signs === nothing ? X :
                 tabulate((i, j) -> i <= steps ? at(F.signs, i) * at(X, i, j) : at(X, i, j), size(X))
     result = collect(dense(promote_type(T, eltype(B)), is_adjoint ? B : signed(B)))
-    for step in 1:steps
-        k = is_adjoint ? step : steps + 1 - step
-        τ = at(F.scales, k)
-        result = reflected(result, vector(k), is_adjoint ? conj(τ) : τ)
+    if eltype(result) === T && uses_lapack(result, steps)
+        result = lapack_apply_reflectors(F, result, is_adjoint)
+    else
+        for step in 1:steps
+            k = is_adjoint ? step : steps + 1 - step
+            τ = at(F.scales, k)
+            result = reflected(result, vector(k), is_adjoint ? conj(τ) : τ)
+        end
     end
     return is_adjoint ? signed(result) : result
 end

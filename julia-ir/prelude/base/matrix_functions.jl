@@ -27,7 +27,8 @@ end
 largest_sum(A, dims) = maximum(sum(x -> abs(float(x)), A; dims); init=zero(float(real(eltype(A)))))
 
 # Spectra and exponentials are computed in single precision at least.
-as_floats(A) = dense(promote_type(float(eltype(A)), Float32), A)
+working_type(arrays...) = promote_type(map(A -> float(eltype(A)), arrays)..., Float32)
+as_floats(A) = dense(working_type(A), A)
 
 # As in Julia, a diagonal matrix may hold any numbers, and a Hermitian one stays exactly so.
 function exp(A::AbstractMatrix)
@@ -65,11 +66,14 @@ function halved_and_squared(given)
     scales = largest_sum(A, 1) > 2.1f0 ? balancing_scales(A) : ones(R, size(A, 1))
     magnitude, factor, squarings = largest_sum(rescaled(A, inv.(scales)), 1), one(R), 0
     degree = 3 + 2 * ((magnitude > 0.015f0) + (magnitude > 0.25f0) + (magnitude > 0.95f0))
-    while isfinite(magnitude) & (magnitude * factor > 2.1f0)
+    solves = length(given) == 1 && uses_lapack(A)
+    while isfinite(magnitude) & (magnitude * factor > ifelse(solves, 5.4f0, 2.1f0))
         factor /= 2
         squarings += 1
     end
-    result = pade_exponential(scaled_blocks(given, inv.(scales), factor), degree)
+    blocks = scaled_blocks(given, inv.(scales), factor)
+    result = solves ? (solved_exponential(blocks[1], ifelse(magnitude > 2.1f0, 13, degree)),) :
+             pade_exponential(blocks, degree)
     for _ in 1:squarings
         result = block_product(result, result)
     end
@@ -83,7 +87,7 @@ scaled_blocks(blocks, scales, factor) = map(A -> rescaled(A, scales) .* factor, 
 function pade_exponential(A, degree)
     R = real(eltype(A[1]))
     unit = ntuple(k -> identity_matrix(eltype(A[1]), size(A[1], 1)) .* (k == 1), length(A))
-    ratio(k) = R(max(degree - k + 1, 0)) / R(max(2 * degree - k + 1, 1) * k)
+    ratio(k) = pade_ratio(R, degree, k)
     # The even and the odd terms, by Horner's scheme.
     square, even, odd = block_product(A, A), unit, unit
     for k in degree-1:-2:2
@@ -97,6 +101,25 @@ function pade_exponential(A, degree)
         result, E = plus_product(result, 1, result, E), block_product(E, E)
     end
     return result
+end
+
+# The coefficient of the power `k` over that of the one before.
+pade_ratio(R, degree, k) = R(max(degree - k + 1, 0)) / R(max(2 * degree - k + 1, 1) * k)
+
+# The same up to the degree 13, in fewer products and one solve.
+function solved_exponential(A, degree)
+    R = real(eltype(A))
+    c = fold_tuple((c, k) -> (c..., c[end] * pade_ratio(R, degree, k)), (one(R),), ntuple(identity, 13))
+    A2 = A * A
+    A4 = A2 * A2
+    A6 = A4 * A2
+    terms(constant, k) = tabulate(size(A)) do i, j
+        c[k] * at(A2, i, j) + c[k+2] * at(A4, i, j) + c[k+4] * at(A6, i, j) + (i == j) * constant
+    end
+    even = terms(c[1], 3) .+ A6 * terms(false, 9)
+    odd = A * (terms(c[2], 4) .+ A6 * terms(false, 10))
+    (; factors, order) = lapack_eliminate(even .- odd)
+    return solve_eliminated(factors, order, even .+ odd)
 end
 
 plus_product(C, factor, A, B) = map((X, Y) -> X .+ factor .* Y, C, block_product(A, B))
@@ -136,6 +159,19 @@ cos(A::AbstractMatrix) = eltype(A) <: Real ? real(cis(A)) : (cis(A) + cis(-A)) /
 sin(A::AbstractMatrix) = eltype(A) <: Real ? imag(cis(A)) : (cis(A) - cis(-A)) / 2im
 cosh(A::AbstractMatrix) = (exp(A) + exp(-A)) / 2
 sinh(A::AbstractMatrix) = (exp(A) - exp(-A)) / 2
+sincos(A::AbstractMatrix) = (sin(A), cos(A))
+tan(A::AbstractMatrix) = function_value(dense(cos(A)) \ dense(sin(A)), A)
+tanh(A::AbstractMatrix) = function_value(dense(cosh(A)) \ dense(sinh(A)), A)
+sec(A::AbstractMatrix) = inv(cos(A))
+csc(A::AbstractMatrix) = inv(sin(A))
+cot(A::AbstractMatrix) = inv(tan(A))
+sech(A::AbstractMatrix) = inv(cosh(A))
+csch(A::AbstractMatrix) = inv(sinh(A))
+coth(A::AbstractMatrix) = inv(tanh(A))
+sind(A::AbstractMatrix) = sin(deg2rad.(A))
+cosd(A::AbstractMatrix) = cos(deg2rad.(A))
+tand(A::AbstractMatrix) = tan(deg2rad.(A))
+^(x::Number, A::AbstractMatrix) = exp(x === ℯ ? A : log(x) * A)
 
 # The 2-norm of a number, or of any nesting of collections of numbers.
 nested_norm(x::Number) = abs(float(x))

@@ -62,6 +62,7 @@ end
 
 # `A \ B` for matrices of one element type, reading one triangle of `A`.
 function substitute(A, B, is_lower, has_unit_diagonal)
+    uses_lapack(B, size(A, 1)) && return lapack_substitute(A, B, is_lower, has_unit_diagonal)
     eltype(B) <: Union{Float32,Float64} &&
         return Core.triangular_solve(A, B, is_lower, has_unit_diagonal)
     return substitute_rows(A, B, is_lower, has_unit_diagonal)
@@ -86,9 +87,13 @@ end
 pivot_weight(x) = x isa Real ? abs(x) : abs(real(x)) + abs(imag(x))
 
 # Gaussian elimination: `A[order, :] == L * U`, with both in `factors`.
-function eliminate(A, may_exchange)
-    needs_rule(A) || return eliminate_rows(A, may_exchange)
-    (; factors, order, is_odd) = underived(eliminate_rows, A, may_exchange)
+eliminate(A, may_exchange) = eliminate_by(A) do A
+    may_exchange && uses_lapack(A) ? lapack_eliminate(A) : eliminate_rows(A, may_exchange)
+end
+
+function eliminate_by(method, A)
+    needs_rule(A) || return method(A)
+    (; factors, order, is_odd) = underived(method, A)
     return (; factors=with_elimination_rule(factors, picked_rows(A, order)), order, is_odd)
 end
 
@@ -189,15 +194,26 @@ end
 
 # Solving for its rows makes `inv(A) * A` close to the identity, and so `inv(A) * b` accurate.
 function invert_eliminated(factors, order)
+    uses_lapack(factors) && return lapack_invert(factors, order)
     unit = identity_matrix(eltype(factors), size(factors, 1))
     return conjugate_transpose(solve_adjoint_eliminated(factors, order, unit))
 end
 
 # A lower triangular matrix keeps its rows in place, so that a zero on its diagonal stays exact.
 function eliminate_nonsingular(A)
-    (; factors, order) = eliminate(A, !is_zero_where(<, A))
+    is_lower = is_zero_where(<, A)
+    (; factors, order) = eliminate_by(A) do A
+        uses_lapack(A) || return eliminate_rows(A, !is_lower)
+        return is_lower ? eliminate_lower(A) : lapack_eliminate(A)
+    end
     check_nonsingular(factors)
     return factors, order
+end
+
+function eliminate_lower(A)
+    scales = map(x -> iszero(x) ? one(x) : inv(x), main_diagonal(A))
+    factors = tabulate((i, j) -> i > j ? at(A, i, j) * at(scales, j) : at(A, i, j), size(A))
+    return (; factors, order=collect(axes(A, 1)), is_odd=false)
 end
 
 has_finite_entries(A) = eltype(A) <: Integer || all(isfinite.(A))

@@ -28,6 +28,8 @@ Base.:/(B::AbstractMatrix, F::Factorization) = solve_from_right(B, F)
 Base.inv(F::Factorization{T}) where {T} = F \ identity_matrix(T, checksquare(F))
 Base.iterate(F::Factorization, k=1) = iterate(destructure(F), k)
 (::Type{A})(F::Factorization) where {A<:Array} = A(reassembled(F))
+(::Type{AbstractArray})(F::Factorization) = reassembled(F)
+(::Type{AbstractMatrix})(F::Factorization) = reassembled(F)
 
 struct AdjointFactorization{T,F} <: Factorization{T}
     parent::F
@@ -62,6 +64,8 @@ function lu(A::AbstractMatrix, pivot::Union{RowMaximum,NoPivot}=RowMaximum();
     check && !allowsingular && info != 0 && throw(SingularException(info))
     return LU(factors, order, is_odd, pivot isa NoPivot ? -info : info)
 end
+
+lu(x::Number, pivot...; keywords...) = lu(fill(x, 1, 1), pivot...; keywords...)
 
 function lu!(A::AbstractMatrix, pivot...; keywords...)
     F, storage = lu(A, pivot...; keywords...), A isa Mirrored ? A.data : A
@@ -100,7 +104,9 @@ struct Cholesky{T} <: Factorization{T}
     info::Int
 end
 
+# Anything may lie below its diagonal, on which a pivot that fails is not positive.
 function upper_factor(A)
+    uses_lapack(A) && return lapack(:potrf, eltype(A), size(A), ('U',), (A,))[1]
     eltype(A) <: Union{Float32,Float64} && return Core.cholesky(A)
     return with_rule(factor_rows, cholesky_pullback, A)
 end
@@ -142,8 +148,11 @@ function cholesky(A::AbstractMatrix, ::NoPivot=NoPivot(); check::Bool=true)
     return Cholesky(factors, is_upper, info)
 end
 
-function cholesky!(A::AbstractMatrix, pivot...; check::Bool=true)
-    F, storage = cholesky(A, pivot...; check), A isa Mirrored ? A.data : A
+cholesky(x::Number, triangle::Symbol=:U) = cholesky(Hermitian(fill(x, 1, 1), triangle); check=false)
+Cholesky(A::Union{UpperTriangular,LowerTriangular}) = Cholesky(A.data, A isa UpperTriangular, 0)
+
+function cholesky!(A::AbstractMatrix, ::NoPivot=NoPivot(); check::Bool=true)
+    F, storage = cholesky(A; check), A isa Mirrored ? A.data : A
     assign!(storage, F.factors)
     return Cholesky(storage, F.is_upper, F.info)
 end
@@ -165,6 +174,7 @@ issuccess(F::Cholesky) = F.info == 0
 isposdef(F::Cholesky) = F.info == 0
 isposdef(x::Number) = iszero(imag(x)) & (real(x) > 0)
 isposdef(A::AbstractMatrix) = ishermitian(A) && issuccess(cholesky(A; check=false))
+isposdef!(A::AbstractMatrix) = ishermitian(A) && issuccess(cholesky!(A; check=false))
 
 # The inverse of a Hermitian matrix is exactly Hermitian.
 Base.inv(F::Cholesky{T}) where {T} = dense(Hermitian(F \ identity_matrix(T, size(F, 1))))

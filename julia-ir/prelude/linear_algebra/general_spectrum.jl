@@ -1,4 +1,5 @@
-# The eigenvalues of any square matrix, by QR steps with two shifts on its Hessenberg form.
+# The eigenvalues and eigenvectors of any square matrix. Our own method takes QR steps with two shifts
+# on its Hessenberg form.
 #
 # As in Julia, the result is real or complex depending on the values. It is a union, which `abs.`
 # or `real` brings back to one type.
@@ -51,7 +52,8 @@ function block_eigenvalues(H, k)
     return middle - root, middle + root
 end
 
-function complex_spectrum(A)
+function complex_spectrum(A, balancing)
+    prefers_lapack(eltype(A), true) && return lapack_general(A, balancing, false)[1]
     # The diagonal of a triangular matrix must come out exactly.
     upper = istril(A) ? permutedims(A) : A
     B, n = rescaled(upper, inv.(underived(balancing_scales, upper))), size(A, 1)
@@ -59,7 +61,7 @@ function complex_spectrum(A)
     scale = iszero(largest) ? one(largest) : ldexp(one(largest), exponent(largest))
     H = B ./ scale
     needs_rule(H) || return reduce_to_blocks!(H) .* scale
-    return with_spectrum_rule(underived(values_and_vectors, H)..., H) .* scale
+    return with_spectrum_rule(underived(values_and_vectors, H)..., H)[1] .* scale
 end
 
 # Leaves blocks of one or two rows on the diagonal, and gives their eigenvalues. Any rows below the
@@ -86,8 +88,9 @@ function reduce_to_blocks!(H)
     return values
 end
 
-# Only derivatives need the vectors.
+# For the derivative of the values.
 function values_and_vectors(A)
+    prefers_lapack(eltype(A), true) && return lapack_general(A, 'B', true)
     n = size(A, 1)
     stacked = vcat(A, identity_matrix(eltype(A), n))
     values = reduce_to_blocks!(stacked)
@@ -121,15 +124,71 @@ end
 
 # Both triangles move the eigenvalues, also of a matrix that happens to be Hermitian.
 function real_spectrum(A)
-    values, vectors = underived(diagonalized, A)
-    return needs_rule(A) ? with_spectrum_rule(values, vectors, A) : values
+    needs_rule(A) || return eigvals(Hermitian(A))
+    return with_spectrum_rule(underived(diagonalized, A)..., A)[1]
 end
 
-function eigvals(A::AbstractMatrix; sortby=reim)
+eigenvalue_order(x) = x isa Real ? x : reim(x)
+balancing_letter(permute, scale) = permute ? (scale ? 'B' : 'P') : (scale ? 'S' : 'N')
+
+function eigvals(A::AbstractMatrix; permute::Bool=true, scale::Bool=true, sortby=eigenvalue_order)
     n = checksquare(A)
     check_finite(A)
     B = as_floats(A)
-    ishermitian(B) && return Core.reshape(sorted_by(sortby, real_spectrum(B)), (n,))
-    values = Core.reshape(sort(complex_spectrum(B); by=something(sortby, reim)), (n,))
-    return eltype(B) <: Real && isreal(values) ? real(values) : values
+    values = ishermitian(B) ? Core.reshape(real_spectrum(B), (n,)) :
+             plain_values(eltype(B), Core.reshape(complex_spectrum(B, balancing_letter(permute, scale)), (n,)))
+    return sorted_by(sortby, values)
+end
+
+plain_values(T, values) = real_if(isreal(values), T, values)
+
+function eigen(A::AbstractMatrix; permute::Bool=true, scale::Bool=true, sortby=eigenvalue_order)
+    expect_real()
+    checksquare(A)
+    check_finite(A)
+    F = unsorted_eigen(as_floats(A), balancing_letter(permute, scale))
+    rounded(F) = Eigen(in_precision_of(A, F.values), in_precision_of(A, F.vectors))
+    return sorted_pairs(sortby, rounded(F))
+end
+
+function unsorted_eigen(A, balancing)
+    T, n = eltype(A), size(A, 1)
+    square(values, vectors) = Eigen(Core.reshape(values, (n,)), Core.reshape(vectors, (n, n)))
+    ishermitian(A) && return square(with_vectors_rule(underived(hermitian_pairs, A)..., A)...)
+    values, vectors = with_vectors_rule(underived(lapack_general, A, balancing, true)..., A)
+    return T <: Real && isreal(values) ? square(real(values), real(vectors)) : square(values, vectors)
+end
+
+hermitian_pairs(A) =
+    isdiag(A) ? (real(main_diagonal(A)), identity_matrix(eltype(A), size(A, 1))) :
+    lapack_hermitian(A, true, axes(A, 1), true)
+
+# The sign of the largest element in each column.
+function leading_phases(X)
+    sizes = abs2.(Core.detach(X))
+    return tabulate(j -> sign(at(X, heaviest_from(column_at(sizes, j), 1), j)), (size(X, 2),))
+end
+
+# Nearby, each vector keeps its length, and the phase of its largest element.
+function with_vectors_rule(given, vectors, A)
+    needs_rule(A) || return given, vectors
+    values, X = with_spectrum_rule(given, vectors, A)
+    turns = conj.(leading_phases(X)) .* leading_phases(vectors)
+    return values, X .* transpose(turns) ./ Core.sqrt.(sum(abs2, X; dims=1))
+end
+
+# A triangle's eigenvalues are in the order of its diagonal.
+
+const HasPlainSpectrum = Union{Diagonal{<:Number},Bidiagonal,AbstractTriangular}
+
+eigvals(A::HasPlainSpectrum; permute::Bool=true, scale::Bool=true) = main_diagonal(A)
+
+function eigen(A::HasPlainSpectrum; permute::Bool=true, scale::Bool=true, sortby=nothing)
+    check_finite(main_diagonal(A))
+    values = float(main_diagonal(A))
+    A isa Diagonal && return sorted_pairs(sortby, Eigen(values, identity_matrix(eltype(values), size(A, 1))))
+    B, is_lower = dense(eltype(values), A), A isa Bidiagonal ? !A.is_upper : A isa Lower
+    X = is_lower ? rot180(triangular_eigenvectors(rot180(B))) : triangular_eigenvectors(B)
+    sizes = A isa Bidiagonal ? Core.sqrt.(sum(abs2, X; dims=1)) : maximum(pivot_weight, X; dims=1)
+    return sorted_pairs(sortby, Eigen(values, X ./ sizes))
 end

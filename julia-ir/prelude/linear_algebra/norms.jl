@@ -50,6 +50,8 @@ end
 
 unknown_norm(p) = argument_error("a matrix has operator norms for p = 1, 2 and Inf, but not ", p)
 
+cond(x::Number, p::Real=2) = iszero(x) ? Inf : 1.0
+
 function cond(A::AbstractMatrix, p::Real=2)
     T = float(real(eltype(A)))
     if p == 2

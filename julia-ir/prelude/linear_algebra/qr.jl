@@ -15,6 +15,8 @@ function qr(A::AbstractVecOrMat, pivot::Union{NoPivot,ColumnNorm}=NoPivot())
     return stored_qr(parts, pivot isa ColumnNorm)
 end
 
+qr(x::Number) = qr(fill(x, 1, 1))
+
 stored_qr(parts, is_pivoted) =
     (is_pivoted ? QRPivoted : QR){eltype(parts.factors),typeof(parts)}(parts)
 
@@ -39,6 +41,11 @@ Base.size(F::AnyQR) = size(F.parts.factors)
 Base.destructure(F::AnyQR) = F isa QR ? (F.Q, F.R) : (F.Q, F.R, F.p)
 Base.left_divide(F::QRPivoted, B) = least_squares(F.parts, B)
 reassembled(F::AnyQR) = F isa QR ? F.Q * F.R : F.Q * F.R * F.P'
+
+function rank(F::QRPivoted; keywords...)
+    sizes = abs.(main_diagonal(Core.detach(F.factors)))
+    return count(>(zero_tolerance(F.factors, sizes; keywords...)), sizes)
+end
 
 function Base.left_divide(F::QR, B)
     R = UpperTriangular(F.R)
@@ -91,3 +98,33 @@ Base.:*(Q::Reflections, other::Reflections) = Q * collect(other)
 Base.:*(Q::Reflections, x::Union{Number,UniformScaling}) = collect(Q) * x
 Base.:*(x::Union{Number,UniformScaling}, Q::Reflections) = x * collect(Q)
 Base.:\(Q::Reflections, B::AbstractVecOrMat) = Q' * B
+
+# LQ is the QR factorisation of the adjoint.
+
+struct LQ{T,F} <: Factorization{T}
+    turned::F
+end
+
+function lq(A::AbstractMatrix)
+    F = qr(A')
+    return LQ{eltype(F),typeof(F)}(F)
+end
+
+lq(x::Number) = lq(fill(x, 1, 1))
+lq!(A::AbstractMatrix) = lq(A)
+
+function Base.getproperty(F::LQ, name::Symbol)
+    name === :L && return conjugate_transpose(F.turned.R)
+    return name === :Q ? F.turned.Q' : getfield(F, name)
+end
+
+Base.size(F::LQ) = reverse(size(F.turned))
+Base.destructure(F::LQ) = (F.L, F.Q)
+reassembled(F::LQ) = F.L * F.Q
+divide_by_adjoint(F::LQ, B) = left_divide(F.turned, B)
+
+function Base.left_divide(F::LQ, B)
+    size(F, 1) <= size(F, 2) ||
+        dimension_mismatch("an LQ factorisation solves only if it is no taller than it is wide")
+    return divide_by_adjoint(F.turned, B)
+end

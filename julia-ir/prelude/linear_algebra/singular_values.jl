@@ -1,4 +1,4 @@
-# Singular values, by Jacobi's rotations from one side, and what rests on them.
+# Singular values, and what rests on them. Our own method is Jacobi's rotations from one side.
 
 column_products(A, B) = vec(sum(conj.(A) .* B; dims=1))
 
@@ -61,20 +61,40 @@ function completed(U)
     return tabulate((i, j) -> j <= columns ? at(U, i, j) : at(Q, i, j), (rows, rows))
 end
 
+# The signs of LAPACK's vectors are those of the matrix as it was given.
+function upright_svd(B, is_turned)
+    iterates_in_lapack(B) || return thin_svd(B)
+    if is_turned
+        V, S, Ut = lapack_svd(conjugate_transpose(B), false)
+        return Core.reshape(conjugate_transpose(Ut), size(B)), S, V
+    end
+    U, S, Vt = lapack_svd(B, false)
+    return U, S, conjugate_transpose(Vt)
+end
+
+ruled_svd(B, A) = with_svd_rule(underived(upright_svd, B, size(A, 1) < size(A, 2)), B)
+
 function svd(A::AbstractVecOrMat; full::Bool=false)
-    B = upright(A)
-    thin, values, right = with_svd_rule(underived(thin_svd, B), B)
-    U, S, V = map(part -> in_precision_of(A, part), (full ? completed(thin) : thin, values, right))
+    rounded(parts...) = map(part -> in_precision_of(A, part), parts)
+    iterates_in_lapack(A) && return SVD(rounded(lapack_svd(as_floats(as_columns(A)), full)...)...)
+    thin, values, right = ruled_svd(upright(A), A)
+    U, S, V = rounded(full ? completed(thin) : thin, values, right)
     size(A, 1) >= size(A, 2) && return SVD(U, S, conjugate_transpose(V))
     return SVD(V, S, conjugate_transpose(U))
 end
 
 function svdvals(A::AbstractVecOrMat)
+    iterates_in_lapack(A) && return lapack_singular_values(as_floats(as_columns(A)))
     B = upright(A)
     needs_rule(B) || return orthogonalized(B)[3]
-    return values_between(with_svd_rule(underived(thin_svd, B), B)..., B)
+    return values_between(ruled_svd(B, A)..., B)
 end
 
+svd(x::Number; full::Bool=false) =
+    SVD(fill(iszero(x) ? one(float(x)) : x / abs(x), 1, 1), vect(float(abs(x))), fill(one(float(x)), 1, 1))
+svd!(A::AbstractVecOrMat; keywords...) = svd(A; keywords...)
+svdvals(x::Number) = abs(x)
+svdvals!(A::AbstractVecOrMat) = svdvals(A)
 svdvals(F::SVD) = F.S
 
 Base.getproperty(F::SVD, name::Symbol) = name === :V ? F.Vt' : getfield(F, name)
@@ -102,6 +122,10 @@ function rank(A::AbstractMatrix; keywords...)
     return count(>(zero_tolerance(A, values; keywords...)), values)
 end
 
+rank(A::AbstractMatrix, tolerance::Real) = rank(A; rtol=tolerance)
+rank(F::SVD; keywords...) = count(>(zero_tolerance(F, F.S; keywords...)), F.S)
+rank(x::Number) = Int(!iszero(x))
+
 function pinv(A::AbstractMatrix; keywords...)
     B = as_floats(A)
     F = isempty(keywords) ? underived(svd, B) : svd(B)
@@ -117,8 +141,14 @@ zero_tolerance(A, values; atol::Real=0, rtol::Real=rank_tolerance(A, atol)) =
     max(atol, rtol * largest_of(values))
 
 pinv(v::AbstractVector) = vector_inverse(v)
+pinv(A::AbstractMatrix, tolerance::Real) = pinv(A; rtol=tolerance)
 pinv(x::Number) = (y = inv(x); isfinite(y) ? y : zero(y))
 pinv(D::Diagonal) = Diagonal(pinv.(D.diag))
+
+function pinv(D::Diagonal, tolerance::Real)
+    limit = tolerance * largest_of(abs.(D.diag))
+    return Diagonal(map(x -> abs(x) > limit ? pinv(x) : zero(pinv(x)), D.diag))
+end
 
 function nullspace(A::AbstractVecOrMat; keywords...)
     needs_rule(A) && unsupported("the gradient of `nullspace`", "differentiate a projection")

@@ -1,6 +1,7 @@
-# Eigenvalues and functions of Hermitian matrices, by Jacobi's rotations.
+# Eigenvalues and functions of Hermitian matrices.
 #
-# A round rotates disjoint pairs of columns at once, and the `n` rounds of a sweep meet every pair.
+# Our own method is Jacobi's. A round rotates disjoint pairs of columns at once, and the `n` rounds of
+# a sweep meet every pair.
 
 const MOST_SWEEPS = 60
 
@@ -41,7 +42,8 @@ function two_sided_round(A, V, partner)
     return masked(is_kept, B), rotate_columns(V, weights, partner)
 end
 
-function diagonalized(A)
+function rotated_spectrum(A)
+    check_finite(A)
     n, tolerance = size(A, 1), eps(real(eltype(A))) * norm(A)
     V = identity_matrix(eltype(A), n)
     for _ in 1:MOST_SWEEPS
@@ -56,8 +58,26 @@ function diagonalized(A)
     return values[order], V[:, order]
 end
 
-# The values, rising, and the vectors of a `Matrix` of floats.
-hermitian_spectrum(A) = (check_finite(A); with_eigen_rule(underived(diagonalized, A), A))
+# Even a small matrix goes there, so that its vectors have the signs that Julia's have.
+iterates_in_lapack(A) = prefers_lapack(working_type(A), min(size(A, 1), size(A, 2)) > 16)
+
+reads_upper(A) = !(A isa Mirrored) || A.is_upper
+
+# The values, rising, at the places `wanted`, and their vectors or `nothing`.
+lapack_spectrum(A, wanted, has_vectors) =
+    lapack_hermitian(as_floats(A), reads_upper(A), wanted, has_vectors)
+
+function lapack_spectrum(A::SymTridiagonal, wanted, has_vectors)
+    T, n = working_type(A), size(A, 1)
+    side = tabulate(k -> k < n ? T(at(A.ev, k)) : zero(T), (n,))
+    return lapack_tridiagonal(dense(T, A.dv), side, wanted, has_vectors)
+end
+
+diagonalized(A) =
+    iterates_in_lapack(A) ? lapack_spectrum(A, axes(A, 1), true) : rotated_spectrum(as_floats(A))
+
+hermitian_spectrum(A, method=diagonalized) =
+    Core.derivative_order() > 0 ? with_eigen_rule(underived(method, A), as_floats(A)) : method(A)
 
 # Some results go back to the half precision of `A`.
 function in_precision_of(A, result)
@@ -80,52 +100,85 @@ Base.isequal(F::Eigen, G::Eigen) = isequal(Core.fields(F), Core.fields(G))
 const HasRealSpectrum = Union{SelfAdjoint,SymTridiagonal{<:Real}}
 
 function eigen(A::HasRealSpectrum; sortby=nothing)
-    values, vectors = map(part -> in_precision_of(A, part), hermitian_spectrum(as_floats(A)))
-    sortby === nothing && return Eigen(values, vectors)
-    order = sortperm(values; by=sortby)
-    return Eigen(values[order], vectors[:, order])
+    values, vectors = map(part -> in_precision_of(A, part), hermitian_spectrum(A))
+    return sorted_pairs(sortby, Eigen(values, vectors))
 end
 
-eigen(A::AbstractMatrix; keywords...) = refuse_eigenvectors(A)
-refuse_eigenvectors(A) = unsupported(
-    string("the eigenvectors of a ", typeof(A), ", whose type depends on its values"),
-    "wrap a symmetric matrix in `Symmetric` or `Hermitian`")
-
-function eigen(A::Matrix; sortby=nothing)
-    checksquare(A)
-    # The rule for a Hermitian matrix would miss the slope of each triangle on its own.
-    needs_rule(as_floats(A)) && return refuse_eigenvectors(A)
-    check_finite(A)
-    ishermitian(A) || error("not supported: the eigenvectors of a matrix that is not Hermitian")
-    return eigen(Hermitian(A); sortby)
+function sorted_pairs(key, F)
+    key === nothing && return F
+    order = sortperm(F.values; by=key)
+    picked = (tabulate(k -> at(F.values, at(order, k)), size(F.values)),
+        tabulate((i, j) -> at(F.vectors, i, at(order, j)), size(F.vectors)))
+    return F isa Eigen ? Eigen(picked...) : GeneralizedEigen(picked...)
 end
 
 function eigvals(A::HasRealSpectrum; sortby=nothing)
-    B = as_floats(A)
-    values, vectors = hermitian_spectrum(B)
-    return sorted_by(sortby, values_between(vectors, values, vectors, B))
+    iterates_in_lapack(A) && return sorted_by(sortby, lapack_spectrum(A, axes(A, 1), false)[1])
+    values, vectors = hermitian_spectrum(A)
+    return sorted_by(sortby, values_between(vectors, values, vectors, as_floats(A)))
 end
 
-eigvals(D::Diagonal) = collect(D.diag)
+function check_places(A, wanted)
+    1 <= first(wanted) <= last(wanted) <= size(A, 1) || argument_error("a matrix of ", size(A, 1),
+        " rows has no eigenvalues from place ", first(wanted), " to place ", last(wanted))
+end
+
+function eigvals(A::HasRealSpectrum, wanted::UnitRange)
+    check_places(A, wanted)
+    return iterates_in_lapack(A) ? lapack_spectrum(A, wanted, false)[1] : eigvals(A)[wanted]
+end
+
+function eigen(A::HasRealSpectrum, wanted::UnitRange)
+    check_places(A, wanted)
+    iterates_in_lapack(A) && return Eigen(lapack_spectrum(A, wanted, true)...)
+    values, vectors = hermitian_spectrum(A)
+    return Eigen(values[wanted], vectors[:, wanted])
+end
+
+function places_between(values, low, high)
+    low < high || argument_error("no eigenvalue can lie above ", low, " and up to ", high)
+    return count(<=(low), values)+1:count(<=(high), values)
+end
+
+eigvals(A::HasRealSpectrum, low::Real, high::Real) =
+    (values = eigvals(A); values[places_between(values, low, high)])
+
+function eigen(A::HasRealSpectrum, low::Real, high::Real)
+    T, wanted = working_type(A), places_between(underived(eigvals, A), low, high)
+    return isempty(wanted) ? Eigen(zeros(real(T), 0), zeros(T, size(A, 1), 0)) : eigen(A, wanted)
+end
+
+# The vectors of those eigenvalues that are closest to the given ones.
+function eigvecs(A::SymTridiagonal{<:Real}, given::AbstractVector{<:Real})
+    values, vectors = eigen(A)
+    return vectors[:, map(x -> argmin(abs.(values .- x)), given)]
+end
+
+eigen!(arguments...; keywords...) = eigen(arguments...; keywords...)
+eigvals!(arguments...; keywords...) = eigvals(arguments...; keywords...)
+eigen(x::Number) = Eigen(vect(x), fill(one(x), 1, 1))
+eigvals(x::Number; keywords...) = isreal(x) ? real(x) : x
+eigvecs(x::Number) = fill(one(x), 1, 1)
 eigvals(F::Eigen) = F.values
 eigvecs(A::AbstractMatrix; keywords...) = eigen(A; keywords...).vectors
 eigvecs(F::Eigen) = F.vectors
-eigmax(A::AbstractMatrix) = maximum(ordered_spectrum(eigvals(A)))
-eigmin(A::AbstractMatrix) = minimum(ordered_spectrum(eigvals(A)))
+eigmax(A::Union{Number,AbstractMatrix}; keywords...) = maximum(ordered_spectrum(eigvals(A; keywords...)))
+eigmin(A::Union{Number,AbstractMatrix}; keywords...) = minimum(ordered_spectrum(eigvals(A; keywords...)))
 ordered_spectrum(values) =
     eltype(values) <: Real ? values : throw(DomainError(values, "complex values have no order"))
 
 Base.size(F::Eigen) = size(F.vectors)
 Base.destructure(F::Eigen) = (F.values, F.vectors)
-Base.left_divide(F::Eigen, B) = F.vectors * (F.values .\ (F.vectors' * B))
-reassembled(F::Eigen) = F.vectors * Diagonal(F.values) * F.vectors'
+Base.left_divide(F::Eigen, B) = F.vectors * (F.values .\ (F.vectors \ B))
+reassembled(F::Eigen) = F.vectors * Diagonal(F.values) / F.vectors
 det(F::Eigen) = prod(F.values)
+isposdef(F::Eigen) = all(isposdef, F.values)
 
 # `V * f(λ) * V'`, whose derivative is `V * (differences .* (V' * dA * V)) * V'`. `back(λ, inner)`
 # takes the cotangent in that basis, and gives that of `A` likewise, and those of the parameters.
 function map_spectrum(f, back, A, parameters...)
     B = as_floats(A)
-    λ, V = hermitian_spectrum(B)
+    λ, V = hermitian_spectrum(A)
     value = underived((λ, V) -> (V .* f(λ)') * V', λ, V)
     result = ruled(value, B, parameters...) do _, cotangent
         inner, others... = back(λ, V' * cotangent * V)
@@ -147,9 +200,10 @@ largest_of(values) = maximum(values; init=zero(eltype(values)))
 
 Base.exp(A::SelfAdjoint) = same_symmetry(in_precision_of(A, exp(expanded(A))), A, true)
 
-function Base.sqrt(A::SelfAdjoint)
+function Base.sqrt(A::SelfAdjoint; rtol=nothing)
+    tolerance(λ) = rtol === nothing ? rounding_error(λ) : rtol * largest_of(abs.(λ))
     back(λ, inner) = (roots = Core.sqrt.(max.(λ, 0)); (inner ./ (roots .+ roots'),))
-    return map_spectrum(λ -> sqrt.(nonnegative(λ, rounding_error(λ))), back, A)
+    return map_spectrum(λ -> sqrt.(nonnegative(λ, tolerance(λ))), back, A)
 end
 
 function Base.log(A::SelfAdjoint)
@@ -169,3 +223,9 @@ function Base.:^(A::SelfAdjoint, p::AbstractFloat)
     end
     return map_spectrum(λ -> (isinteger(p) ? λ : nonnegative(λ)) .^ p, back, A, p)
 end
+
+Base.function_value(X, A::Mirrored) =
+    A isa Symmetric || eltype(X) <: Real ? same_symmetry(wrap_like(X, backing(A)), A, true) : X
+Base.function_value(X, A::AbstractTriangular) = triangular(X, A isa Lower, false)
+Base.function_value(X, ::Diagonal) = Diagonal(X)
+Base.matrix_function(f, D::Diagonal, parameters...) = Diagonal(f.(D.diag, parameters...))

@@ -145,5 +145,5 @@ function with_spectrum_rule(values, vectors, A)
         end
         return transformed_back(Ȳ, X)
     end
-    return ruled((_, λ̄) -> transformed_back(Diagonal(λ̄), X), values, A)
+    return ruled((_, λ̄) -> transformed_back(Diagonal(λ̄), X), values, A), X
 end

@@ -237,6 +237,7 @@ encode_enums! {
         Read { inner }, Write { inner }, Overwrite, Scatter { inner, combine },
         Concatenate { inner, dimension }, Reduce(op), MatrixProduct, Convolution, ReduceWindow(op),
         SortPermutation, Cholesky, TriangularSolve { lower, unit_diagonal }, Fourier, NewCell, Load,
+        HasLapack, Lapack { routine, written }, ExpectsReal,
         Store, SameStorage, Identical, RandomState, Entropy, Watch, Placeholder, Seed, Detach,
         Ignore, Backward { outputs }, CustomRule, Host(call), Ask { name, has_effects }, IsDebugging,
         ReplicaCount, ReplicaIndex, CrossReplicaSum, IsNew, Remember, Recall { parts },

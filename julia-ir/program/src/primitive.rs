@@ -78,6 +78,18 @@ pub enum Primitive {
         lower: bool,
         unit_diagonal: bool,
     },
+    /// `(is_worth_a_loop)`: whether `Lapack` is the way to go here, which graph building always
+    /// knows. In a map it is so only for work that is worth taking one element at a time.
+    HasLapack,
+    /// `(arrays that the routine writes..., arrays that it reads...)`: the first `written` as it
+    /// leaves them, in copies. They have no derivative, and are unchanged if any array is empty.
+    /// `runtime/pjrt/src/lapack/routines.rs` says what each routine takes.
+    Lapack {
+        routine: String,
+        written: usize,
+    },
+    /// Tells the entry to give Rust the real form of a result that may be real or complex.
+    ExpectsReal,
     /// `(real parts, imaginary parts)`: both parts of the forward transform along dimension 0.
     Fourier,
     /// `(vector, length)`: adds or removes elements at one end. New ones are unassigned.

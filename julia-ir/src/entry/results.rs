@@ -28,7 +28,8 @@ pub fn flatten(
     };
     // Taking a union apart and joining it again here does not make this its origin.
     let origins = std::mem::take(&mut frame.cx.output.union_origins);
-    let value = frame.promote_union(value);
+    let value = frame.as_real_or_as_complex(value);
+    let value = frame.promote_union(&value);
     let value = flattener.simplify(frame, &value);
     frame.cx.output.union_origins = origins;
     let form = flattener.flatten(frame, &value)?;

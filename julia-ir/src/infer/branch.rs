@@ -226,7 +226,7 @@ impl<'a> Frame<'a> {
 
     /// Splits a union, and lets a member that `case` does not suit throw instead: valid Julia has
     /// such members. A mistake inside the user's own method stays an error, unless the member is
-    /// `nothing` or could have come out of a container of several types.
+    /// `nothing`, the complex form of another, or could have come out of a container of several types.
     fn split_leniently(
         &mut self,
         value: &Value,
@@ -236,6 +236,7 @@ impl<'a> Frame<'a> {
         let (mut has_served, mut deferred) = (false, Vec::new());
         let result = split(self, value, &mut |frame, member| {
             let is_nothing = member.known == Value::nothing().known;
+            let is_complex = value.known.has_real_form_of(&member.known);
             let (is_mixed, attempt) =
                 (frame.cx.assumptions.mixes(&member.known), frame.checkpoint());
             let result = case(frame, member);
@@ -243,7 +244,7 @@ impl<'a> Frame<'a> {
             has_served |= problems.is_empty();
             let is_misfit =
                 |problem: &Problem| problem.calls.is_empty() && problem.exception() != "FieldError";
-            let is_excused = is_nothing || is_mixed || problems.iter().all(is_misfit);
+            let is_excused = is_nothing || is_mixed || is_complex || problems.iter().all(is_misfit);
             let thrown =
                 (!problems.is_empty() && is_excused).then(|| frame.defer_to_run_time(&attempt));
             let Some(thrown) = thrown.flatten() else { return result };

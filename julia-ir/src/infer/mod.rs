@@ -41,6 +41,7 @@ mod near_miss;
 mod parameters;
 mod placeholders;
 mod queries;
+mod real_or_complex;
 mod report;
 mod signature;
 mod specialise;

@@ -234,6 +234,13 @@ pub enum Service {
     Sort(ElementType),
     /// `(product, left, right, batch, rows, inner size, columns)`, of `Float32`s or `Float64`s.
     Product(ElementType),
+    HasLapack,
+    /// `(arrays...)`, of these element types. It gives copies of the first `written`.
+    Lapack {
+        routine: String,
+        written: usize,
+        elements: Vec<ElementType>,
+    },
     /// With the element type of each operand, for printing.
     Host(HostCall, Vec<ElementType>),
     /// Likewise. It gives a vector of bytes.

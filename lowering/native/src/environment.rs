@@ -58,6 +58,17 @@ pub trait Environment {
 
     fn run_region(&mut self, region: usize, call: Call) -> Result<Outcome, Stop>;
 
+    /// Whether to use LAPACK for what can be done without it.
+    fn has_lapack(&mut self) -> Result<bool, Stop>;
+
+    /// See [`Primitive::Lapack`](julia_program::Primitive::Lapack). No array is empty.
+    fn call_lapack(
+        &mut self,
+        routine: &str,
+        written: &mut [&mut [u8]],
+        read: &[&[u8]],
+    ) -> Result<(), Stop>;
+
     /// The state of the default random generator, which regions share.
     fn random_state(&mut self) -> u64;
     fn set_random_state(&mut self, state: u64);

@@ -3,6 +3,9 @@
 use super::{Derived, Reverser};
 use crate::graph::{Mark, Node, Op};
 
+const DRIFT_THROUGH_LAPACK: &str = "not supported: a gradient through the vectors of `eigen` or \
+                                    `svd`, and then through a function of a general matrix";
+
 impl Reverser<'_> {
     pub(super) fn reverse_operation(&mut self, node: Node) -> Derived<()> {
         let Some(g) = self.take(node) else { return Ok(()) };
@@ -40,7 +43,10 @@ impl Reverser<'_> {
             Op::AllReduce(op) => {
                 self.pass(operands[0], |it| g.with(it.graph.all_reduce(*op, g.node)));
             }
-            Op::SortPermutation(_) | Op::ReplicaIndex | Op::Host(_) | Op::Received(_) => {}
+            Op::Received(_) if matches!(self.graph.op(operands[0]), Op::Host(_)) => {}
+            // The prelude puts a rule on what LAPACK gives, but a drift goes through pullbacks.
+            Op::Lapack { .. } | Op::Received(_) => return Err(DRIFT_THROUGH_LAPACK),
+            Op::SortPermutation(_) | Op::ReplicaIndex | Op::Host(_) => {}
             Op::Reshape | Op::If | Op::While(_) | Op::Result(_) | Op::Carried(..) => {
                 unreachable!("the sweep deals with these")
             }

@@ -70,6 +70,11 @@ pub enum Op {
         lower: bool,
         unit_diagonal: bool,
     },
+    /// Gives the first operand as the routine leaves it, and receives the other written ones.
+    Lapack {
+        routine: String,
+        written: usize,
+    },
     /// Along the last dimension of a complex operand.
     Fourier,
     Complex,
@@ -83,7 +88,7 @@ pub enum Op {
     Marked(Mark),
     /// A [call of the host](crate::interface::host), which gives its first result, and receives these too.
     Host(Vec<TensorType>),
-    /// One of the results of a `Host`.
+    /// One of the results of a `Host` or a `Lapack`.
     Received(usize),
     /// `(condition, values if true..., values if false...)`.
     If,

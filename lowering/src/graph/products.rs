@@ -70,6 +70,20 @@ impl Graph {
         self.push(Op::TriangularSolve { lower, unit_diagonal }, vec![a, b], self.element(b), &dims)
     }
 
+    /// See [`Op::Lapack`].
+    pub fn lapack(&mut self, routine: &str, operands: &[Node], written: usize) -> Vec<Node> {
+        if operands.iter().any(|&operand| self.count(operand) == 0) {
+            return operands[..written].to_vec();
+        }
+        let op = Op::Lapack { routine: routine.into(), written };
+        let call = self.push_like(op, operands.to_vec());
+        let received = |position: usize| {
+            let like = self.definition(operands[position]);
+            self.push(Op::Received(position), vec![call], like.ty.element, &like.ty.dims)
+        };
+        [call].into_iter().chain((1..written).map(received)).collect()
+    }
+
     pub fn fourier(&mut self, x: Node) -> Node {
         match self.dims(x).last() {
             None | Some(1) => x,

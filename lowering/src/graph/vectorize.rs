@@ -316,7 +316,7 @@ fn apply(graph: &mut Graph, old: &Definition, operands: &[Node], batch: &[usize]
         // Inside a map, these are still a `Gather` or a `Scatter`.
         Op::DynamicSlice | Op::DynamicUpdate => return None,
         Op::Take(_) | Op::Put(..) => return None,
-        Op::Host(_) | Op::Received(_) | Op::Routine(_) => return None,
+        Op::Host(_) | Op::Received(_) | Op::Routine(_) | Op::Lapack { .. } => return None,
         Op::Input(_) | Op::Constant(_) | Op::Literal(_) | Op::Iota | Op::ReplicaIndex => {
             return None;
         }

@@ -106,8 +106,14 @@ fn is_well_formed(graph: &Graph, node: Node, operands: &[&TensorType]) -> bool {
         }
         Op::Host(_) => is_scalar(operands[3], ElementType::Bool),
         Op::Received(position) => {
-            matches!(graph.op(graph.operands(node)[0]), Op::Host(all) if all[position - 1] == *ty)
+            let call = graph.operands(node)[0];
+            match graph.op(call) {
+                Op::Host(all) => all[position - 1] == *ty,
+                Op::Lapack { .. } => graph.ty(graph.operands(call)[*position]) == ty,
+                _ => false,
+            }
         }
+        Op::Lapack { .. } => operands[0] == ty,
         Op::If => is_scalar(operands[0], ElementType::Bool) && halves_match(),
         Op::While(_) => {
             [CONTINUE, WANTED].iter().all(|&flag| is_scalar(operands[flag], ElementType::Bool))

@@ -119,6 +119,8 @@ pub struct Module {
     /// `None` if the module runs on one device.
     pub distribution: Option<Distribution>,
     pub preparations: Vec<Preparation>,
+    /// Whether it can run only once LAPACK is loaded.
+    pub calls_lapack: bool,
 }
 
 impl Module {

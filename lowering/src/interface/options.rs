@@ -58,6 +58,8 @@ pub enum Pass {
     /// On the CPU, runs a function as native code on the host if its work is in scalar loops, or
     /// if a module would have to unroll much.
     HostLoops,
+    /// On the CPU, factorises matrices with LAPACK where the library has a method of its own too.
+    Lapack,
 }
 
 impl Pass {
@@ -74,6 +76,7 @@ impl Pass {
         Self::RangeProofs,
         Self::Routines,
         Self::HostLoops,
+        Self::Lapack,
     ];
 
     /// Its name in `JULIA_XLA_DISABLE`.
@@ -90,6 +93,7 @@ impl Pass {
             Self::RangeProofs => "range-proofs",
             Self::Routines => "routines",
             Self::HostLoops => "host-loops",
+            Self::Lapack => "lapack",
         }
     }
 }
@@ -132,6 +136,8 @@ pub struct Options {
     pub emulates_float64: bool,
     /// Whether whoever runs the module answers calls of [`Routine`](crate::Routine)s.
     pub has_routines: bool,
+    /// Likewise for calls of [LAPACK](crate::LAPACK_TARGET).
+    pub has_lapack: bool,
     /// Whether to give up where host code would do better.
     pub prefers_host: bool,
 }

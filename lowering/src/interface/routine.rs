@@ -5,6 +5,10 @@
 
 pub const ROUTINE_TARGET: &str = "julia_xla_routine";
 
+/// A custom call of LAPACK takes the routine's name in bytes, and then the operands of
+/// [`Primitive::Lapack`](julia_program::Primitive::Lapack).
+pub const LAPACK_TARGET: &str = "julia_xla_lapack";
+
 /// Where Winograd's method evaluates polynomials: here, at the negatives, at zero and at infinity.
 /// These round several times less than the usual 1 and 2, and their powers are exact in binary.
 pub const WINOGRAD_POINTS: [f64; 2] = [0.625, 1.5];

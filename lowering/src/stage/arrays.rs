@@ -6,7 +6,7 @@
 use super::errors::{Staged, Stop};
 use super::{Stager, Value};
 use crate::graph::{Node, Window};
-use crate::{BinaryOp, Comparison, ElementType};
+use crate::{BinaryOp, Comparison, ElementType, Pass, Scalar};
 
 impl Stager<'_> {
     pub(super) fn concatenate(&mut self, operands: &[Value], dimension: usize) -> Staged<Node> {
@@ -158,6 +158,28 @@ impl Stager<'_> {
         let columns = self.graph.reshape(sides, &[b[..b.len() - 1].iter().product(), a[0]]);
         let solution = self.graph.triangular_solve(matrix, columns, !lower, unit_diagonal);
         Ok(self.graph.reshape(solution, &b))
+    }
+
+    pub(super) fn prefers_lapack(&mut self, is_worth_a_loop: &Value) -> Staged<Value> {
+        let is_worth_a_loop = self.graph.known_bool(is_worth_a_loop.scalar()?) != Some(false);
+        let pays = self.options.runs(Pass::Lapack) && (is_worth_a_loop || !self.graph.is_in_map());
+        Ok(self.constant(Scalar::bool(self.has_lapack && pays)))
+    }
+
+    pub(super) fn lapack(
+        &mut self,
+        routine: &str,
+        written: usize,
+        operands: &[Value],
+    ) -> Staged<Vec<Value>> {
+        if !self.has_lapack {
+            let message = "this needs LAPACK, which a module has only when julia-xla runs it with \
+                           the plugin, on one CPU device";
+            return Err(self.needs_host("ArgumentError", message));
+        }
+        let operands = self.tensors(operands)?;
+        let results = self.graph.lapack(routine, &operands, written);
+        Ok(results.into_iter().map(|array| self.new_array(array)).collect())
     }
 
     pub(super) fn fourier(&mut self, operands: &[Value]) -> Staged<Vec<Value>> {

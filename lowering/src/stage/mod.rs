@@ -133,6 +133,7 @@ struct Stager<'p> {
     /// The trips and recursive calls that have been unrolled.
     copies: usize,
     has_users_loop: bool,
+    has_lapack: bool,
     nesting: usize,
     statements_staged: usize,
 }
@@ -167,6 +168,7 @@ impl<'p> Stager<'p> {
             open_calls: vec![0; program.functions.len()],
             copies: 0,
             has_users_loop: false,
+            has_lapack: options.has_lapack,
             nesting: 0,
             statements_staged: 0,
         }

@@ -48,6 +48,7 @@ fn build(stager: &mut Stager, arguments: &[Argument]) -> Result<Draft, Failure> 
     if let Some(Parallelism::Replicas(count)) = parallelism {
         stager.replicas.count = count;
     }
+    stager.has_lapack &= parallelism.is_none();
     let (mut inputs, mut outputs) = (Vec::new(), Outputs::default());
     let stop = stager.run(arguments, &mut inputs, &mut outputs).err();
     if let Some(stop) = stop {

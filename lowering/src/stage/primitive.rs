@@ -51,7 +51,7 @@ impl Stager<'_> {
             Primitive::IsDebugging => {
                 return Ok(vec![Value::Tensor(self.graph.zeros(crate::ElementType::Bool, &[]))]);
             }
-            Primitive::LocalTape => return Ok(Vec::new()),
+            Primitive::LocalTape | Primitive::ExpectsReal => return Ok(Vec::new()),
             Primitive::Resize { .. }
             | Primitive::Box { .. }
             | Primitive::Unbox { .. }
@@ -62,6 +62,10 @@ impl Stager<'_> {
             | Primitive::Rethrow
             | Primitive::Thrown => return Err(self.ill_formed("a module has a step of the host")),
             Primitive::Fourier => return self.fourier(operands),
+            Primitive::HasLapack => return Ok(vec![self.prefers_lapack(&operands[0])?]),
+            Primitive::Lapack { ref routine, written } => {
+                return self.lapack(routine, written, operands);
+            }
             Primitive::Watch
             | Primitive::Placeholder
             | Primitive::Seed

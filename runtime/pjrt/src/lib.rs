@@ -19,6 +19,7 @@ mod error;
 mod executable;
 mod exit;
 mod ffi;
+pub mod lapack;
 #[cfg(test)]
 mod layout_test;
 #[cfg(all(target_os = "linux", target_env = "gnu", target_pointer_width = "64"))]

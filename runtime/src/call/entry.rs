@@ -139,7 +139,7 @@ impl Entry {
 
     pub fn export(&self, arguments: Arguments) -> Result<Export, Error> {
         let options = self.options()?.without(Pass::Hoisting).without(Pass::Routines);
-        let options = Options { limited: false, ..options };
+        let options = Options { limited: false, has_lapack: false, ..options };
         let (key, module) = self.module(&arguments, &options)?;
         Export::new(&self.decoded()?.program, &key, module, self.settings)
     }

@@ -15,7 +15,7 @@ use super::specialization::Specialization;
 use super::{Arguments, Results, compiling, deciding};
 use crate::backend::Backend;
 use crate::threads::{catch_panic, on_large_stack};
-use crate::{Error, ErrorKind, Limits};
+use crate::{Error, ErrorKind, Limits, lapack};
 
 /// A compilation keeps it alive, and may outlast the call that started it.
 pub(super) struct Function {
@@ -234,10 +234,15 @@ fn lower(
     options: &Options,
 ) -> Result<Result<Module, Error>, Error> {
     let _span = tracing::info_span!("build_graph").entered();
-    on_large_stack(|| {
+    let built = on_large_stack(|| {
         Ok(match catch_panic(|| julia_lowering::lower(program, key, options)) {
             Ok(lowered) => lowered.map_err(Error::from_failure),
             Err(cause) => Err(Error::internal(format!("cannot build `{}`: {cause}", program.name))),
         })
-    })
+    })?;
+    // Only the sizes tell whether the library is wanted, so it is not looked for before.
+    if built.as_ref().is_ok_and(|module| module.calls_lapack) && !lapack::is_available()? {
+        return lower(program, key, &Options { has_lapack: false, ..options.clone() });
+    }
+    Ok(built)
 }

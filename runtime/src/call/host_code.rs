@@ -14,7 +14,7 @@ use super::{Arguments, Results, Value, compiling, datum, random};
 use crate::backend::Backend;
 use crate::threads::{catch_panic, cores, on_large_stack};
 use crate::weights::Ties;
-use crate::{Device, Error, ErrorKind, Limits, host, memory};
+use crate::{Device, Error, ErrorKind, Limits, Pass, host, lapack, memory, pjrt};
 
 /// For each engine, and for calls with and without limits. Each serves all sizes.
 #[derive(Default)]
@@ -110,8 +110,9 @@ impl Function {
         let Compiled { executable, regions } = self.host_executable(engine)?;
         let (limits, visits) =
             (Limits::current().unwrap_or_default(), vec![Visits::default(); regions.len()]);
+        let may_use_lapack = !self.disabled.contains(Pass::Lapack);
         let services = host::Services::default();
-        let mut caller = Caller { regions, visits, limits, services, error: None };
+        let mut caller = Caller { regions, visits, limits, services, may_use_lapack, error: None };
         executable.run(call, state, &mut caller).map_err(|stop| match stop {
             Stop::Thrown(failure) => Error::from_failure(failure),
             Stop::Aborted => caller.error.unwrap_or_else(|| Error::internal("a run has stopped")),
@@ -179,6 +180,7 @@ struct Caller<'a> {
     visits: Vec<Visits>,
     limits: Limits,
     services: host::Services,
+    may_use_lapack: bool,
     /// Why the run was stopped.
     error: Option<Error>,
 }
@@ -222,6 +224,20 @@ impl Environment for Caller<'_> {
         outcome.map_err(|error| self.stop(error))
     }
 
+    fn has_lapack(&mut self) -> Result<bool, Stop> {
+        Ok(self.may_use_lapack && lapack::is_preferred().map_err(|error| self.stop(error))?)
+    }
+
+    fn call_lapack(
+        &mut self,
+        routine: &str,
+        written: &mut [&mut [u8]],
+        read: &[&[u8]],
+    ) -> Result<(), Stop> {
+        let call = |()| Ok(pjrt::lapack::call(routine, written, read)?);
+        lapack::require().and_then(call).map_err(|error| self.stop(error))
+    }
+
     fn random_state(&mut self) -> u64 {
         random::STATE.get()
     }
@@ -241,6 +257,7 @@ impl Environment for Caller<'_> {
     fn helpers(&self, most: usize) -> Vec<Box<dyn Environment + Send>> {
         let helper = |_| -> Box<dyn Environment + Send> {
             Box::new(Caller {
+                may_use_lapack: self.may_use_lapack,
                 regions: &[],
                 visits: Vec::new(),
                 limits: Limits::new(),

@@ -112,6 +112,7 @@ impl Settings {
             prefers_host: false,
             limited: false,
             has_routines: false,
+            has_lapack: false,
             target: self.device.target(),
             // What is compiled ahead of time is one executable.
             disabled: if self.device == Device::Tpu {

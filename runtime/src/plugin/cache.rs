@@ -88,7 +88,7 @@ impl Cache {
         let unpacked = target.join(package.folder);
         if !self.release.is_intact(&unpacked.join(package.library)).unwrap_or(false) {
             return Err(Error::plugin(format!(
-                "the plugin that `{installer}` unpacked is missing or damaged.\n\
+                "the library that `{installer}` unpacked is missing or damaged.\n\
                  Check that {} has 1 GB free, and try again. {}",
                 self.folder.path.display(),
                 package.by_hand()
@@ -102,7 +102,7 @@ impl Cache {
                 return self.get().map_err(|_| self.unwritable(cause));
             }
         }
-        report(format_args!("the plugin is installed"));
+        report(format_args!("{title} is installed"));
         self.get()
     }
 
@@ -132,7 +132,7 @@ impl Cache {
         match file.try_lock() {
             Ok(()) => {}
             Err(TryLockError::WouldBlock) => {
-                report(format_args!("waiting for another process to fetch a plugin"));
+                report(format_args!("waiting for another process to fetch a library"));
                 file.lock()?;
             }
             // Some network file systems have no locks. Each process then fetches for itself.

@@ -92,6 +92,10 @@ impl Installer {
         command.env("PIP_REQUIRE_VIRTUALENV", "0").env("PIP_ROOT_USER_ACTION", "ignore");
         // On the target's file system, pip's last step is a rename and not a copy.
         command.env("TMPDIR", scratch);
+        // Programs run without LAPACK too, so they should not wait long for a network that is absent.
+        if self.package.device.is_none() && std::env::var_os("PIP_RETRIES").is_none() {
+            command.env("PIP_RETRIES", "1");
+        }
         let Err(complaints) = run(command).unwrap_or_else(|cause| Err(cause.to_string())) else {
             return Ok(());
         };

@@ -1,4 +1,4 @@
-//! Finds the plugin file of a device, and loads it.
+//! Finds the plugin file of a device, or LAPACK's, and loads it.
 
 mod cache;
 mod cuda;
@@ -15,8 +15,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::config::{CACHE_VARIABLE, Settings};
+use crate::config::{CACHE_VARIABLE, LAPACK_VARIABLE, Settings};
 use crate::pjrt::{self, OptionValue};
+use crate::threads;
 use crate::trust::Origin;
 use crate::{Config, Device, Error};
 use cache::Cache;
@@ -115,11 +116,36 @@ fn client_options(settings: &Settings) -> Vec<(&'static str, OptionValue)> {
 }
 
 fn open(file: &Path, device: Device) -> Result<pjrt::Plugin, Error> {
+    let checked = trusted(file).map_err(|cause| unusable(file, device, cause))?;
+    pjrt::Plugin::load(&checked, device.target()).map_err(|error| unusable(file, device, error))
+}
+
+/// The path to load a library by, if it is whole and no stranger could have changed it.
+fn trusted(file: &Path) -> io::Result<PathBuf> {
     // Given a bare name, `dlopen` would search the system's folders.
-    let origin = Origin::new(file, true).map_err(|cause| unusable(file, device, cause))?;
-    let checked = origin.check(&origin.path).and_then(|()| elf::check_complete(&origin.path));
-    checked.map_err(|cause| unusable(file, device, cause))?;
-    pjrt::Plugin::load(&origin.path, device.target()).map_err(|error| unusable(file, device, error))
+    let origin = Origin::new(file, true)?;
+    origin.check(&origin.path)?;
+    elf::check_complete(&origin.path)?;
+    Ok(origin.path)
+}
+
+pub(crate) fn has_lapack_wheel() -> bool {
+    release::LAPACK.for_host().is_ok()
+}
+
+pub(crate) fn load_lapack(settings: &Settings) -> Result<(), Error> {
+    let file = settings.lapack.clone().map_or_else(|| pinned(&release::LAPACK, settings), Ok)?;
+    let unusable = |cause: &dyn fmt::Display| {
+        Error::plugin(format!(
+            "cannot use {} as LAPACK: {cause}\n\
+             Set {LAPACK_VARIABLE} to the {} of {} for this machine, or unset it to use the pinned one.",
+            file.display(),
+            release::LAPACK.library,
+            release::LAPACK.name,
+        ))
+    };
+    let checked = trusted(&file).map_err(|cause| unusable(&cause))?;
+    pjrt::lapack::load(&checked, threads::cores()).map_err(|error| unusable(&error))
 }
 
 /// A command that takes nothing from the current folder. Python would import from there, `uv` would

@@ -5,13 +5,15 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+use crate::config::LAPACK_VARIABLE;
 use crate::{Device, Error};
 
-/// A Python package that holds a plugin.
+/// A Python package that holds a plugin, or LAPACK.
 pub(super) struct Package {
-    /// What messages call the plugin.
+    /// What messages call the library.
     pub title: &'static str,
-    pub device: Device,
+    /// The one that it is the plugin of.
+    pub device: Option<Device>,
     pub name: &'static str,
     pub version: &'static str,
     /// The folder of the wheel that holds the library.
@@ -27,7 +29,7 @@ pub(super) struct Package {
 
 pub(super) const CPU: Package = Package {
     title: "XLA's CPU plugin",
-    device: Device::Cpu,
+    device: Some(Device::Cpu),
     name: "xla-cpu-pjrt",
     version: "0.0.1",
     folder: "xla_plugins/xla_cpu_pjrt",
@@ -39,7 +41,7 @@ pub(super) const CPU: Package = Package {
 
 pub(super) const TPU: Package = Package {
     title: "Google's TPU plugin",
-    device: Device::Tpu,
+    device: Some(Device::Tpu),
     name: "libtpu",
     version: "0.0.55",
     folder: "libtpu",
@@ -48,6 +50,18 @@ pub(super) const TPU: Package = Package {
     arguments: &["--python-version=3.11"],
     terms: Some("Google Cloud's terms of service"),
     platforms: "Linux with glibc on x86-64",
+};
+
+pub(super) const LAPACK: Package = Package {
+    title: "OpenBLAS",
+    device: None,
+    name: "scipy-openblas32",
+    version: "0.3.34.481.8",
+    folder: "scipy_openblas32/lib",
+    library: "libscipy_openblas.so",
+    arguments: &[],
+    terms: None,
+    platforms: "Linux with glibc on x86-64 and aarch64",
 };
 
 /// One wheel. The installer checks its SHA-256; the rest is for noticing later damage.
@@ -60,7 +74,7 @@ pub(super) struct Release {
     pub library_crc32: u32,
 }
 
-const RELEASES: [Release; 3] = [
+const RELEASES: [Release; 5] = [
     Release {
         package: &CPU,
         arch: "x86_64",
@@ -82,6 +96,20 @@ const RELEASES: [Release; 3] = [
         library_bytes: 477_323_520,
         library_crc32: 0x894f_adf4,
     },
+    Release {
+        package: &LAPACK,
+        arch: "x86_64",
+        wheel_sha256: "b4001180d73ecec8b787857ed6116286ea6b078f51bb5ea1812c3009376a4981",
+        library_bytes: 25_127_992,
+        library_crc32: 0x9d92_4be7,
+    },
+    Release {
+        package: &LAPACK,
+        arch: "aarch64",
+        wheel_sha256: "af9132d200ce89868e09c15d73ec941f85fab6dca44e533b1be1c2248e139558",
+        library_bytes: 29_022_736,
+        library_crc32: 0x1c08_456a,
+    },
 ];
 
 impl Package {
@@ -98,9 +126,14 @@ impl Package {
                  if you have a build for this machine, name the file in {}",
                 self.title,
                 self.platforms,
-                self.device.plugin_variable()
+                self.variable()
             ))
         })
+    }
+
+    /// The one that names a file in its place.
+    fn variable(&self) -> String {
+        self.device.map_or(LAPACK_VARIABLE.into(), Device::plugin_variable)
     }
 
     /// The way round any failure to fetch.
@@ -109,7 +142,7 @@ impl Package {
         format!(
             "Or run `pip install --target DIR {name}=={version}` on a machine like this one, \
              and name DIR/{folder}/{library} in {}.",
-            self.device.plugin_variable()
+            self.variable()
         )
     }
 }

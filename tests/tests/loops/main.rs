@@ -13,14 +13,16 @@ use julia_xla::{ErrorKind, Hlo, Pass};
 
 const LENGTH: usize = 1_000_000;
 
-/// The functions of a file in `julia/`, as modules.
+/// The functions of a file in `julia/`, as modules with no call of LAPACK.
 fn entries(file: &str) -> Vec<(String, Entry)> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/julia").join(file);
     entries_at(&path)
 }
 
 fn entries_at(path: &Path) -> Vec<(String, Entry)> {
-    let entry = |program: Program| Entry::new(program.encode().leak(), "").without(Pass::HostLoops);
+    let entry = |program: Program| {
+        Entry::new(program.encode().leak(), "").without(Pass::HostLoops).without(Pass::Lapack)
+    };
     compiled(path).into_iter().map(|(name, program)| (name, entry(program))).collect()
 }
 

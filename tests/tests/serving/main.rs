@@ -5,6 +5,7 @@ mod child;
 mod disk;
 mod exit;
 mod export;
+mod lapack;
 mod memory;
 mod recorder;
 mod side_by_side;

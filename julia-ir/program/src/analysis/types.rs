@@ -319,6 +319,9 @@ impl Solver<'_> {
             Convolution => return self.unify_with(results[0], &operands[..2]),
             TriangularSolve { .. } => operands[1],
             Fourier => return self.unify_pairs(results, operands),
+            HasLapack => scalar(Bool),
+            Lapack { written, .. } => return self.unify_pairs(results, &operands[..written]),
+            ExpectsReal => return,
             Overwrite => return self.unify(operands[0], operands[1]),
             Reshape { .. } => {
                 let element = self.element_of(operands[0], None);

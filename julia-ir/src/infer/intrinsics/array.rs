@@ -8,6 +8,7 @@ use super::Intrinsic::{self, Concrete, Generic};
 use crate::infer::Frame;
 use crate::infer::assumptions::Finding;
 use crate::infer::boxes::{boxed_element, resizing};
+use crate::infer::real_or_complex::are_real_or_complex;
 use crate::polynomial::Polynomial;
 use crate::problem::Problem;
 use crate::types::{Type, builtins};
@@ -213,6 +214,9 @@ fn reshape(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
 /// `pack(T, tuple)`: a vector of the elements, converted to `T`. With `nothing`, they are promoted.
 fn pack(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let [target, elements] = arguments else { return None };
+    if target.as_type().is_none() && are_real_or_complex(&elements.parts()) {
+        return Some(frame.call_base("pack_real_or_complex", &arguments[1..]));
+    }
     let is_kept = target.as_type().is_some_and(|declared| keeps_declared_type(frame, declared));
     let promoted = |element: Value| if is_kept { element } else { frame.promote_union(&element) };
     let mut elements: Vec<_> = elements.parts().into_iter().map(promoted).collect();
@@ -270,11 +274,16 @@ fn tabulate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let (indices, label) = (frame.fresh_slots(sizes.len()), frame.fresh_label());
     let values: Vec<_> =
         indices.iter().map(|&i| Value::scalar(ElementType::I64, Operand::Slot(i))).collect();
-    let first_throw = frame.throws.len();
+    let (first_throw, mut is_real_or_complex) = (frame.throws.len(), false);
     let (body, element) = frame.block(|frame| {
         let value = frame.call(function, &values);
         let mixture = keeps_mixtures.then(|| mixed_array_of(frame, &value.known)).flatten();
         let declared = declared.or(mixture.as_ref()).map(|it| declared_element(frame, it));
+        is_real_or_complex =
+            keeps_mixtures && declared.is_none() && value.known.is_real_or_complex();
+        if is_real_or_complex {
+            return value.known;
+        }
         let value = if declared.is_some() { value } else { frame.promote_union(&value) };
         if value.is_dead() {
             return declared.filter(|_| value.is_never()).unwrap_or(value.known);
@@ -287,6 +296,9 @@ fn tabulate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
         }
         element
     });
+    if is_real_or_complex {
+        return Some(frame.call_base("tabulate_real_or_complex", arguments));
+    }
     let is_unread = |(_, thrown): &(usize, Problem)| thrown.exception() == "UndefRefError";
     let element = match element.kind() {
         // Of an empty `[]`.

@@ -1,6 +1,6 @@
 //! What a call would do besides giving a value.
 
-use julia_program::{Action, Statement};
+use julia_program::{Action, Primitive, Statement};
 use rustc_hash::FxHashSet;
 
 use super::Intrinsic::{self, Generic};
@@ -9,7 +9,14 @@ use crate::infer::Frame;
 use crate::value::Value;
 
 pub fn named(name: &str) -> Option<Intrinsic> {
-    (name == "has_effects").then_some(Generic(has_effects))
+    Some(Generic(match name {
+        "has_effects" => has_effects,
+        "expect_real" => |frame, _| {
+            frame.primitive(Primitive::ExpectsReal, Vec::new(), 0);
+            Some(Value::nothing())
+        },
+        _ => return None,
+    }))
 }
 
 /// `has_effects(f, arguments...)`: whether the call may write or print. It is not made.

@@ -19,16 +19,18 @@ pub enum Differentiation {
     On {
         order: u8,
     },
-    /// In a custom rule or in `ignore_derivatives`, inside a gradient.
+    /// In a custom rule, inside a gradient. Even at order 0, a drift may be taken through it.
     Suspended {
         order: u8,
     },
+    /// In `ignore_derivatives`, or in the value that a rule of the library is put on.
+    Ignored,
 }
 
 impl Differentiation {
     fn order(self) -> u8 {
         match self {
-            Self::Off => 0,
+            Self::Off | Self::Ignored => 0,
             Self::On { order } | Self::Suspended { order } => order,
         }
     }
@@ -42,8 +44,6 @@ impl Differentiation {
         Self::Suspended { order: self.order().saturating_sub(1) }
     }
 }
-
-const IGNORED: Differentiation = Differentiation::Suspended { order: 0 };
 
 /// The user has defined methods of `rrule`.
 #[derive(Clone)]
@@ -61,6 +61,10 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "derivative_order" => {
             Generic(|frame, _| Some(Value::int(frame.cx.differentiation.order().into())))
         }
+        "is_underived" => Generic(|frame, _| {
+            let mode = frame.cx.differentiation;
+            Some(Value::bool(matches!(mode, Differentiation::Off | Differentiation::Ignored)))
+        }),
         "use_rules" => Generic(use_rules),
         "local_tape" => Generic(|frame, _| {
             frame.primitive(Primitive::LocalTape, Vec::new(), 0);
@@ -70,7 +74,9 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "backward" => Concrete(backward),
         "detach" => Generic(|frame, a| Some(detach(frame, a.first()?, &Primitive::Detach))),
         "ignore" => Generic(|frame, a| Some(detach(frame, a.first()?, &Primitive::Ignore))),
-        "suspended" => Generic(|frame, a| Some(call_as(frame, IGNORED, a.first()?, &a[1..]))),
+        "suspended" => {
+            Generic(|frame, a| Some(call_as(frame, Differentiation::Ignored, a.first()?, &a[1..])))
+        }
         "ignored" => Generic(ignored),
         "custom_rule" => Generic(custom_rule),
         "library_rule" => Generic(library_rule),
@@ -222,7 +228,7 @@ fn ignored(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
         return Some(frame.call(function, &[]));
     }
     let start = frame.statements.len();
-    let result = call_as(frame, IGNORED, function, &[]);
+    let result = call_as(frame, Differentiation::Ignored, function, &[]);
     if result.is_dead() {
         return Some(result);
     }

@@ -19,6 +19,8 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "triangular_solve" => triangular_solve,
         "fourier" => fourier,
         "big" => big,
+        "has_lapack" => has_lapack,
+        "lapack" => lapack,
         _ => return None,
     }))
 }
@@ -104,6 +106,26 @@ fn triangular_solve(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let primitive =
         Primitive::TriangularSolve { lower: lower.as_bool()?, unit_diagonal: unit.as_bool()? };
     Some(emit(frame, primitive, &arguments[..2], sides.element, sides.sizes.to_vec()))
+}
+
+/// `has_lapack(is_worth_a_loop)`.
+fn has_lapack(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
+    let answer = frame.primitive(Primitive::HasLapack, vec![arguments.first()?.operand()], 1);
+    Some(Value::scalar(ElementType::Bool, answer[0]))
+}
+
+/// `lapack(precision, name, arrays to write, arrays to read)`, with two symbols and two tuples.
+fn lapack(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
+    let [precision, name, written, read] = arguments else { return None };
+    let routine = format!("{}{}", precision.as_symbol()?.text(), name.as_symbol()?.text());
+    let (operands, written) = ([written.parts(), read.parts()].concat(), written.field_count());
+    let arrays: Vec<_> = operands.iter().map(real_array).collect::<Option<_>>()?;
+    let inputs = operands.iter().map(Value::operand).collect();
+    let leaves = frame.primitive(Primitive::Lapack { routine, written }, inputs, written);
+    let result = |(array, leaf): (&Array, _)| {
+        array_value(frame, array.element, array.sizes.to_vec(), vec![leaf])
+    };
+    Some(Value::tuple(&arrays.iter().zip(leaves).map(result).collect::<Vec<_>>()))
 }
 
 /// `fourier(complex array)`, along its first dimension.

@@ -2,6 +2,7 @@
 
 mod big_numbers;
 mod exchange;
+mod lapack;
 mod services;
 mod sorting;
 mod state;

@@ -76,6 +76,13 @@ impl Run<'_> {
                     _ => multiply(matrixmultiply::dgemm, arrays, sizes),
                 }
             }
+            Service::HasLapack => {
+                words[0] = self.environment.has_lapack().map_err(|stop| self.halt(stop))?.into();
+            }
+            Service::Lapack { routine, written, elements } => {
+                // SAFETY: see above.
+                unsafe { self.call_lapack(routine, *written, elements, words)? };
+            }
             // SAFETY: see above.
             Service::Host(call, elements) => unsafe { self.call_host(call, elements, words)? },
             // SAFETY: see above.

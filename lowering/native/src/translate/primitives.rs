@@ -67,6 +67,17 @@ impl Translator<'_> {
                 return vec![view];
             }
             Resize { at_front } => Op::Service(Service::Resize { at_front }),
+            ExpectsReal => return Vec::new(),
+            HasLapack => {
+                return self.builder.step(Op::Service(Service::HasLapack), vec![], &classes);
+            }
+            Lapack { .. } if inputs.iter().any(|it| matches!(it, Input::Undefined(_))) => {
+                return classes.into_iter().map(Input::Undefined).collect();
+            }
+            Lapack { ref routine, written } => {
+                let elements = operands.iter().map(|&it| self.shape(it).element).collect();
+                Op::Service(Service::Lapack { routine: routine.clone(), written, elements })
+            }
             RandomState => Op::GlobalCell(RANDOM_STATE),
             Entropy => Op::GlobalCell(ENTROPY),
             Thrown => Op::GlobalCell(THROWN),

@@ -1,13 +1,13 @@
-//! Prints calls of [the host](crate::interface::host) and of [routines](crate::interface::routine).
+//! Prints calls of [the host](crate::interface::host), of [routines](crate::interface::routine) and
+//! of LAPACK.
 
 use super::syntax::{shaped_type, tensor_type, vector_literal};
 use super::{Printed, Printer, names, types};
 use crate::graph::Node;
 use crate::text::list;
-use crate::{ElementType, HOST_TARGET, ROUTINE_TARGET, Routine, TensorType};
+use crate::{ElementType, HOST_TARGET, LAPACK_TARGET, ROUTINE_TARGET, Routine, TensorType};
 
 impl Printer<'_> {
-    /// Gives the first result, and keeps the others for the nodes that stand for them.
     pub(super) fn host_call(
         &mut self,
         node: Node,
@@ -16,8 +16,7 @@ impl Printer<'_> {
     ) -> Printed {
         let ranks = self.graph.operands(node).iter().map(|&it| self.graph.dims(it).len());
         let results = self.call_host(operands, ranks.collect(), received);
-        self.results.extend(results.iter().enumerate().map(|(at, it)| ((node, at), it.clone())));
-        results[0].clone()
+        self.first_result(node, &results)
     }
 
     pub(super) fn call_host(
@@ -36,14 +35,48 @@ impl Printer<'_> {
         routine: &Routine,
         arrays: &[Printed],
     ) -> Printed {
-        let graph = self.graph;
         let words: Vec<_> = routine.encode().into_iter().map(i64::cast_unsigned).collect();
-        let ty = shaped_type(ElementType::I64, &[words.len()]);
-        let words = self.constant(&vector_literal(ElementType::I64, &words), &ty);
+        let results = [self.graph.ty(node).clone()];
+        let description = (ElementType::I64, &words[..]);
+        self.described_call(ROUTINE_TARGET, description, node, arrays, &results)
+    }
+
+    pub(super) fn lapack_call(
+        &mut self,
+        node: Node,
+        routine: &str,
+        written: usize,
+        arrays: &[Printed],
+    ) -> Printed {
+        let name: Vec<_> = routine.bytes().map(u64::from).collect();
+        let written = self.graph.operands(node)[..written].iter();
+        let results: Vec<_> = written.map(|&array| self.graph.ty(array).clone()).collect();
+        self.described_call(LAPACK_TARGET, (ElementType::U8, &name), node, arrays, &results)
+    }
+
+    /// A call that takes a constant vector before the node's operands.
+    fn described_call(
+        &mut self,
+        target: &str,
+        (element, words): (ElementType, &[u64]),
+        node: Node,
+        arrays: &[Printed],
+        result_types: &[TensorType],
+    ) -> Printed {
+        let graph = self.graph;
+        let ty = shaped_type(element, &[words.len()]);
+        let words = self.constant(&vector_literal(element, words), &ty);
         let operands = [&[words], arrays].concat();
         let ranks = graph.operands(node).iter().map(|&array| graph.dims(array).len());
         let ranks = [1].into_iter().chain(ranks).collect();
-        self.custom_call(ROUTINE_TARGET, &operands, ranks, &[graph.ty(node).clone()]).remove(0)
+        let results = self.custom_call(target, &operands, ranks, result_types);
+        self.first_result(node, &results)
+    }
+
+    /// Keeps the others for the nodes that stand for them.
+    fn first_result(&mut self, node: Node, results: &[Printed]) -> Printed {
+        self.results.extend(results.iter().enumerate().map(|(at, it)| ((node, at), it.clone())));
+        results[0].clone()
     }
 
     fn custom_call(

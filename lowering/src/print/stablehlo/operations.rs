@@ -113,6 +113,7 @@ impl Printer<'_> {
                 )
             }
             Op::Routine(routine) => self.routine_call(node, routine, operands),
+            Op::Lapack { routine, written } => self.lapack_call(node, routine, *written, operands),
             Op::SortPermutation(axis) => self.sort(node, *axis, &operands[0], ty),
             Op::Marked(_) => operands[0].clone(),
             Op::Cholesky => self.generic("stablehlo.cholesky", operands, "lower = true", ty),

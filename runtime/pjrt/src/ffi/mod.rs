@@ -2,6 +2,7 @@
 
 mod declarations;
 mod host;
+mod lapack;
 #[cfg(test)]
 mod layout_test;
 mod routines;

@@ -60,16 +60,16 @@ after(f!, A) = (B = copy(A); f!(B); B)
 
 #? \ pinv by A -> (A \ A[:, 1] .^ 2, A' \ [1, 2], pinv(A)) at TALL
 
-#? eigvals by A -> spectral_sum(eigvals(Symmetric(A))) at SQUARES
+#? eigvals! by A -> spectral_sum(eigvals!(Symmetric(A))) at SQUARES
 
 #? eigen eigvecs eigmax eigmin by A -> (S = Symmetric(A);
 #+ (eigvecs(eigen(S)) .^ 2, eigmax(S), eigmin(S))) at SIMPLE
 
 #? eigvals by A -> real(sum(complex.(eigvals(A)) .^ 3)) at (SIMPLE..., [0 -1 0; 1 0 0; 0 0 2.0])
 
-#? svdvals by A -> sum(svdvals(A) .^ 4) at SQUARES
+#? svdvals svdvals! by A -> sum(svdvals(A) .^ 2 .* svdvals!(A) .^ 2) at SQUARES
 
-#? svd opnorm cond by A -> (rebuilt(svd(A)), opnorm(A), cond(A)) at SIMPLE
+#? svd svd! opnorm cond by A -> (rebuilt(svd(A)), svd!(A).S, opnorm(A), cond(A)) at SIMPLE
 
 #? sqrt ^ by symmetric(S -> (sqrt(S), S^-0.75)) at DEFINITE
 #? log by symmetric(log) at DEFINITE
