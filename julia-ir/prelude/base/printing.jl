@@ -17,7 +17,8 @@ on_each_type(f, x, rest...) = Core.call_on_each_type(f, x, rest...)
 
 function print(io::IO, parts...)
     # Together, parts of several types would multiply their cases.
-    (Core.user_prints() || count_open(parts) > 1) && return foreach(x -> print(io, x), parts)
+    (Core.user_prints() || count_open(parts) > 1) &&
+        return fold_tuple((_, x) -> print(io, x), nothing, parts)
     return emit(io, Core.string(map(x -> on_each_type(default_print, x, properties(io)), parts)...))
 end
 
