@@ -8,7 +8,13 @@ end
 hash(x) = hash(x, zero(UInt))
 
 hash(x::Union{Bool,BitInteger}, seed::UInt) = mixed(Core.detach(x) % UInt, seed)
-hash(x::Rational, seed::UInt) = isone(x.den) ? hash(x.num, seed) : hash(Float64(x), seed)
+
+function hash(x::Rational, seed::UInt)
+    isone(x.den) && return hash(x.num, seed)
+    # A fraction of `BigInt`s converts more exactly than an equal one of `Int`s.
+    num, den = Float64(x.num), Float64(x.den)
+    return hash(isfinite(num) & isfinite(den) ? num / den : Float64(x), seed)
+end
 
 # Other equal numbers of different types are equal as `Float64`s too.
 function hash(x::Real, seed::UInt)

@@ -5,7 +5,13 @@
 with_slope(value, slope, x) = with_rule(value, (y, dy) -> (dy * slope(x, y),), x)
 
 # The formulas cancel a few digits, so narrower floats borrow Float64's.
-in_float64(f, x) = float(x) isa HardwareFloat ? oftype(float(x), f(Float64(x))) : no_method(f, x)
+function in_float64(f, x)
+    x isa BigReal && return no_big_special_function()
+    return float(x) isa HardwareFloat ? oftype(float(x), f(Float64(x))) : no_method(f, x)
+end
+
+no_big_special_function() =
+    unsupported("SpecialFunctions of a `BigInt` or a `BigFloat`", "convert it with `Float64`")
 
 bell(x) = oftype(x, 2 / sqrt(π)) * exp(-x * x)
 
@@ -37,6 +43,7 @@ logabsgamma(x::Float64) = (with_slope(log_of_abs_gamma, (x, _) -> digamma(x), x)
 logabsgamma(x::Real) = (in_float64(y -> logabsgamma(y)[1], x), gamma_sign(x))
 
 function logabsbeta(a::Real, b::Real)
+    (a isa BigReal || b isa BigReal) && return no_big_special_function()
     T, x, y = float(promote_type(typeof(a), typeof(b))), Float64(a), Float64(b)
     back(_, d) = (d * (digamma(x) - digamma(x + y)), d * (digamma(y) - digamma(x + y)))
     return T(with_rule(log_of_abs_beta, back, x, y)), beta_sign(x, y)
