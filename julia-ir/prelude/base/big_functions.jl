@@ -69,7 +69,8 @@ rem2pi(x::BigReal, mode::RoundingMode) = rem(float(x), 2 * BigFloat(π), mode)
 
 # Constants.
 
-nearest_big(x::Irrational, bits, mode) = rounded_big(:float, bits, mode, setprecision(() -> series_of(x), bits + 64))
+nearest_big(x::Irrational, bits, mode) =
+    rounded_big(:float, bits, mode, setprecision(() -> series_of(x), bits + 64))
 nearest_big(::Irrational{:π}, bits, mode) = rounded_big(:pi, bits, mode)
 nearest_big(::Irrational{:ℯ}, bits, mode) = rounded_big(:exp, bits, mode, 1)
 

@@ -113,8 +113,8 @@ end
 ~(x::BigInt) = -1 - x
 shifted(x::BigInt, leftwards, keeps_sign) = big_integer(:shift, x, leftwards)
 endless_bits(x) = throw(DomainError(x, "those bits of a `BigInt` never end"))
-count_ones(x::BigInt) =
-    signbit(x) ? endless_bits(x) : fold((count, word) -> count + count_ones(word), 0, magnitude_limbs(x))
+count_ones(x::BigInt) = signbit(x) ? endless_bits(x) :
+    fold((count, word) -> count + count_ones(word), 0, magnitude_limbs(x))
 trailing_ones(x::BigInt) = trailing_zeros(~x)
 
 function trailing_zeros(x::BigInt)

@@ -84,7 +84,8 @@ end
 
 or_unreadable(x, T, text) = x === nothing ? argument_error("there is no ", T, " in `", text, "`") : x
 
-nearest_big(text::AbstractString, bits, mode) = or_unreadable(read_big_float(text, bits, mode), BigFloat, text)
+nearest_big(text::AbstractString, bits, mode) =
+    or_unreadable(read_big_float(text, bits, mode), BigFloat, text)
 parse_big_integer(text, base=nothing) = or_unreadable(read_big_integer(text, base), BigInt, text)
 
 # Julia reads a literal before it runs the statement, and so outside any `setprecision(bits) do`.

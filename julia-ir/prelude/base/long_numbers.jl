@@ -24,7 +24,8 @@ end
 struct BigFloat <: AbstractFloat
     words::Vector{UInt64}
     precision::Int
-    BigFloat(x::Union{Real,AbstractString}, modes...; keywords...) = to_big_float(x, modes...; keywords...)
+    BigFloat(x::Union{Real,AbstractString}, modes...; keywords...) =
+        to_big_float(x, modes...; keywords...)
 end
 
 const WideInteger = Union{Int128,UInt128}

@@ -12,7 +12,8 @@ function unit_range(start::T, stop::T) where {T<:LongInteger}
 end
 
 # A step is as wide as the elements, so that its multiples do not wrap round.
-long_step(start, step) = start isa BigInt ? big(step) : step isa Unsigned ? UInt128(step) : Int128(step)
+long_step(start, step) =
+    start isa BigInt ? big(step) : step isa Unsigned ? UInt128(step) : Int128(step)
 
 function long_window(start, by, stop)
     iszero(by) && zero_step_error()

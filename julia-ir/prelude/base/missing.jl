@@ -100,8 +100,9 @@ trunc(T::Type, ::Missing) = round(T, missing)
 
 function product_with_missing(A, B)
     left, right = as_columns(A), as_columns(B)
-    entry(i, j) = fold((total, k) -> total + at(left, i, k) * at(right, k, j), zero(product_type(A, B)), axes(left, 2))
-    return Core.tabulate(entry, (size(A, 1), size(B, 2)), Union{Missing,product_type(A, B)})
+    T, inner = product_type(A, B), axes(left, 2)
+    entry(i, j) = fold((total, k) -> total + at(left, i, k) * at(right, k, j), zero(T), inner)
+    return Core.tabulate(entry, (size(A, 1), size(B, 2)), Union{Missing,T})
 end
 
 # Functions of one number.

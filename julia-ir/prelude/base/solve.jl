@@ -247,6 +247,9 @@ end
 # `A \ B` for a `Matrix` of the right height. Structured matrices and factorisations extend it.
 function left_divide(A, B)
     size(A, 1) == size(A, 2) && return solve_square(dense(A), B)
+    # Least squares gives floats, which must not mix with the exact answer for a square.
+    eltype(A) <: Union{Rational,Complex{<:Rational}} &&
+        argument_error("least squares needs floats; use `float(A) \\ B`")
     return solve_rectangular(in_field(A), B)
 end
 

@@ -143,7 +143,8 @@ end
 >>(x::LongInteger, count::Integer) = shifted(x, -shift_count(count), x isa Signed)
 >>>(x::LongInteger, count::Integer) = shifted(x, -shift_count(count), x isa BigInt)
 
-shift_count(count) = count > typemax(Int) ? typemax(Int) : count < -typemax(Int) ? -typemax(Int) : count % Int
+shift_count(count) =
+    count > typemax(Int) ? typemax(Int) : count < -typemax(Int) ? -typemax(Int) : count % Int
 
 # A count that wraps below zero is past the width, and so contributes no bits.
 function shifted(x::T, leftwards, keeps_sign) where {T<:WideInteger}
@@ -155,11 +156,13 @@ function shifted(x::T, leftwards, keeps_sign) where {T<:WideInteger}
     end
     mask = keeps_sign ? sign_mask(x.high) : UInt64(0)
     carried = right(high ⊻ mask, count - width) | left(high ⊻ mask, width - count)
-    return from_halves(T, right(high ⊻ mask, count) ⊻ mask, (right(x.low ⊻ mask, count) | carried) ⊻ mask)
+    low = right(x.low ⊻ mask, count) | carried
+    return from_halves(T, right(high ⊻ mask, count) ⊻ mask, low ⊻ mask)
 end
 
 count_ones(x::WideInteger) = count_ones(x.high) + count_ones(x.low)
-leading_zeros(x::WideInteger) = ifelse(iszero(x.high), 64 + leading_zeros(x.low), leading_zeros(x.high))
+leading_zeros(x::WideInteger) =
+    ifelse(iszero(x.high), 64 + leading_zeros(x.low), leading_zeros(x.high))
 bitreverse(x::T) where {T<:WideInteger} = from_halves(T, bitreverse(x.low), bitreverse(upper_half(x)))
 bswap(x::T) where {T<:WideInteger} = from_halves(T, bswap(x.low), bswap(upper_half(x)))
 bitstring(x::WideInteger) = bitstring(x.high) * bitstring(x.low)

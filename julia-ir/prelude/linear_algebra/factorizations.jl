@@ -127,7 +127,7 @@ end
 
 function factor_row(A, k)
     pivot = real(at(A, k, k))
-    root = pivot > 0 ? Core.sqrt(pivot) : oftype(pivot, NaN)
+    root = pivot > 0 ? unchecked_sqrt(pivot) : oftype(pivot, NaN)
     row = row_at(A, k) ./ root
     return tabulate(size(A)) do i, j
         x, own = at(A, i, j), at(row, j)

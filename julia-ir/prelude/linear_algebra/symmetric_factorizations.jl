@@ -209,7 +209,7 @@ function change_by_rank_one!(F::Cholesky, v, weight)
         pivot, x = real(at(U, k, k)), at(rest, k)
         square = pivot^2 + weight * abs2(x)
         square > 0 || throw(PosDefException(k))
-        root = Core.sqrt(square)
+        root = unchecked_sqrt(square)
         for j in k:n
             own, other = at(U, k, j), at(rest, j)
             set_at!(U, (pivot * own + weight * conj(x) * other) / root, k, j)
