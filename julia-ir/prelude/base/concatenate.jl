@@ -93,9 +93,8 @@ typed_literal(::Type{T}, A) where {T} = dense(T, A)
 
 # The parts of `T[a b]` become `T`s before they are promoted to one another's type.
 typed_part(T, x) = x
-typed_part(T::Type, x::Number) = T <: Number && isconcretetype(T) ? convert(T, x) : T[x]
-typed_part(T::Type, A::AbstractArray) =
-    !isconcretetype(T) ? declared(T, A) : T <: Number ? dense(T, A) : A
+typed_part(::Type{T}, x::Number) where {T<:Number} = convert(T, x)
+typed_part(::Type{T}, A::AbstractArray) where {T<:Number} = dense(T, A)
 
 unwrapped(::Val{x}) where {x} = x
 

@@ -141,6 +141,7 @@ zero_tolerance(A, values; atol::Real=0, rtol::Real=rank_tolerance(A, atol)) =
     max(atol, rtol * largest_of(values))
 
 pinv(v::AbstractVector) = vector_inverse(v)
+pinv(row::RowVector) = vector_inverse(vec(dense(row')))'
 pinv(A::AbstractMatrix, tolerance::Real) = pinv(A; rtol=tolerance)
 pinv(x::Number) = (y = inv(x); isfinite(y) ? y : zero(y))
 pinv(D::Diagonal) = Diagonal(pinv.(D.diag))

@@ -257,3 +257,4 @@ Base.determinant(A::Hermitian) = real(determinant(dense(A)))
 issymmetric(::Union{Symmetric,Hermitian{<:Real}}) = true
 ishermitian(::SelfAdjoint) = true
 tr(A::Hermitian) = real(tr(dense(A)))
+logabsdet(A::Hermitian{<:Complex}) = map(real, logabsdet(dense(A)))

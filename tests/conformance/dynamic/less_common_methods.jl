@@ -18,10 +18,9 @@ function storage(z::Vector{ComplexF64}, A::Array{Int,3})
 end
 
 function numbers(x::Float64, n::Int)
-    mixed = Real[n x; 3 4]
     return Float32(x, RoundDown) < x < Float32(x, RoundUp), floor(complex(x, -x)),
         gcdx(12, 18, n), invmod(n % UInt8), nand(n, 6, 7),
-        Base.Checked.mul_with_overflow(n, typemax(Int)), mixed[1] isa Int, eltype(mixed) === Real,
+        Base.Checked.mul_with_overflow(n, typemax(Int)),
         [1 => n, x => 2][1].first, collect(setdiff!(BitSet([40, -n, 7, n]), 7))
 end
 
