@@ -31,7 +31,7 @@ end
 
 is_taken_over(f, arguments...) =
     Core.user_prints() && Core.calls_user_method(f, devnull, arguments...)
-has_own_print(x) = x isa Union{Textual,Symbol,Unsigned,Float16,BFloat16,Float32,Enum,MIME}
+has_own_print(x) = x isa Union{Textual,Symbol,Unsigned,Float16,BFloat16,Float32,Enum,MIME,VersionNumber}
 
 function print_text(x, context=(;))
     Core.has_one_type(x) || return on_each_type(print_text, x, context)

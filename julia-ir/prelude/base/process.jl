@@ -5,6 +5,9 @@ const PROGRAM_FILE = Core.program_file()
 isinteractive() = false
 exit(code::Integer=0) = (Core.perform("process.exit", Int(code)); error("the process has not ended"))
 
+# Takes what a function under `@main` returns.
+exit_on_failure(code::Union{Nothing,Integer}) = something(code, 0) == 0 ? nothing : exit(code)
+
 struct EnvDict end
 const ENV = EnvDict()
 

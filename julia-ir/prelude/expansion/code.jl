@@ -23,9 +23,6 @@ macro gensym(names...)
     return Expr(:block, (:($(esc(name)) = gensym($(string(name)))) for name in names)..., nothing)
 end
 
-# A version is only ever compared with another.
-VersionNumber(major, minor=0, patch=0) = (major, minor, patch)
-
 macro v_str(text)
     numbers = [0]
     for c in text

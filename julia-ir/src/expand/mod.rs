@@ -14,6 +14,7 @@ mod generated;
 mod globals;
 mod hygiene;
 mod macros;
+mod startup;
 mod statements;
 #[cfg(test)]
 mod tests;
@@ -119,7 +120,7 @@ impl Inference {
         let mut expand = |statements, errors: &mut Vec<SyntaxError>| {
             let mut expander = Expander::new(self, Path::default(), Span::start_of(file));
             expander.errors = std::mem::take(errors);
-            expander.statements(statements);
+            expander.statements(startup::with_main_call(statements));
             helpers = expander.leave_out_helpers();
             (*errors, problems) = (expander.errors, expander.problems);
             expander.output

@@ -2,7 +2,7 @@
 
 use super::evaluate::{Outcome, Value};
 use super::globals::Role;
-use super::{Expander, Task};
+use super::{Expander, Task, startup};
 use crate::problem::Problem;
 use crate::span::Span;
 use crate::syntax::node::{Declaration, Head, Node};
@@ -27,6 +27,7 @@ impl Expander<'_> {
                 let outer = std::mem::replace(&mut self.path, inner);
                 self.log(&Node::leaf(Head::Ignored, span), Role::Definition);
                 node.parts = self.apart(node.parts);
+                node.parts.extend(startup::initialiser_call(&node.parts));
                 self.path = outer;
                 return self.output.push(node);
             }

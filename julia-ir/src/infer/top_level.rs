@@ -159,7 +159,7 @@ impl Frame<'_> {
             Repetition::Nothing
         } else if reaches(|it| matches!(it, Action::Primitive(it, _) if it.reaches_outside())) {
             Repetition::Anything
-        } else if gives_type || self.statements.is_empty() && self.end.is_none() {
+        } else if gives_type && !is_once || self.statements.is_empty() && self.end.is_none() {
             // `const Model = typeof(build_model())` builds nothing.
             Repetition::Nothing
         } else if is_once {

@@ -80,6 +80,7 @@ libraries! {
         "base/crossing",
         "base/random",
         "base/tasks",
+        "base/version",
         "base/printing",
         "base/print_containers",
         "base/display",

@@ -8,9 +8,6 @@ use crate::types::{Category, Type, TypeKind, builtins};
 use crate::value::{self, Abstract, Kind, TextPart};
 use crate::world::{Binding, ModuleId};
 
-/// The version of Julia that we follow.
-const VERSION: [i64; 3] = [1, 12, 5];
-
 impl Expander<'_> {
     pub(in crate::expand) fn global(&mut self, module: ModuleId, name: Name) -> Outcome {
         if let Some(known) = self.cx.expansion.session.fixed.get(&(module, name)) {
@@ -43,13 +40,8 @@ impl Expander<'_> {
             _ => world.lookup(module, name),
         };
         let is_type = name.text().starts_with(char::is_uppercase);
-        if binding.is_none() && self.has_own_version(name) {
-            if &*name.text() == "VERSION" {
-                return Ok(self.tuple(VERSION.map(Value::int).into()));
-            }
-            if !is_type || self.cx.world.lookup(module, name).is_none() {
-                return Ok(Value::Library(name));
-            }
+        if binding.is_none() && self.has_own_version(name) && (!is_type || self.cx.world.lookup(module, name).is_none()) {
+            return Ok(Value::Library(name));
         }
         let is_user = self.cx.world.module(module).is_user;
         match self.cx.global_value(module, name, self.span) {

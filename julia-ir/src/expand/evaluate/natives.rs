@@ -13,7 +13,7 @@ use crate::syntax::node::{Head, Node};
 pub(super) const MODULES: &[&str] = &["Meta", "Sys", "Core", "Cartesian"];
 
 const FUNCTIONS: &str = "+ - * == != < <= > >= ! getindex length push! convert_to getproperty \
-    string repr print println gensym eval macroexpand nameof isdefined VERSION Meta.parse \
+    string repr print println gensym eval macroexpand nameof isdefined Meta.parse \
     Sys.iswindows Sys.islinux Sys.isapple Sys.isunix";
 
 pub(super) fn is_native(name: &str) -> bool {

@@ -212,11 +212,20 @@ impl Reader<'_> {
 
     /// `function f(x) x end`, `function (x) x end`, `function f end`
     fn function(&self, signature: &Element, body: &Element, span: Span) -> Read {
-        let body = self.block(body)?;
+        let mut body = self.block(body)?;
         if let Some(signature) = self.anonymous_signature(signature) {
             return Ok(Node::new(Head::Lambda, vec![signature?, body], span));
         }
-        let signature = self.expression(signature)?;
+        let mut signature = self.expression(signature)?;
+        // The parser takes `function f(x) :name` for a range, where Julia starts the body with a symbol.
+        if let (Head::Call, [colon, call, word]) = (&signature.head, &mut signature.parts[..])
+            && colon.is_named(":")
+            && matches!(call.head, Head::Call)
+            && let Some(name) = word.name()
+        {
+            body.parts.insert(0, Node::leaf(Head::Symbol(name), word.span));
+            signature = call.take();
+        }
         let is_bare =
             body.parts.is_empty() && !matches!(signature.signature_core().head, Head::Call);
         let parts = if is_bare { vec![signature] } else { vec![signature, body] };
