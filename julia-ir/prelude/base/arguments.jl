@@ -20,16 +20,20 @@ struct Splat{I}
     items::I
 end
 
+# More arguments would only slow the build.
+const MOST_SPREAD = 32
+
 # What `items...` passes to `f`. Some functions can be given the items already combined, so that
 # their number need not be known at expansion. Others take just one `count` of them.
 function splatted_for(f, items, place, count)
-    is_indexed(items) && Core.is_constant(length(items)) && return splatted(items)
+    is_known = is_indexed(items) && Core.is_constant(length(items))
+    is_known && (length(items) <= MOST_SPREAD || is_unrolled(items)) && return splatted(items)
     f === vcat && return (cat_all(items, 1),)
     f === hcat && return (cat_all(items, 2),)
     (f === cat || f === vect) && return (Splat(items),)
     f in (+, *) && place > 1 && return (Splat(items),)
     f in (+, *, max, min) && return (reduce(f, items),)
-    (count === nothing || !is_indexed(items)) && return splatted(items)
+    (count === nothing || is_known || !is_indexed(items)) && return splatted(items)
     length(items) == count ||
         argument_error("`", f, "` needs ", count, " items from `...` here, not ", length(items))
     return ntuple(k -> nth(items, k), count)
@@ -38,3 +42,13 @@ end
 # The earlier arguments may have a wider type than the items.
 +(total, rest::Splat) = foldl(+, rest.items; init=total)
 *(total, rest::Splat) = foldl(*, rest.items; init=total)
+
+# A keyword that a dictionary has turned out not to have.
+struct NoKeyword end
+
+# What `; settings...` passes to a function whose keywords have these names.
+function keywords_among(settings::AbstractDict, names)
+    count(name -> haskey(settings, name), names) == length(settings) ||
+        Core.throw(MethodError(), "a key of this dictionary is no keyword of the function")
+    return Core.named_tuple(names, map(name -> get(settings, name, NoKeyword()), names))
+end

@@ -4,8 +4,10 @@
 //! Yet `permutedims(A, [2, 1])` needs the values, and `hcat(columns...)` seems to need the length.
 //! The prelude says which functions can take such an argument in another form.
 
+use std::rc::Rc;
+
 use super::Frame;
-use crate::syntax::tree::{Argument, Expr, ExprKind};
+use crate::syntax::tree::{Argument, Expr, ExprKind, Function};
 use crate::types::split_vararg;
 use crate::value::{Kind, Value};
 
@@ -83,6 +85,41 @@ impl Frame<'_> {
             }
             None => self.call_base("splatted", &[items]),
         }
+    }
+
+    /// The named tuple that `; items...` stands for. Only the run knows the keys of a dictionary, so it
+    /// gives each keyword that the callee has, as a value that may be absent.
+    pub(super) fn splat_keywords(&mut self, callee: Option<&Value>, items: Value) -> Value {
+        let names = callee.filter(|_| items.julia_type().is_named("Dict"));
+        match names.and_then(|callee| self.keyword_names(callee)) {
+            Some(names) => self.call_base("keywords_among", &[items, names]),
+            None => self.call_base("as_keywords", &[items]),
+        }
+    }
+
+    /// If all its methods that take keywords are the user's, and agree on them.
+    fn keyword_names(&mut self, callee: &Value) -> Option<Value> {
+        let methods = self.cx.methods_of(callee.julia_type());
+        let functions: Vec<_> = methods.iter().filter_map(|method| method.function()).collect();
+        let named = functions.iter().find(|function| !function.keywords.is_empty())?;
+        // A method for a default argument has the same span, and passes its keywords on.
+        let agrees = |function: &&Rc<Function>| match function.span == named.span {
+            true => function.keywords.is_empty() || function.other_keywords.is_none(),
+            false => function.keywords.is_empty() && function.other_keywords.is_none(),
+        };
+        let names: Vec<_> = named.keywords.iter().map(|it| Value::of(Kind::Symbol(it.name))).collect();
+        (functions.iter().all(agrees) && self.cx.world.sources.is_user(named.span)).then(|| Value::tuple(&names))
+    }
+
+    pub(super) fn may_be_absent(keyword: &Value) -> bool {
+        keyword.known.members().iter().any(|it| it.julia_type().is_named("NoKeyword"))
+    }
+
+    pub(super) fn keyword_or(&mut self, keyword: &Value, otherwise: &mut dyn FnMut(&mut Self) -> Value) -> Value {
+        if !Self::may_be_absent(keyword) {
+            return keyword.clone();
+        }
+        self.split(keyword, &mut |frame, it| if Self::may_be_absent(&it) { otherwise(frame) } else { it })
     }
 
     /// How many arguments a call has, if all methods agree on it or it indexes an array.

@@ -266,7 +266,7 @@ impl Frame<'_> {
                 Keyword::Splat(expr) => self.eval(expr),
             };
             if matches!(keyword, Keyword::Splat(_)) && !value.julia_type().is_named_tuple() {
-                value = self.call_base("as_keywords", &[value]);
+                value = self.splat_keywords(callee, value);
             }
             let added = match keyword {
                 _ if value.is_dead() => return Err(value),
@@ -278,7 +278,7 @@ impl Frame<'_> {
             for (name, value) in added {
                 budget::spend(pairs.len());
                 match pairs.iter_mut().find(|(old, _)| *old == name) {
-                    Some(pair) => pair.1 = value,
+                    Some(pair) => pair.1 = self.keyword_or(&value, &mut |_| pair.1.clone()),
                     None => pairs.push((name, value)),
                 }
             }

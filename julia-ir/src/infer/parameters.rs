@@ -38,7 +38,7 @@ impl Frame<'_> {
         for keyword in &function.keywords {
             let position = given.iter().position(|(name, _)| *name == keyword.name);
             let value = match (position, &keyword.default) {
-                (Some(index), _) => given.remove(index).1,
+                (Some(index), _) => self.given_keyword(keyword, &given.remove(index).1),
                 (None, Some(default)) => self.eval(default),
                 (None, None) => Value::failed(),
             };
@@ -59,6 +59,21 @@ impl Frame<'_> {
             self.assign_local(local, rest);
         }
         self.eval(&function.body)
+    }
+
+    fn given_keyword(&mut self, keyword: &KeywordParameter, given: &Value) -> Value {
+        let value = self.keyword_or(given, &mut |frame| match &keyword.default {
+            Some(default) => frame.eval(default),
+            None => frame.throw("UndefKeywordError", &Value::text(&format!("the keyword `{}` needs a value", keyword.name))),
+        });
+        match keyword.parameter.declared_type.as_ref().filter(|_| Self::may_be_absent(given)) {
+            // The dictionary may hold other types for other keywords.
+            Some(declared) => {
+                let declared = self.eval(declared);
+                self.call_base("typeassert", &[value, declared])
+            }
+            None => value,
+        }
     }
 
     /// Checks each keyword's type against its declaration, which may bind the type variables that
