@@ -106,6 +106,8 @@ error_kinds! {
     KeyError,
     /// An index was inside one of a string's characters.
     StringIndexError,
+    /// Julia code could not open, read or write a file.
+    SystemError,
     /// The arrays did not fit in memory.
     OutOfMemoryError,
     /// Calls were nested too deeply.

@@ -4,7 +4,7 @@ use julia_xla::julia;
 
 julia! {
     plain(x::Int) = x
-    never_called(path::String) = open(path)
+    never_called(path::String) = stat(path)
     mistyped(texts::Vector{String}) = lenght(texts)
     nested!(pair::Tuple{Vector{String},Int}) = resize!(pair[1], pair[2])
 }

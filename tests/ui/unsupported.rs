@@ -3,8 +3,8 @@
 use julia_xla::julia;
 
 julia! {
-    prints(x::Int) = display(x)
-    shows(x::Int) = @printf("%d", x)
+    prints(x::Int) = dump(x)
+    shows(x::Int) = @allocations(x)
     wide(x::Int) = BigInt(x)
     quoted(x::Int) = :(x + 1)
 }

@@ -48,9 +48,12 @@ isletter(c::Char) = isascii(c) ? ('a' <= c <= 'z') | ('A' <= c <= 'Z') : is_in_c
 isnumeric(c::Char) = isascii(c) ? isdigit(c) : is_in_category(c, 'N')
 ispunct(c::Char) = is_in_category(c, 'P')
 isprint(c::Char) = has_property("text.is_printable", c)
-isspace(c::Char) = isascii(c) ? (c == ' ') | ('\t' <= c <= '\r') : c.code == 0x85 || category_of(c) == "Zs"
-uppercase(c::Char) = !isascii(c) ? Char(Core.ask("text.uppercase", c.code)[2]) : 'a' <= c <= 'z' ? c - 32 : c
-lowercase(c::Char) = !isascii(c) ? Char(Core.ask("text.lowercase", c.code)[2]) : 'A' <= c <= 'Z' ? c + 32 : c
+isspace(c::Char) =
+    isascii(c) ? (c == ' ') | ('\t' <= c <= '\r') : c.code == 0x85 || category_of(c) == "Zs"
+uppercase(c::Char) =
+    !isascii(c) ? Char(Core.ask("text.uppercase", c.code)[2]) : 'a' <= c <= 'z' ? c - 32 : c
+lowercase(c::Char) =
+    !isascii(c) ? Char(Core.ask("text.lowercase", c.code)[2]) : 'A' <= c <= 'Z' ? c + 32 : c
 titlecase(c::Char) = uppercase(c)
 
 ncodeunits(c::Char) = 1 + (c.code >= 0x80) + (c.code >= 0x800) + (c.code >= 0x10000)
@@ -74,6 +77,7 @@ function default_text(c::Char, context)
 end
 
 function character_literal(c)
-    inside = c == '\'' ? "\\'" : c == '"' || c == '$' ? string(c) : chop(repr(string(c)); head=1).text
+    inside = c == '\'' ? "\\'" : c == '"' || c == '$' ? string(c) :
+             chop(repr(string(c)); head=1).text
     return made(string("'", inside, "'"))
 end

@@ -12,6 +12,8 @@ repr(mime::Union{MIME,AbstractString}, x; context=nothing) = sprint(show, mime, 
 
 displayed(x, context) = shown(x, context)
 displayed(r::Union{AbstractRange,CharRange,CartesianIndices}, context) = shown(r, context)
+displayed(f::Function, context) = Core.has_user_type(f) ? shown(f, context) :
+    unsupported("`display` of a function, which counts its methods", "use `println`")
 displayed(x::Enum, context) = string(x, "::", typeof(x), " = ", repr(x.code))
 displayed(x::Irrational, context) =
     is_compact(context) ? string(x) : string(x, " = ", first(string(Float64(x)), 15), "...")
@@ -27,8 +29,9 @@ category_name(category) = split(split(
         "|Lu Letter, uppercase|Ll Letter, lowercase|Lt Letter, titlecase|Lm Letter, modifier|\
         Lo Letter, other|Mn Mark, nonspacing|Mc Mark, spacing combining|Me Mark, enclosing|\
         Nd Number, decimal digit|Nl Number, letter|No Number, other|Pc Punctuation, connector|\
-        Pd Punctuation, dash|Ps Punctuation, open|Pe Punctuation, close|Pi Punctuation, initial quote|\
-        Pf Punctuation, final quote|Po Punctuation, other|Sm Symbol, math|Sc Symbol, currency|\
+        Pd Punctuation, dash|Ps Punctuation, open|Pe Punctuation, close|\
+        Pi Punctuation, initial quote|Pf Punctuation, final quote|Po Punctuation, other|\
+        Sm Symbol, math|Sc Symbol, currency|\
         Sk Symbol, modifier|So Symbol, other|Zs Separator, space|Zl Separator, line|\
         Zp Separator, paragraph|Cc Other, control|Cf Other, format|Co Other, private use|\
         Cn Other, not assigned", "|" * category * " ")[2], '|')[1]
@@ -39,7 +42,8 @@ displayed(r::LinRange, context) = isempty(r) ? shown(r, context) :
     string(summary(r), ":\n ", items_text(r, compacted(context)))
 
 function displayed(items::Union{AbstractDict,AbstractSet,ValueIterator}, context)
-    isempty(items) && return made(items isa Union{KeySet,ValueIterator} ? summary(items) : shown(items, context))
+    isempty(items) &&
+        return made(items isa Union{KeySet,ValueIterator} ? summary(items) : shown(items, context))
     inner = naming(items isa AbstractDict ? compacted(context) : context, eltype(items))
     title = items isa KeySet ? ". Keys:" : items isa ValueIterator ? ". Values:" : ":"
     bytes = add_text!(UInt8[], summary(items) * title)
@@ -67,6 +71,14 @@ function rows_text(A, context)
     return Core.from_bytes(bytes)
 end
 
+function print_matrix(io::IO, A::AbstractVecOrMat)
+    isempty(A) && return nothing
+    bytes = add_page!(UInt8[], A, 0, properties(io))
+    return emit(io, slice_of(bytes, 2, length(bytes)))
+end
+
+const print_array = print_matrix
+
 # Whether the type of a matrix says that this element is zero.
 is_structural_zero(A, i, j) = false
 
@@ -87,7 +99,8 @@ function add_page!(bytes, A, offset, context)
 end
 
 function add_aligned!(bytes, cells, ends, lefts, rights)
-    (rows, columns), left_room, right_room = size(lefts), maximum(lefts; dims=1), maximum(rights; dims=1)
+    (rows, columns), left_room, right_room =
+        size(lefts), maximum(lefts; dims=1), maximum(rights; dims=1)
     for i in 1:rows, j in 1:columns
         k = (j - 1) * rows + i
         j == 1 && push!(bytes, 0x0a)

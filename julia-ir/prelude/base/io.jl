@@ -69,12 +69,14 @@ properties(io::IOContext) = io.properties
 properties(::Nothing) = (;)
 properties(setting::Pair) = as_keywords(setting)
 properties(settings::Tuple) = merged_properties(settings, (;))
-merged_properties(settings, start) = fold_tuple((all, it) -> merge(all, properties(it)), start, settings)
+merged_properties(settings, start) =
+    fold_tuple((all, it) -> merge(all, properties(it)), start, settings)
 get(io::IO, key::Symbol, default) = get(properties(io), key, default)
 haskey(io::IO, key::Symbol) = haskey(properties(io), key)
 getindex(io::IO, key::Symbol) = haskey(io, key) ? properties(io)[key] : throw(KeyError(key))
 
-sprint(f, arguments...; context=nothing, sizehint=0) = text_written(f, properties(context), arguments...)
+sprint(f, arguments...; context=nothing, sizehint=0) =
+    text_written(f, properties(context), arguments...)
 
 function text_written(f, context, arguments...)
     buffer = IOBuffer()

@@ -1,7 +1,8 @@
 # Numbers to and from their digits as text.
 
 digit_character(digit) = digit < 10 ? '0' + digit : 'a' + (digit - 10)
-digit_value(c) = isdigit(c) ? c - '0' : 'a' <= c <= 'z' ? c - 'a' + 10 : 'A' <= c <= 'Z' ? c - 'A' + 10 : 36
+digit_value(c) =
+    isdigit(c) ? c - '0' : 'a' <= c <= 'z' ? c - 'a' + 10 : 'A' <= c <= 'Z' ? c - 'A' + 10 : 36
 
 function checked_base(base)
     2 <= base <= 36 || argument_error("a base must be from 2 to 36, not ", base)
@@ -15,7 +16,8 @@ function string(n::BitInteger; base=nothing, pad=nothing)
     return (n < 0 ? "-" : "") * join(digit_character(Int(digit)) for digit in reverse(places))
 end
 
-bitstring(x::Primitive) = string(reinterpret(by_size(typeof(x), (UInt8, UInt16, UInt32, UInt64)), x);
+bitstring(x::Primitive) =
+    string(reinterpret(by_size(typeof(x), (UInt8, UInt16, UInt32, UInt64)), x);
     base=2, pad=8 * sizeof(x))
 
 # The integer in a text, whether there is one, and whether it fits.
@@ -44,7 +46,8 @@ end
 not_a_number(T, text) = argument_error(repr(text), " is not the text of a number of type ", T)
 
 function parse(::Type{T}, text::Textual; base=nothing) where {T<:BitInteger}
-    value, is_integer, fits = generally(read_integer, T, string(text), text isa Char ? something(base, 10) : base)
+    value, is_integer, fits =
+        generally(read_integer, T, string(text), text isa Char ? something(base, 10) : base)
     fits || throw(OverflowError(string(text, " does not fit in ", T)))
     return is_integer ? value : not_a_number(T, text)
 end
@@ -79,7 +82,8 @@ function tryparse(::Type{Complex{T}}, text::AbstractString) where {T}
     sign = unit == 0 ? stop + 1 : max(sign_between_parts(bytes), 1)
     real_part = sign > 1 ? tryparse(T, slice_of(bytes, 1, sign - 1)) : zero(T)
     imaginary = unit > 0 ? tryparse(T, filter(!=(' '), slice_of(bytes, sign, stop))) : zero(T)
-    return real_part === nothing || imaginary === nothing ? nothing : Complex{T}(real_part, imaginary)
+    return real_part === nothing || imaginary === nothing ? nothing :
+           Complex{T}(real_part, imaginary)
 end
 
 function parse(::Type{T}, text::AbstractString) where {T<:Union{HardwareFloat,Bool,Complex}}

@@ -2,7 +2,8 @@
 
 isabspath(path::AbstractString) = startswith(path, '/')
 joinpath(first::AbstractString, rest::AbstractString...) = joinpath((first, rest...))
-joinpath(parts::Union{Tuple,AbstractVector}) = fold((path, part) -> generally(joined_path, path, part), made(""), parts)
+joinpath(parts::Union{Tuple,AbstractVector}) =
+    fold((path, part) -> generally(joined_path, path, part), made(""), parts)
 joined_path(path, part) =
     made(isabspath(part) || isempty(path) ? String(part) : endswith(path, '/') ? path * part :
          path * "/" * part)

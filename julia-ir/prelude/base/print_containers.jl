@@ -33,14 +33,17 @@ end
 function bracketed_text(items, context)
     prefix, inner = element_prefix(items, context)
     empty_prefix = has_named_elements(items, context) ? "" : Core.string(eltype(items))
-    return Core.string(made(isempty(items) ? empty_prefix : prefix), "[", items_text(items, inner), "]")
+    chosen = made(isempty(items) ? empty_prefix : prefix)
+    return Core.string(chosen, "[", items_text(items, inner), "]")
 end
 
 # Whether the host can lay the elements out by itself, which it does for a module too.
-is_host_printed(T) =
-    T <: Union{Primitive,WideInteger,Complex{<:Primitive}} ? isconcretetype(T) && !is_taken_over(show, zero(T)) :
-    isconcretetype(T) && (T <: Array ? is_host_printed(eltype(T)) :
-                          T <: Tuple && fieldcount(T) > 0 && all_of(is_host_printed, fieldtypes(T)))
+function is_host_printed(T)
+    isconcretetype(T) || return false
+    T <: Union{Primitive,WideInteger,Complex{<:Primitive}} && return !is_taken_over(show, zero(T))
+    T <: Array && return is_host_printed(eltype(T))
+    return T <: Tuple && fieldcount(T) > 0 && all_of(is_host_printed, fieldtypes(T))
+end
 
 function default_text(A::AbstractArray, context)
     if is_host_printed(eltype(A)) && !haskey(context, :compact) && !has_named_elements(A, context)
@@ -76,10 +79,12 @@ end
 
 default_text(v::RowVector, context) =
     Core.string(v isa Adjoint ? "adjoint(" : "transpose(", shown(parent(v), context), ")")
-default_text(r::Union{AbstractUnitRange,StepRange,CountedRange,StepRangeLen,FractionRange}, context) = printed(r)
+const ColonRange = Union{AbstractUnitRange,StepRange,CountedRange,StepRangeLen,FractionRange}
+default_text(r::ColonRange, context) = printed(r)
 printed(r::OneTo) = string("Base.OneTo(", repr(last(r)), ")")
 default_text(r::LinRange{T}, context) where {T} =
-    string("LinRange{", T, "}(", listed((shown(first(r), context), shown(last(r), context), length(r))), ")")
+    string("LinRange{", T, "}(",
+        listed((shown(first(r), context), shown(last(r), context), length(r))), ")")
 default_text(r::CharRange, context) =
     string(repr(Char(first(r.codes))), ":", step(r.codes), ":", repr(Char(last(r.codes))))
 default_text(C::CartesianIndices, context) =
@@ -95,6 +100,7 @@ end
 default_text(s::Set, context) = made(
     !isempty(s) ? Core.string("Set(", bracketed_text(s, context), ")") :
     has_named_elements(s, context) ? "Set()" : Core.string(typeof(s), "()"))
+default_text(s::BitSet, context) = Core.string("BitSet([", items_text(s, context), "])")
 default_text(items::Union{KeySet,ValueIterator}, context) = bracketed_text(items, context)
 printed(items::ValueIterator) = default_text(items, (;))
 
@@ -103,15 +109,17 @@ summary(v::AbstractVector) = string(length(v), "-element ", described_array(v, t
 summary(A::AbstractArray) = string(ndims(A) == 0 ? "0-dimensional" : listed(size(A); separator="×"),
     " ", described_array(A, true))
 summary(text::AbstractString) =
-    isempty(text) ? string("empty ", typeof(text)) : string(ncodeunits(text), "-codeunit ", typeof(text))
-summary(d::AbstractDict) = string(typeof(d), " with ", length(d), length(d) == 1 ? " entry" : " entries")
-summary(s::Union{Set,BitSet}) =
+    isempty(text) ? string("empty ", typeof(text)) :
+    string(ncodeunits(text), "-codeunit ", typeof(text))
+summary(d::AbstractDict) =
+    string(typeof(d), " with ", length(d), length(d) == 1 ? " entry" : " entries")
+summary(s::AbstractSet) =
     string(typeof(s), " with ", length(s), length(s) == 1 ? " element" : " elements")
 summary(s::KeySet) = string("KeySet for a ", summary(s.dict))
 summary(v::ValueIterator) = string("ValueIterator for a ", summary(v.dict))
 
 # Its type, or for a view the call that has made it.
-described_array(A, is_outermost) = string(is_outermost ? "" : "::", array_type_name(A))
+described_array(A, is_outermost) = string(is_outermost ? "" : "::", typeof(A))
 described_array(A::Union{SubArray,ReshapedArray,Turned}, is_outermost) =
     string(call_of_view(A, described_array(parent(A), false)),
         is_outermost ? string(" with eltype ", eltype(A)) : "")
@@ -120,10 +128,12 @@ call_of_view(A::ReshapedArray, inner) = string("reshape(", listed((inner, size(A
 call_of_view(A::SubArray, inner) =
     string("view(", listed((inner, map(i -> i isa Slice ? ":" : i, A.indices)...)), ")")
 
-# Julia's types of ranges have more parameters than ours.
-array_type_name(A) = typeof(A)
-array_type_name(r::OneTo) = string("Base.", typeof(r))
-array_type_name(::LinRange{T}) where {T} = string("LinRange{", T, ", Int64}")
-array_type_name(::StepRangeLen{T}) where {T} =
-    (P = T === Float64 ? "Base.TwicePrecision{Float64}" : "Float64";
-    string("StepRangeLen{", listed((T, P, P, Int)), "}"))
+# Julia's names for these types are longer than ours.
+printed(::Type{OneTo{T}}) where {T} = string("Base.OneTo{", T, "}")
+printed(::Type{RefValue{T}}) where {T} = string("Base.RefValue{", T, "}")
+printed(::Type{LinRange{T}}) where {T} = string("LinRange{", T, ", Int64}")
+
+function printed(::Type{StepRangeLen{T}}) where {T}
+    precise = T === Float64 ? "Base.TwicePrecision{Float64}" : "Float64"
+    return string("StepRangeLen{", listed((T, precise, precise, Int)), "}")
+end

@@ -1,4 +1,4 @@
-# What `@printf` and `@sprintf` call. The compiler reads the format, and the host fills in the numbers.
+# What `@printf` and `@sprintf` call. The compiler reads the format, and the host fills it in.
 
 function format_text(format, values...)
     kinds = Core.conversions(format, length(values))
@@ -22,7 +22,8 @@ function convertible(kind, x)
     return x isa Primitive ? x : convertible_number(kind, x)
 end
 
-throw_no_number(x) = Core.throw(MethodError(), string("the format wants a number, not a ", typeof(x)))
+throw_no_number(x) =
+    Core.throw(MethodError(), string("the format wants a number, not a ", typeof(x)))
 
 # Wide numbers go as text, which keeps all their digits.
 convertible_number(kind, x) =

@@ -1,9 +1,9 @@
 # Printing. All of it goes through strings, which stay lists of their parts wherever they can, so
 # that a module can print them.
 #
-# A type of the library has a method of `printed(x)`, for its text. If `show` writes it otherwise than
-# `print`, or it holds other values, it has one of `default_text(x, context)`, where the context is the
-# named tuple of an `IOContext`. `shown` and `print_text` try the user's methods first.
+# A type of the library has a method of `printed(x)`, for its text. If `show` writes it otherwise
+# than `print`, or it holds other values, it has one of `default_text(x, context)`. The context is
+# the named tuple of an `IOContext`. `shown` and `print_text` try the user's methods first.
 
 print(parts...) = print(stdout, parts...)
 println(parts...) = print(stdout, parts..., "\n")
@@ -13,7 +13,9 @@ show(x) = show(stdout, x)
 show(io::IO, x) = emit(io, on_each_type(default_text, x, properties(io)))
 repr(x; context=nothing) = shown(x, properties(context))
 
-on_each_type(f, x, rest...) = Core.call_on_each_type(f, x, rest...)
+show_default(io::IO, x) = emit(io, struct_text(x, properties(io)))
+
+const on_each_type = Core.call_on_each_type
 
 function print(io::IO, parts...)
     # Together, parts of several types would multiply their cases.
@@ -59,7 +61,8 @@ is_compact(context) = get(context, :compact, false)
 # The type that an enclosing container has already named.
 named_type(context) = get(context, :typeinfo, Any)
 naming(context, T) = (; context..., typeinfo=T)
-is_named(x, context) = x isa named_type(context) && named_type(context) <: Union{typeof(x),Nothing,Missing}
+is_named(x, context) =
+    x isa named_type(context) && named_type(context) <: Union{typeof(x),Nothing,Missing}
 
 default_text(x, context) = Core.has_user_type(x) ? struct_text(x, context) : Core.string(printed(x))
 default_text(x::Union{String,Symbol,WideInteger}, context) = Core.shown(x)
@@ -77,7 +80,8 @@ function default_text(z::Complex, context)
     is_negative, space = signbit(im) && !isnan(im), is_compact(context) ? "" : " "
     sign = made(Core.string(space, is_negative ? "-" : "+", space))
     times = made(im isa Integer || im isa AbstractFloat && isfinite(im) ? "" : "*")
-    return Core.string(shown(re, context), sign, shown(is_negative ? -im : im, context), times, "im")
+    magnitude = shown(is_negative ? -im : im, context)
+    return Core.string(shown(re, context), sign, magnitude, times, "im")
 end
 
 default_text(x::BigFloat, context) = is_compact(context) ? big_float_text(x, 6) : printed(x)
@@ -87,16 +91,20 @@ default_text(x::Rational, context) =
 # A string of one layout, so that a struct that holds its own type has an end.
 fixed_text(text) = Core.has_one_type(text) ? text : made(text)
 
-function struct_text(x, context)
-    texts = map(field -> fixed_text(shown(field, naming(context, Any))), Core.fields(x))
-    return Core.string(typeof(x), "(", comma_separated(texts), ")")
-end
+struct_text(x, context) = call_text(typeof(x), context, Core.fields(x)...)
 
 comma_separated(texts) =
-    isempty(texts) ? "" : fold_tuple((all, text) -> Core.string(all, ", ", text), texts[1], tail(texts))
+    isempty(texts) ? "" :
+    fold_tuple((all, text) -> Core.string(all, ", ", text), texts[1], tail(texts))
 parenthesized(texts) = Core.string("(", comma_separated(texts), length(texts) == 1 ? ",)" : ")")
 
-const Composite = Union{Tuple,NamedTuple,Pair,AbstractArray,AbstractDict,AbstractSet,RefValue,Exception}
+function call_text(name, context, arguments...)
+    texts = map(x -> fixed_text(shown(x, naming(context, Any))), arguments)
+    return Core.string(name, "(", comma_separated(texts), ")")
+end
+
+const Composite =
+    Union{Tuple,NamedTuple,Pair,AbstractArray,AbstractDict,AbstractSet,RefValue,Exception}
 printed(x::Composite) = default_text(x, (;))
 
 # The text of part `k` of a tuple or a pair.
@@ -123,9 +131,13 @@ end
 
 printed(x::Some) = string("Some(", repr(x.value), ")")
 default_text(r::RefValue, context) = Core.string("Base.", struct_text(r, context))
-printed(x::Union{Val,UndefInitializer,Colon}) = struct_text(x, (;))
+printed(x::Union{Val,UndefInitializer,Colon,Returns,RoundingMode}) = struct_text(x, (;))
+printed(items::Enumerate) = string("enumerate(", repr(getfield(items, 1)), ")")
+printed(items::Zip) = call_text("zip", (;), getfield(items, 1)...)
+printed(p::Pairs) = call_text("Base.Pairs", (;), ntuple(k -> nth(p, k), length(p))...)
 printed(f::ComposedFunction) = string(f.outer, " ∘ ", f.inner)
-printed(f::Function) = Core.has_user_type(f) ? struct_text(f, (;)) : something(Core.function_name(f), f)
+printed(f::Function) =
+    Core.has_user_type(f) ? struct_text(f, (;)) : something(Core.function_name(f), f)
 
 # A library's exception that has been caught has its message as one more part, and no others.
 has_only_message(e) = nfields(e) > fieldcount(typeof(e))
@@ -135,7 +147,8 @@ exception_message(e) = has_only_message(e) ? getfield(e, nfields(e)) : error_mes
 function getproperty(e::Exception, name::Symbol)
     e isa DomainError && name === :msg && has_only_message(e) &&
         return String(split(exception_message(e), ": "; limit=2)[2])
-    Core.has_user_type(e) || hasfield(typeof(e), name) || error("a ", typeof(e), " has no field `", name, "`")
+    Core.has_user_type(e) || hasfield(typeof(e), name) ||
+        error("a ", typeof(e), " has no field `", name, "`")
     return getfield(e, name)
 end
 

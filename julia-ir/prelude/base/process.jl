@@ -3,7 +3,8 @@
 const ARGS = terminated_items(Core.ask("process.arguments")[3])
 const PROGRAM_FILE = Core.program_file()
 isinteractive() = false
-exit(code::Integer=0) = (Core.perform("process.exit", Int(code)); error("the process has not ended"))
+exit(code::Integer=0) =
+    (Core.perform("process.exit", Int(code)); error("the process has not ended"))
 
 # Takes what a function under `@main` returns.
 exit_on_failure(code::Union{Nothing,Integer}) = something(code, 0) == 0 ? nothing : exit(code)
@@ -17,7 +18,8 @@ function get(f::Function, ::EnvDict, name::AbstractString)
 end
 
 get(variables::EnvDict, name::AbstractString, default) = get(Returns(default), variables, name)
-getindex(variables::EnvDict, name::AbstractString) = get(() -> throw(KeyError(name)), variables, name)
+getindex(variables::EnvDict, name::AbstractString) =
+    get(() -> throw(KeyError(name)), variables, name)
 haskey(variables::EnvDict, name::AbstractString) = get(variables, name, nothing) !== nothing
 setindex!(variables::EnvDict, value, name::AbstractString) =
     (Core.perform("process.set_variable", String(name), true, string(value)); variables)

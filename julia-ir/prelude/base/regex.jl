@@ -19,7 +19,7 @@ struct RegexMatch
     names::Vector{String}
 end
 
-# For the first match from a byte on, a line for each group with its first and last byte and its name.
+# For the first match from a byte on, a line for each group: its first and last byte, and its name.
 function groups_found(r, bytes, start)
     is_done, _, lines = Core.ask("pattern.match", r.pattern, r.flags, bytes, start - 1)
     is_done || error("cannot match ", r, ": ", lines)
@@ -27,8 +27,11 @@ function groups_found(r, bytes, start)
 end
 
 group_span(line) = (words = split(line, ' '); (parse(Int, words[1]), parse(Int, words[2])))
-next_span(r::Regex, bytes, start) =
-    (groups = generally(groups_found, r, bytes, start); isempty(groups) ? (0, 0) : group_span(groups[1]))
+
+function next_span(r::Regex, bytes, start)
+    groups = generally(groups_found, r, bytes, start)
+    return isempty(groups) ? (0, 0) : group_span(groups[1])
+end
 
 function match_of(bytes, groups)
     whole, inner = group_span(groups[1]), groups[2:end]
@@ -62,11 +65,14 @@ length(m::RegexMatch) = length(m.captures)
 iterate(m::RegexMatch, k=1) = iterate(m.captures, k)
 eltype(::Type{RegexMatch}) = Capture
 
-printed(m::RegexMatch) = string("RegexMatch(", repr(m.match),
-    join(string(", ", isempty(m.names[k]) ? k : m.names[k], "=", repr(m[k])) for k in 1:length(m)), ")")
+function printed(m::RegexMatch)
+    group(k) = string(", ", isempty(m.names[k]) ? k : m.names[k], "=", repr(m[k]))
+    return string("RegexMatch(", repr(m.match), join(group(k) for k in 1:length(m)), ")")
+end
 
 startswith(text::AbstractString, r::Regex) = next_span(r, utf8(text), 1)[1] == 1
-endswith(text::AbstractString, r::Regex) = occursin(Regex("(?:" * r.pattern * ")\\z", r.flags), text)
+endswith(text::AbstractString, r::Regex) =
+    occursin(Regex("(?:" * r.pattern * ")\\z", r.flags), text)
 
 struct SubstitutionString
     text::String
@@ -80,7 +86,8 @@ function substituted(template::SubstitutionString, m)
         escape[2] == 't' && return made("\t")
         escape[2] == 'g' || isdigit(escape[2]) || return made(escape[2:end].text)
         number = tryparse(Int, name)
-        return made(string(something(number === nothing ? m[name] : number == 0 ? m.match : m[number], "")))
+        group = number === nothing ? m[name] : number == 0 ? m.match : m[number]
+        return made(string(something(group, "")))
     end
     return replace(template.text, r"\\(g<[^>]+>|[0-9]+|[\\nt])" => meant)
 end

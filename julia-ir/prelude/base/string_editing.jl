@@ -20,7 +20,8 @@ rstrip(text::AbstractString) = rstrip(isspace, text)
 chopprefix(text::AbstractString, start::Textual) =
     substring_of(utf8(text), startswith(text, start) ? ncodeunits(start) + 1 : 1, ncodeunits(text))
 chopsuffix(text::AbstractString, ending::Textual) =
-    substring_of(utf8(text), 1, ncodeunits(text) - (endswith(text, ending) ? ncodeunits(ending) : 0))
+    substring_of(utf8(text), 1,
+        ncodeunits(text) - (endswith(text, ending) ? ncodeunits(ending) : 0))
 chomp(text::AbstractString) =
     substring_of(utf8(text), 1, ncodeunits(text) - endswith(text, "\n") - endswith(text, "\r\n"))
 
@@ -36,8 +37,10 @@ end
 # Spaces are a conversion of `@printf`, which a module can print.
 lpad(x, width::Integer) = format_text("%*s", width, x)
 rpad(x, width::Integer) = format_text("%-*s", width, x)
-lpad(x, width::Integer, filler::Textual) = (text = string(x); generally(padding, text, width, filler) * text)
-rpad(x, width::Integer, filler::Textual) = (text = string(x); text * generally(padding, text, width, filler))
+lpad(x, width::Integer, filler::Textual) =
+    (text = string(x); generally(padding, text, width, filler) * text)
+rpad(x, width::Integer, filler::Textual) =
+    (text = string(x); text * generally(padding, text, width, filler))
 
 split(text::AbstractString; limit::Integer=0, keepempty::Bool=false) =
     split(text, isspace; limit, keepempty)
@@ -56,7 +59,8 @@ function pieces_between(pattern, bytes, limit, keepempty)
         end
         k = after_span(bytes, (first, last))
     end
-    (keepempty || start <= length(bytes)) && push!(pieces, substring_of(bytes, start, length(bytes)))
+    (keepempty || start <= length(bytes)) &&
+        push!(pieces, substring_of(bytes, start, length(bytes)))
     return pieces
 end
 
@@ -79,7 +83,7 @@ function with_replacements(bytes, pairs, count)
     result, start, k = UInt8[], 1, 1
     spans = map(pair -> next_span(pair.first, bytes, 1), pairs)
     for _ in 1:count
-        first = fold_tuple((best, span) -> span[1] == 0 ? best : min(best, span[1]), typemax(Int), spans)
+        first = fold_tuple(earlier_match, typemax(Int), spans)
         first == typemax(Int) && break
         add_text!(result, slice_of(bytes, start, first - 1))
         last = add_replacement!(result, bytes, first, pairs, spans)
@@ -90,6 +94,7 @@ function with_replacements(bytes, pairs, count)
     return Core.from_bytes(add_text!(result, slice_of(bytes, start, length(bytes))))
 end
 
+earlier_match(best, span) = span[1] == 0 ? best : min(best, span[1])
 later_spans(pairs, spans, bytes, k) =
     map((pair, span) -> 0 < span[1] < k ? next_span(pair.first, bytes, k) : span, pairs, spans)
 
@@ -100,9 +105,12 @@ function add_replacement!(result, bytes, start, pairs, spans)
     (pattern, new), stop = pairs[1], spans[1][2]
     matched() = pattern isa Union{AbstractString,Regex,Char} ? substring_of(bytes, start, stop) :
                 decoded(bytes, start)[1]
-    add_text!(result, new isa Function ? string(new(pattern isa Char ? pattern : matched())) :
-                      new isa SubstitutionString ? substituted(new, match_at(pattern, bytes, start)) :
-                      string(new))
+    if new isa SubstitutionString
+        add_text!(result, substituted(new, match_at(pattern, bytes, start)))
+    else
+        replacement = new isa Function ? new(pattern isa Char ? pattern : matched()) : new
+        add_text!(result, string(replacement))
+    end
     return stop
 end
 
@@ -135,10 +143,12 @@ function titlecase(text::AbstractString; wordsep::Function=!isletter, strict::Bo
     bytes, starts_word = UInt8[], true
     for c in text
         is_between = wordsep(c)
-        add_text!(bytes, string(is_between ? c : starts_word ? uppercase(c) : strict ? lowercase(c) : c))
+        add_text!(bytes,
+            string(is_between ? c : starts_word ? uppercase(c) : strict ? lowercase(c) : c))
         starts_word = is_between
     end
     return Core.from_bytes(bytes)
 end
 
-escape_string(text::AbstractString) = replace(chop(repr(text); head=1), "\\\\" => "\\\\", "\\\$" => "\$")
+escape_string(text::AbstractString) =
+    replace(chop(repr(text); head=1), "\\\\" => "\\\\", "\\\$" => "\$")

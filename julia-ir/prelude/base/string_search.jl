@@ -65,7 +65,8 @@ findnext(pattern::TextPattern, text::AbstractString, start::Integer) =
 findprev(pattern::Union{Textual,Function}, text::AbstractString, start::Integer) =
     generally(previous_place, pattern, utf8(text), start)
 findfirst(pattern::TextPattern, text::AbstractString) = findnext(pattern, text, 1)
-findlast(pattern::Union{Textual,Function}, text::AbstractString) = findprev(pattern, text, lastindex(text))
+findlast(pattern::Union{Textual,Function}, text::AbstractString) =
+    findprev(pattern, text, lastindex(text))
 
 function next_place(pattern, bytes, start)
     k = checked_position(bytes, start, 1, length(bytes) + 1)
@@ -112,7 +113,8 @@ in(::AbstractString, ::AbstractString) = error("use `occursin` to look for one s
 const Characters = Union{Tuple{Vararg{Char}},AbstractVector{Char},Set{Char}}
 
 startswith(text::AbstractString, start::Textual) = generally(matches_at, utf8(text), utf8(start), 1)
-startswith(text::AbstractString, characters::Characters) = !isempty(text) && first(text) in characters
+startswith(text::AbstractString, characters::Characters) =
+    !isempty(text) && first(text) in characters
 startswith(start) = Fix2(startswith, start)
 endswith(text::AbstractString, ending::Textual) =
     generally(matches_at, utf8(text), utf8(ending), ncodeunits(text) - ncodeunits(ending) + 1)

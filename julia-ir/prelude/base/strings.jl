@@ -69,6 +69,7 @@ Symbol(parts...) = (name = string(parts...); Core.is_constant(name) ? Core.symbo
     unsupported("a `Symbol` that is made at run time", "use the string itself"))
 
 codeunits(text::AbstractString) = copy(utf8(text))
+(::Type{Vector{UInt8}})(text::AbstractString) = codeunits(text)
 codeunit(text::AbstractString, k::Integer) = utf8(text)[k]
 ncodeunits(text::AbstractString) = length(utf8(text))
 sizeof(text::AbstractString) = ncodeunits(text)
@@ -156,8 +157,10 @@ checked_position(bytes, k, low, high) =
     low <= k <= high ? Int(k) : throw(BoundsError(Core.from_bytes(bytes), k))
 thisind(text::AbstractString, k::Integer) = generally(this_start, utf8(text), k)
 this_start(bytes, k) = start_of_character(bytes, checked_position(bytes, k, 0, length(bytes) + 1))
-nextind(text::AbstractString, k::Integer, count::Integer=1) = generally(later_start, utf8(text), k, count)
-prevind(text::AbstractString, k::Integer, count::Integer=1) = generally(earlier_start, utf8(text), k, count)
+nextind(text::AbstractString, k::Integer, count::Integer=1) =
+    generally(later_start, utf8(text), k, count)
+prevind(text::AbstractString, k::Integer, count::Integer=1) =
+    generally(earlier_start, utf8(text), k, count)
 
 function later_start(bytes, start, count)
     k = checked_position(bytes, start, 0, length(bytes))
@@ -191,7 +194,8 @@ first(text::AbstractString, count::Integer) =
 last(text::AbstractString, count::Integer) =
     typeof(text)(slice_of(utf8(text), generally(tail_start, text, count), ncodeunits(text)))
 chop(text::AbstractString; head::Integer=0, tail::Integer=1) =
-    substring_of(utf8(text), generally(head_end, text, head) + 1, generally(tail_start, text, tail) - 1)
+    substring_of(utf8(text), generally(head_end, text, head) + 1,
+        generally(tail_start, text, tail) - 1)
 
 function join(items, separator="", last_separator=separator)
     if is_unrolled(items) && last_separator === separator && count_open(Tuple(items)) == 0
@@ -201,7 +205,8 @@ function join(items, separator="", last_separator=separator)
 end
 
 join(io::IO, items, separator="", last_separator=separator) =
-    emit(io, joined_text(items, made(string(separator)), made(string(last_separator)), properties(io)))
+    emit(io, joined_text(items, made(string(separator)), made(string(last_separator)),
+        properties(io)))
 
 function joined_text(items, separator, last_separator, context)
     bytes, count, latest = UInt8[], 0, 0
@@ -210,7 +215,8 @@ function joined_text(items, separator, last_separator, context)
         (count += 1) > 1 && add_text!(bytes, separator)
         add_text!(bytes, Core.string(print_text(x, context)))
     end
-    count > 1 && last_separator != separator && change_separator!(bytes, latest, separator, last_separator)
+    count > 1 && last_separator != separator &&
+        change_separator!(bytes, latest, separator, last_separator)
     return Core.from_bytes(bytes)
 end
 

@@ -25,7 +25,8 @@ latest_exception() = made(string("      Thrown: ", Core.ask("run.caught")[3], "\
 function compared_in_test(sign, compare, a, b; keywords...)
     holds = compare(a, b; keywords...)
     (holds isa Bool && !holds) || return outcome_of_test(holds)
-    evaluated = string(generally(quoted_in_report, a), " ", sign, " ", generally(quoted_in_report, b))
+    evaluated = string(generally(quoted_in_report, a), " ", sign, " ",
+        generally(quoted_in_report, b))
     return TEST_FAILED, made(string("   Evaluated: ", evaluated, "\n"))
 end
 
@@ -48,12 +49,14 @@ function expect_exception(work, expected)
 end
 
 expectation(expected) =
-    string("    Expected: ", expected isa Union{Type,Exception} ? expected : quoted_in_report(expected), "\n")
+    string("    Expected: ",
+        expected isa Union{Type,Exception} ? expected : quoted_in_report(expected), "\n")
 
 is_expected(T::Type, thrown) = thrown isa T
 is_expected(e::Exception, thrown) =
     thrown isa typeof(e) && exception_message(thrown) == exception_message(e)
-is_expected(sought::Union{AbstractString,Regex}, thrown) = occursin(sought, sprint(showerror, thrown))
+is_expected(sought::Union{AbstractString,Regex}, thrown) =
+    occursin(sought, sprint(showerror, thrown))
 is_expected(f::Function, thrown) = f(sprint(showerror, thrown))
 is_expected(each::Union{Tuple,AbstractVector}, thrown) = all(it -> is_expected(it, thrown), each)
 

@@ -17,16 +17,19 @@ function read_table(source, delimiter, T, line_end; header::Bool=false, skipstar
     syntax = (; delimiter=delimiter === nothing ? -1 : ascii_byte(delimiter),
         line_end=ascii_byte(line_end), comment, quotes, skipstart=Int(skipstart), skipblanks)
     sizes = [0, 0]
-    each_field((_, _, row, column, _) -> (sizes[1] = row; sizes[2] = max(sizes[2], column)), bytes, syntax)
+    each_field((_, _, row, column, _) -> (sizes[1] = row; sizes[2] = max(sizes[2], column)), bytes,
+        syntax)
     rows, columns = sizes[1] - header, sizes[2]
     rows > 0 || error(name, " has no rows to read")
-    table, titles = blank_table(T, rows, columns), header ? blank_table(AbstractString, 1, columns) : nothing
+    table, titles =
+        blank_table(T, rows, columns), header ? blank_table(AbstractString, 1, columns) : nothing
     each_field(bytes, syntax) do text, is_last, row, column, line
         if header && row == 1
             titles[column] = SubString(text)
         else
             is_last && column < columns && T <: Number &&
-                error("line ", line, " of ", name, " has ", column, " fields, but another has ", columns)
+                error("line ", line, " of ", name, " ends at field ", column, ", but another has ",
+                    columns)
             table[row-header, column] = cell_value(T, text, name, line, column)
         end
     end
@@ -43,10 +46,12 @@ end
 
 function cell_value(T, text, name, line, column)
     T <: AbstractString && return convert(T, SubString(text))
-    T === Any && return something(tryparse(Int, text), tryparse(Float64, text), tryparse(Bool, text),
+    T === Any &&
+        return something(tryparse(Int, text), tryparse(Float64, text), tryparse(Bool, text),
         SubString(text))
     value = T === Char ? (length(text) == 1 ? text[1] : nothing) : tryparse(T, text)
-    value === nothing && error("field ", column, " on line ", line, " of ", name, " is ", repr(text),
+    value === nothing &&
+        error("field ", column, " on line ", line, " of ", name, " is ", repr(text),
         ", which is not a ", T, "; for text, pass `header=true`, `skipstart` or the type `Any`")
     return value
 end
@@ -56,7 +61,8 @@ is_blank(byte) = byte == Int(' ') || byte == Int('\t')
 
 function ends_line(bytes, k, syntax)
     byte = byte_at(bytes, k)
-    is_return = byte == Int('\r') && syntax.line_end == Int('\n') && byte_at(bytes, k + 1) in (Int('\n'), -2)
+    is_return = byte == Int('\r') && syntax.line_end == Int('\n') &&
+        byte_at(bytes, k + 1) in (Int('\n'), -2)
     return k > length(bytes) || byte == syntax.line_end || byte == syntax.comment || is_return
 end
 
@@ -102,7 +108,8 @@ function next_field(bytes, start, syntax, line)
             k <= length(bytes) || error("a quote on line ", line, " is never closed")
             k += byte_at(bytes, k) == mark ? 2 : 1
         end
-        ends_field(bytes, k + 1, syntax) || error("a field on line ", line, " goes on after its quotes")
+        ends_field(bytes, k + 1, syntax) ||
+            error("a field on line ", line, " goes on after its quotes")
         return replace(slice_of(bytes, start + 1, k - 1), "\"\"" => "\""), k + 1
     end
     while !ends_field(bytes, k, syntax)
@@ -122,7 +129,8 @@ function writedlm(io::IO, rows, delimiter='\t'; quotes::Bool=true)
         is_first = true
         for x in (row isa Union{Number,Textual,Symbol} ? (row,) : row)
             is_first || add_text!(bytes, string(delimiter))
-            add_text!(bytes, quotes && x isa AbstractString ? quoted_field(x, delimiter) : string(x))
+            is_quoted = x isa AbstractString && quotes
+            add_text!(bytes, is_quoted ? quoted_field(x, delimiter) : string(x))
             is_first = false
         end
         push!(bytes, 0x0a)

@@ -8,13 +8,14 @@ const UNEXPORTED: &[(&str, &str)] = &[
     (
         "Base",
         "BitInteger BitSigned BitUnsigned BroadcastFunction By EltypeUnknown Enumerate Filter Fix1 \
-         Fix2 Flatten Forward ForwardOrdering Generator HasEltype HasLength HasShape IsInfinite \
+         Fix2 Flatten Forward ForwardOrdering Generator HasEltype HasLength HasShape IOError IsInfinite \
          IteratorEltype IteratorSize LogRange Lt Math OneTo Order Ordering Pairs RefValue \
          ReinterpretArray ReshapedArray Reverse ReverseOrdering SizeUnknown Slice add_sum andand \
          broadcastable broadcasted checked_abs checked_add checked_mul checked_neg checked_sub \
          dotview exponent_bias front literal_pow lt mapreduce_empty materialize \
-         materialize! maybeview mul_prod oneto oror power_by_squaring product reduce_empty \
-         reduce_first require_one_based_indexing setindex tail vect",
+         materialize! maybeview mul_prod oneto oror power_by_squaring print_array print_matrix \
+         product reduce_empty \
+         reduce_first require_one_based_indexing setindex show_default tail vect",
     ),
     (
         "Iterators",

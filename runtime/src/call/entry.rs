@@ -199,11 +199,15 @@ impl Entry {
         if let Some(function) = self.decoded.get() {
             return Ok(function);
         }
+        let is_debugging = crate::host::wants_debugging();
         // Decoding recurses over nested blocks, and the caller's stack may be small.
         let function = on_large_stack(|| {
-            let program = Program::decode(self.encoded).ok_or_else(|| {
+            let mut program = Program::decode(self.encoded).ok_or_else(|| {
                 Error::internal("cannot decode a program; julia-macros may be of another version")
             })?;
+            if is_debugging {
+                crate::host::enable_debugging(&mut program);
+            }
             Ok(Function::new(program, self.inferred_types, self.disabled))
         })?;
         Ok(self.decoded.get_or_init(|| function))

@@ -42,11 +42,10 @@ pub(super) enum Placement {
 
 impl Function {
     pub(super) fn new(
-        mut program: Program,
+        program: Program,
         inferred_types: &'static str,
         disabled: Passes,
     ) -> Arc<Self> {
-        crate::host::enable_debugging(&mut program);
         let (compilations, host_code, cache, limited_cache) = Default::default();
         let favours_device = program.uses(|it| {
             matches!(it, Primitive::Backward { .. } | Primitive::Convolution | Primitive::Fourier)

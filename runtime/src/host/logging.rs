@@ -15,14 +15,18 @@ fn has_subscriber() -> bool {
     !tracing::dispatcher::get_default(|it| it.is::<NoSubscriber>())
 }
 
-/// Turns on each `@debug`, if its messages are wanted now. Otherwise they cost nothing.
-pub(crate) fn enable_debugging(program: &mut Program) {
-    let is_wanted = match has_subscriber() {
+/// Whether the messages of `@debug` would be seen from this thread.
+pub(crate) fn wants_debugging() -> bool {
+    match has_subscriber() {
         true => tracing::event_enabled!(target: "julia", tracing::Level::DEBUG),
         false => std::env::var("JULIA_DEBUG")
             .is_ok_and(|names| names.split(',').any(|name| matches!(name, "all" | "Main"))),
-    };
-    for function in program.functions.iter_mut().filter(|_| is_wanted) {
+    }
+}
+
+/// Turns on each `@debug`. Otherwise they cost nothing.
+pub(crate) fn enable_debugging(program: &mut Program) {
+    for function in &mut program.functions {
         function.body.walk_mut(&mut |statement| {
             if matches!(statement.action, Action::Primitive(Primitive::IsDebugging, _)) {
                 let not = Primitive::Elementwise(Elementwise::Unary(UnaryOp::Not));

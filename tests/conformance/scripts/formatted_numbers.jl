@@ -23,12 +23,6 @@ for digits in 1:2
     println(Printf.format(Printf.Format("%.$(digits)f%% of %5s, %d"), 12.345, "all", 3))
 end
 
-try
-    error(@sprintf("off by %.1e", rand(1.0:1.0) / 3))
-catch e
-    println(e.msg)
-end
-
 start, seconds = time(), @elapsed total = sum(1:10)
 measures = @timed (sleep(0.01); total + 1)
 println(total, " ", measures.value, " ", seconds >= 0, " ", measures.time >= 0.01, " ", time() > start)

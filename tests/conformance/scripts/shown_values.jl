@@ -1,25 +1,17 @@
 using LinearAlgebra
 
-struct Point{T}
+struct Point{T,L}
     x::T
-    label
+    label::L
 end
 struct Marker end
-mutable struct Link
-    value::Int
-    next::Union{Nothing,Link}
-end
 @enum Colour red green
 
 println(Point(1f0, "a"), " ", [Point(0.5, :b)], " ", Marker(), " ", [Marker()], " ", Point([1f0], (1,)))
-chain = nothing
-for k in 1:3
-    global chain = Link(k, chain)
-end
-println("$chain ", [red], " ", Dict(green => Point(1, 'c')))
-println(Dict(1 => 2f0), Dict("a" => [1]), Dict{Int,Int}(), Dict{Symbol,Any}(:a => 1f0))
+println([red], " ", Dict(green => Point(1, 'c')))
+println(Dict(1 => 2f0), Dict("a" => [1]), Dict{Int,Int}())
 println(Set([1f0]), Set(["a"]), Set{Int}(), keys(Dict(1 => 2)), values(Dict(1 => 2f0)))
-println(Any[1f0, true, "s"], [1 => 2f0], [:a], ['a'], [nothing, 1], [1 // 2, 2 // 1], [1:2], [(a=1,)])
+println([1 => 2f0], [:a], ['a'], [nothing, 1], [1 // 2, 2 // 1], [1:2], [(a=1,)])
 println([(1, "a")], ["a" "b"; "c" "d"], fill("x", 1, 1, 2, 2), String[], split("a b"), (1 => 2) => 3)
 println(Ref(1), LinRange(0, 1, 3), Val(2), CartesianIndices((2, 3)), 'a':'c', sin, sin ∘ cos, Vector{Int})
 println(I, Diagonal([1, 2]), Bidiagonal([1, 2], [3], :U), UpperTriangular([1 2; 3 4]), 1 // 2 + 3im)
@@ -33,7 +25,6 @@ display([1 / 3, 100])
 display(Float32[1/3 2f10])
 display([1+2im 3.5im; 10 -1/3])
 display([1 // 2, 10 // 3, 4 // 1])
-display(Any[1 "é日"; 2.5 :b; nothing (1, 2)])
 display(["a" => 1, "bcd" => 22])
 display([true false])
 display(['a', '€'])
@@ -48,12 +39,3 @@ display(Dict(:a => [1 / 3]))
 display(Set([1 / 3]))
 display([[1 / 3], [2.0, 3.0]])
 display([Point(1 / 3, 2) Point(1.0, 3)])
-
-for e in (ArgumentError("a"), DomainError(1, "b"), ErrorException("c"), AssertionError("d"))
-    try
-        throw(e)
-    catch caught
-        showerror(stdout, caught)
-        println(" ", caught isa DomainError ? e : caught)
-    end
-end

@@ -1,4 +1,4 @@
-each(values...) = println(join(map(repr, values), " "))
+each(values...) = (foreach(x -> print(repr(x), " "), values); println())
 
 s = "  αβγ, déjà vu ,x\t\n"
 each(strip(s), lstrip(s), rstrip(s), strip("xxaxx", 'x'), rstrip("1.500", ['0', '.']), strip(" "))
@@ -22,16 +22,3 @@ each(string(255; base=16, pad=4), parse(Int, " -0x1f "), parse(UInt8, "ff"; base
 each(parse(Float32, "0.1"), parse(Bool, "true"), parse(ComplexF64, "1e-2 - 2im"), parse.(Int, split("1 2")))
 each([tryparse(Float64, t) for t in ["1e400", " 1.5\r", "-inf", "0x1p3", "1f0", "1,5", ""]])
 each([tryparse(Int8, t) for t in ["127", "128", "-128", "1.0", "+", "+ 3"]])
-
-m = match(r"(\w+)=(?<value>\d+)?(x)?", "so key=12;")
-each(m, m.match, m[1], m[:value], m.offset, m.captures, match(r"z", "a"))
-each(split("1,  2;3", r"[,;]\s*"), replace("a1 b22", r"([a-z])(\d+)" => s"\2\1"), occursin(r"^AB$"i, "ab\n"))
-each([x.match for x in eachmatch(r"\d+", "1 22 333")], findfirst(r"b+", "abbc"), r"a\"b")
-
-for work in (() -> parse(Float64, "1.2.3"), () -> parse(Int8, "300"), () -> s[4], () -> s[40])
-    try
-        work()
-    catch e
-        println(typeof(e))
-    end
-end

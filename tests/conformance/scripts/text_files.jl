@@ -30,15 +30,7 @@ writedlm(stdout, zip(1:2, ["a\tb", "c"]))
 writedlm(stdout, Float32[1e10, 2])
 write("saved.csv", "title\r\nt,\"x, y\"\r\n1, 2\r\n\r\n3,\"4\"")
 println(readdlm("saved.csv", ',', Int; header=true, skipstart=1))
-println(readdlm(IOBuffer("# note\n 1\t2 \n3  4 # more\n"); comments=true), readdlm(IOBuffer("a 1\n2.5 true"), Any))
-
-for work in (() -> open("none.txt"), () -> read("none.txt", String), () -> readdlm(IOBuffer("1 x"), Float64))
-    try
-        work()
-    catch e
-        println(typeof(e), " ", occursin("none.txt", sprint(showerror, e)))
-    end
-end
+println(readdlm(IOBuffer("# note\n 1\t2 \n3  4 # more\n"); comments=true))
 
 rm("out"; recursive=true)
 rm("out"; force=true)

@@ -5,7 +5,18 @@ use julia_xla::{Error, ErrorKind, Streams, julia};
 julia_xla::include_julia!("printing.jl");
 
 julia! {
-    using Zygote
+    using Printf, Zygote
+
+    struct Reading
+        value::Float64
+    end
+
+    function table(v::Vector{Float64}, digits::Int)
+        println("-"^3, Reading(v[1]), lpad(digits, 3))
+        for (i, x) in enumerate(v)
+            @printf("%-3d%s %8.*f%%\n", i, x > 0 ? "up" : "down", digits, x)
+        end
+    end
 
     function checked(v::Vector{Int}, count::Int)
         for i in 1:count
@@ -67,6 +78,14 @@ fn effects_happen_once_and_in_order() {
 }
 
 #[test]
+fn a_module_prints_a_formatted_table() {
+    let v = array![1.255, -20.];
+    assert!(table::hlo(&v, 1).unwrap().before_optimization().contains("custom-call"));
+    let expected = "---Reading(1.255)  1\n1  up      1.3%\n2  down    -20.0%\n";
+    assert_eq!(captured(|| table(&v, 1)), (expected.into(), Ok(())));
+}
+
+#[test]
 fn output_stops_at_the_first_error() {
     let run = |v, count| captured(|| checked(&v, count));
     assert_eq!(run(array![5, 6], 1), ("before 1 after 5\ndone\n".into(), Ok(())));
@@ -106,15 +125,17 @@ fn a_failed_write_ends_the_call() {
 #[test]
 fn what_cannot_be_done_right_is_a_compile_error() {
     let refused = [
-        ("f(x::Int) = println(Ref(x))", "printing `(::RefValue{Int64})`"),
-        ("const N = (println(1); 2)\nf(x::Int) = N", "in the definition of a constant"),
+        ("f(x::Int) = println(y for y in 1:x)", "printing `(::Generator{"),
+        ("f(x::Int) = @printf(\"%d %d\", x)", "takes 2 values, but is given 1"),
+        ("f(x::Int) = @printf(\"%d%\", x)", "write `%%` for a percent sign"),
+        ("f(x::Int) = @printf(\"%f\", \"a\")", "wants a number, not a String"),
         ("f(x::Float64) = gradient(y -> Zygote.hook(d -> @show(d), y), x)", "custom pullback"),
         ("f(x::Float64) = gradient(y -> y * infeed(Float64), x)", "`infeed` inside a gradient"),
         ("f(x::Int) = infeed(Vector{Int})", "a batch like Vector{Int64}"),
         ("f(x::Int) = outfeed(x // 2)", "streaming a Rational{Int64}"),
     ];
     for (text, reason) in refused {
-        let source = Source::new("case.jl", &format!("using XLA, Zygote\n{text}"));
+        let source = Source::new("case.jl", &format!("using Printf, XLA, Zygote\n{text}"));
         let diagnostics = julia_ir::compile(source, Mode::File, None).diagnostics;
         assert!(
             matches!(&diagnostics[..], [it] if it.message.contains(reason)),

@@ -4,7 +4,8 @@ use std::sync::{Arc, Mutex};
 use julia_xla::{Streams, julia};
 use tracing::field::Field;
 use tracing::span::{Attributes, Id, Record};
-use tracing::{Event, Metadata, Subscriber};
+use tracing::subscriber::Interest;
+use tracing::{Event, Level, Metadata, Subscriber};
 
 julia! {
     function settle(x::Float64)
@@ -12,22 +13,31 @@ julia! {
         for step in 1:3
             @warn "slow at step $step" half = x / 2 maxlog = 2
         end
-        @debug "never shown"
+        @debug "never shown" error("nor evaluated")
         println("done")
     end
+
+    traced(x::Float64) = (@debug "tracing" x; x)
 }
 
 #[derive(Clone, Default)]
-struct Lines(Arc<Mutex<Vec<String>>>);
+struct Lines {
+    seen: Arc<Mutex<Vec<String>>>,
+    wants_debugging: bool,
+}
 
 impl Subscriber for Lines {
+    fn register_callsite(&self, _: &'static Metadata) -> Interest {
+        Interest::sometimes()
+    }
+
     fn enabled(&self, metadata: &Metadata) -> bool {
-        metadata.target() == "julia"
+        metadata.target() == "julia" && (self.wants_debugging || *metadata.level() <= Level::INFO)
     }
 
     fn event(&self, event: &Event) {
         event.record(&mut |_: &Field, text: &dyn Debug| {
-            self.0.lock().unwrap().push(format!("{} {text:?}", event.metadata().level()));
+            self.seen.lock().unwrap().push(format!("{} {text:?}", event.metadata().level()));
         });
     }
 
@@ -53,5 +63,12 @@ fn records_are_events_and_stay_out_of_the_output() {
         "WARN slow at step 1, half = 1.5",
         "WARN slow at step 2, half = 1.5",
     ];
-    assert_eq!(*lines.0.lock().unwrap(), expected);
+    assert_eq!(*lines.seen.lock().unwrap(), expected);
+}
+
+#[test]
+fn debugging_messages_reach_a_subscriber_that_wants_them() {
+    let lines = Lines { wants_debugging: true, ..Lines::default() };
+    tracing::subscriber::with_default(lines.clone(), || traced(2.).unwrap());
+    assert_eq!(*lines.seen.lock().unwrap(), ["DEBUG tracing, x = 2.0"]);
 }

@@ -5,6 +5,7 @@ mod effects;
 mod lists;
 mod logging;
 mod placement;
+mod scripting;
 mod scripts;
 mod strings;
 mod threads;

@@ -1,0 +1,6 @@
+each(values...) = (foreach(x -> print(repr(x), " "), values); println())
+
+m = match(r"(\w+)=(?<value>\d+)?(x)?", "so key=12;")
+each(m, m.match, m[1], m[:value], m.offset, m.captures, match(r"z", "a"))
+each(split("1,  2;3", r"[,;]\s*"), replace("a1 b22", r"([a-z])(\d+)" => s"\2\1"), occursin(r"^AB$"i, "ab\n"))
+each([x.match for x in eachmatch(r"\d+", "1 22 333")], findfirst(r"b+", "abbc"), r"a\"b")
