@@ -80,12 +80,16 @@ end
 BoundsError() = BoundsError(nothing, ())
 BoundsError(a) = BoundsError(a, ())
 error_message(e::BoundsError) =
-    string(summary(e.a), " has no element at index [", printed_index(e.i), "]")
+    string(size_and_type(e.a), " has no element at index [", printed_index(e.i), "]")
 
 printed_index(i) = string(i)
 printed_index(i::AbstractArray) = i isa AbstractRange ? string(i) : Core.string(i)
 printed_index(indices::Tuple) = listed(map(printed_index, indices))
-summary(x) = string(typeof(x))
+
+# Shorter than `summary`, since a device's status has room for few numbers.
+size_and_type(x) = x isa AbstractArray ? string(size_text(x), " ", typeof(x)) : string(typeof(x))
+size_text(A) = ndims(A) == 0 ? "0-dimensional" :
+               ndims(A) == 1 ? string(length(A), "-element") : listed(size(A); separator="×")
 
 dimension_mismatch(parts...) = throw(DimensionMismatch(string(parts...)))
 argument_error(parts...) = throw(ArgumentError(string(parts...)))

@@ -186,7 +186,7 @@ function carried(sizes, position, step)
 end
 printed_index(::Colon) = ":"
 printed_index(indices::AbstractArray) =
-    indices isa OrdinalRange ? string(indices) : summary(indices)
+    indices isa OrdinalRange ? string(indices) : size_and_type(indices)
 
 are_scalars(indices) = all_of(i -> i isa Int, indices)
 

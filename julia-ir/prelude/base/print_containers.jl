@@ -105,9 +105,8 @@ default_text(items::Union{KeySet,ValueIterator}, context) = bracketed_text(items
 printed(items::ValueIterator) = default_text(items, (;))
 
 summary(io::IO, x) = print(io, summary(x))
-summary(v::AbstractVector) = string(length(v), "-element ", described_array(v, true))
-summary(A::AbstractArray) = string(ndims(A) == 0 ? "0-dimensional" : listed(size(A); separator="×"),
-    " ", described_array(A, true))
+summary(x) = string(typeof(x))
+summary(A::AbstractArray) = string(size_text(A), " ", described_array(A, true))
 summary(text::AbstractString) =
     isempty(text) ? string("empty ", typeof(text)) :
     string(ncodeunits(text), "-codeunit ", typeof(text))
