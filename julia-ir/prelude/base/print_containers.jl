@@ -100,7 +100,6 @@ end
 default_text(s::Set, context) = made(
     !isempty(s) ? Core.string("Set(", bracketed_text(s, context), ")") :
     has_named_elements(s, context) ? "Set()" : Core.string(typeof(s), "()"))
-default_text(s::BitSet, context) = Core.string("BitSet([", items_text(s, context), "])")
 default_text(items::Union{KeySet,ValueIterator}, context) = bracketed_text(items, context)
 printed(items::ValueIterator) = default_text(items, (;))
 
