@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::evaluate::{Outcome, Target, Value};
+use super::globals::lost_change;
 use super::{Expander, Task};
 use crate::infer::Inference;
 use crate::name::Name;
@@ -39,6 +40,9 @@ impl Inference {
         let made = outcome.map_err(|stop| expander.report(stop));
         let Expander { mut problems, errors, .. } = expander;
         problems.extend(errors.into_iter().map(Problem::from));
+        let is_in_program = |name| self.world.variables.iter().any(|it| it.name == name);
+        let changed = self.expansion.session.changed.drain(..).filter(|it| is_in_program(it.0));
+        problems.extend(changed.map(|(name, span)| lost_change(name, span)));
         let (Ok(made), []) = (made, &problems[..]) else { return Err(problems) };
         self.expansion.session.generated.insert(key, made.clone());
         Ok(made)

@@ -5,9 +5,10 @@
 
 use super::evaluate::{Outcome, Value};
 use super::uses::{Seen, assigned_globals, declared_globals, defined_function};
-use super::{Expander, Path, Task};
+use super::{Expander, Path, Session, Task};
 use crate::name::Name;
 use crate::problem::Problem;
+use crate::span::Span;
 use crate::syntax::node::{Head, Node};
 use crate::syntax::tree::{Item, ItemKind};
 use crate::syntax::{self, SyntaxError};
@@ -33,10 +34,21 @@ pub(super) enum Role {
 #[derive(Default)]
 pub(super) struct Global {
     value: Option<Value>,
+    /// Of the value, when it was last looked at.
+    fingerprint: Option<u64>,
     /// Of the statements before this place in the log, those that change it have run.
     caught_up: usize,
     /// The place of the latest of those.
     changed_at: Option<usize>,
+}
+
+pub(super) fn lost_change(name: Name, span: Span) -> Problem {
+    let subject = match name.text().contains('#') {
+        true => "a value that is in generated code".into(),
+        false => format!("`{name}`"),
+    };
+    let what = format!("changing {subject} during the build, and reading it later");
+    Problem::unsupported(span, what, "put the change in the code that is generated")
 }
 
 impl Expander<'_> {
@@ -152,6 +164,7 @@ impl Expander<'_> {
                 && !self.cx.expansion.session.finished.contains(&place)
             {
                 let span = self.cx.expansion.log[place].node.span;
+                self.note_changes(self.span);
                 self.horizon = place;
                 let outcome = self.running(Task::Quiet, span, |this| this.run_logged(place));
                 self.horizon = horizon;
@@ -184,6 +197,20 @@ impl Expander<'_> {
         Ok(())
     }
 
+    /// The program will repeat what its own statements have changed, but nothing else.
+    pub(super) fn note_changes(&mut self, span: Span) {
+        let Session { globals, changed, .. } = &mut self.cx.expansion.session;
+        for ((_, name), global) in globals {
+            let fingerprint = global.value.as_ref().map(Value::fingerprint);
+            if std::mem::replace(&mut global.fingerprint, fingerprint) != fingerprint
+                && self.horizon == usize::MAX
+                && changed.iter().all(|(other, _)| other != name)
+            {
+                changed.push((*name, span));
+            }
+        }
+    }
+
     /// A constant of the program that is this very object.
     pub(super) fn constant_holding(&self, value: &Value) -> Option<(Path, Name)> {
         let expansion = &self.cx.expansion;
@@ -205,7 +232,8 @@ impl Expander<'_> {
         let node = Node::new(Head::Declare(syntax::node::Declaration::Const), vec![binding], span);
         let place = self.log(&node, Role::Statement);
         self.cx.expansion.session.finished.insert(place);
-        self.state_of(&(self.path.clone(), name)).value = Some(value.clone());
+        let state = self.state_of(&(self.path.clone(), name));
+        (state.value, state.fingerprint) = (Some(value.clone()), Some(value.fingerprint()));
         self.output.push(node);
         Node::leaf(Head::Global(name), span)
     }

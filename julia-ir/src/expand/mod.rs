@@ -72,6 +72,8 @@ struct Session {
     globals: FxHashMap<(Path, Name), globals::Global>,
     /// The places in the log of the statements that have run.
     finished: FxHashSet<usize>,
+    /// The globals that the build has changed on its own account, and where.
+    changed: Vec<(Name, Span)>,
     /// The meanings of other names.
     fixed: FxHashMap<(ModuleId, Name), Value>,
     /// By the types of a call, and whether it has keywords.
@@ -189,6 +191,7 @@ impl<'a> Expander<'a> {
         let outer = (self.task, self.span, self.caller);
         (self.task, self.span, self.caller) = (task, span, self.module());
         let outcome = work(self).map_err(|stop| self.explained(stop));
+        self.note_changes(span);
         (self.task, self.span, self.caller) = outer;
         outcome
     }

@@ -66,3 +66,17 @@ fn a_generator_that_calls_itself_is_stopped() {
     let diagnostics = compile(Source::new("case.jl", text), Mode::File, None).diagnostics;
     assert!(diagnostics[0].message.contains("nested more than"), "{diagnostics:?}");
 }
+
+#[test]
+fn a_change_that_the_program_would_miss_is_refused() {
+    for (build, name) in [
+        ("for v in (A,) push!(v, 2); @eval g(x) = x end", "A"),
+        ("macro m() global n += 1 end\ng(x) = @m", "n"),
+        ("@generated g(x) = (A[1] += 1; :x)", "A"),
+    ] {
+        let text = format!("const A = [1]\nn = 0\n{build}\nf(x::Int) = g(x) + sum(A) + n");
+        let diagnostics = compile(Source::new("case.jl", &text), Mode::File, None).diagnostics;
+        let expected = format!("changing `{name}` during the build");
+        assert!(diagnostics.iter().any(|it| it.message.contains(&expected)), "{build}");
+    }
+}

@@ -2,11 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::globals::{Logged, Role};
+use super::globals::{Logged, Role, lost_change};
 use super::{Expander, Expansion, Path};
 use crate::budget;
 use crate::name::Name;
-use crate::problem::Problem;
 use crate::syntax::node::{Declaration, Head, Node};
 use crate::syntax::{Signature, assigned_directly, bound_target};
 
@@ -342,20 +341,9 @@ impl Expander<'_> {
         }
         let used = expansion.closure(used, &Expansion::run_time_mentions);
 
-        for &(_, name) in expansion.variables.iter().filter(|(_, name)| reached.contains(name)) {
-            let changes = |root: &&&Logged| {
-                root.assigned.contains(&name)
-                    || !locals(&root.node).contains(&name)
-                        && expansion.writes(&root.node, name, true, &mut Seen::default())
-            };
-            if (used.contains(&name) || for_generators.contains(&name))
-                && let Some(root) = roots.iter().find(changes)
-            {
-                let what = format!("changing `{name}` during the build, and reading it later");
-                let instead = "put the change in the code that the macro or `@eval` gives";
-                self.problems.push(Problem::unsupported(root.node.span, what, instead));
-            }
-        }
+        let is_read = |name| used.contains(name) || for_generators.contains(name);
+        let changed = expansion.session.changed.iter().filter(|(name, _)| is_read(name));
+        self.problems.extend(changed.map(|&(name, span)| lost_change(name, span)));
         let helpers: Names = reached.difference(&used).copied().collect();
         drop_statements(&mut self.output, &helpers);
         helpers

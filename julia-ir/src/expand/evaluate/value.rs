@@ -1,9 +1,11 @@
 //! The values of code that runs during the build.
 
 use std::cell::RefCell;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use julia_program::Scalar;
+use rustc_hash::FxHashSet;
 
 use crate::budget;
 use crate::name::Name;
@@ -167,6 +169,40 @@ impl Value {
             (Self::Syntax(a), Self::Syntax(b)) => Rc::ptr_eq(a, b),
             _ => false,
         }
+    }
+
+    /// It changes when anything in the value does.
+    pub fn fingerprint(&self) -> u64 {
+        let (mut hasher, mut seen) = (DefaultHasher::new(), FxHashSet::default());
+        let mut pending = vec![self.clone()];
+        while let Some(value) = pending.pop() {
+            budget::spend(budget::PART);
+            let parts = match &value {
+                Self::Object(object) => &object.fields,
+                Self::Array(array) => &*array.items,
+                Self::Number(number) => {
+                    number.hash(&mut hasher);
+                    continue;
+                }
+                Self::Symbol(name, _) | Self::Library(name) => {
+                    name.hash(&mut hasher);
+                    continue;
+                }
+                Self::Text(text) => {
+                    text.hash(&mut hasher);
+                    continue;
+                }
+                _ => {
+                    value.as_type().hash(&mut hasher);
+                    continue;
+                }
+            };
+            if seen.insert(std::ptr::from_ref(parts)) {
+                parts.borrow().len().hash(&mut hasher);
+                pending.extend(parts.borrow().iter().cloned());
+            }
+        }
+        hasher.finish()
     }
 
     /// As the parameter of a type.
