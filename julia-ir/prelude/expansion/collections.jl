@@ -114,5 +114,6 @@ Dict(pairs::Union{Lazy,Vector}) = Dict(map(pair -> pair[1] => pair[2], (pairs...
 Set(items::Union{Lazy,Tuple}) = Set(collect(items))
 
 deepcopy(x) = Core.assemble(typeof(x), map(deepcopy, Core.fields(x)))
-deepcopy(x::Union{Number,Symbol,String,Type,Module,Function,GlobalRef}) = x
+deepcopy(x::Union{Number,Symbol,String,Type,Module,Function,GlobalRef,LineNumberNode}) = x
+deepcopy(code::Expr) = Expr(code.head, map(deepcopy, code.args)...)
 deepcopy(A::Array{T}) where {T} = Core.reshape(Core.pack(T, map(deepcopy, (A...,))), size(A))

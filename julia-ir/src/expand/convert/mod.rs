@@ -25,7 +25,8 @@ const ACCESSES: [(&str, Access); 4] = [
 pub(super) struct Expression {
     pub head: Name,
     pub arguments: Vec<Value>,
-    pub span: Span,
+    /// Where it was written. One that `Expr(…)` has built stands where the code around it does.
+    pub span: Option<Span>,
 }
 
 impl Expander<'_> {
@@ -54,7 +55,8 @@ impl Expander<'_> {
         let [Value::Symbol(head, _), Value::Array(arguments)] = &object.fields.borrow()[..] else {
             return None;
         };
-        Some(Expression { head: *head, arguments: arguments.to_vec(), span: object.span })
+        let span = Some(object.span).filter(|&span| span != Span::default());
+        Some(Expression { head: *head, arguments: arguments.to_vec(), span })
     }
 
     /// What a `QuoteNode` holds, or any other value itself.

@@ -77,7 +77,8 @@ impl Expander<'_> {
                 }
                 self.cx.expansion.depth += 1;
                 let node =
-                    Builder { span: expression.span, expander: self, context }.build(expression);
+                    Builder { span: expression.span.unwrap_or(outer), expander: self, context }
+                        .build(expression);
                 self.cx.expansion.depth -= 1;
                 return node;
             }
@@ -175,9 +176,14 @@ impl Builder<'_, '_> {
             ("parameters", _) => return self.list(Head::Parameters, values),
             ("curly", [_, ..]) => return self.list(Head::Curly, values),
             ("block" | "toplevel", _) => {
-                let mut kept = values.to_vec();
-                kept.retain(|it| self.expander.as_instance(it, "LineNumberNode").is_none());
-                return self.with(Head::Block, &kept);
+                let (mut statements, mut line) = (Vec::new(), self.span);
+                for value in values {
+                    match self.expander.as_instance(value, "LineNumberNode") {
+                        Some(marker) => line = marker.span,
+                        None => statements.push(self.expander.node(value, self.context, line)?),
+                    }
+                }
+                return Ok(self.make(Head::Block, statements));
             }
             ("=", [target, value]) => {
                 return Ok(sugar::assign(self.one(target)?, self.one(value)?, self.span));

@@ -6,6 +6,7 @@ use crate::expand::Expander;
 use crate::name::Name;
 use crate::problem::Problem;
 use crate::source::Source;
+use crate::span::Span;
 use crate::syntax;
 use crate::syntax::node::{Head, Node};
 
@@ -77,7 +78,7 @@ impl Expander<'_> {
                 self.property(object, *name, true)?
             }
             ("Expr", [Symbol(head, _), rest @ ..]) => {
-                self.expression(&head.text(), rest.to_vec(), self.span)
+                self.expression(&head.text(), rest.to_vec(), Span::default())
             }
             ("Symbol", _) => Symbol(Name::new(&self.joined(arguments)?), self.span),
             ("string", _) => Text(self.joined(arguments)?.into()),
