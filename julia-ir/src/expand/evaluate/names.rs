@@ -40,7 +40,10 @@ impl Expander<'_> {
             _ => world.lookup(module, name),
         };
         let is_type = name.text().starts_with(char::is_uppercase);
-        if binding.is_none() && self.has_own_version(name) && (!is_type || self.cx.world.lookup(module, name).is_none()) {
+        if binding.is_none()
+            && self.has_own_version(name)
+            && (!is_type || self.cx.world.lookup(module, name).is_none())
+        {
             return Ok(Value::Library(name));
         }
         let is_user = self.cx.world.module(module).is_user;

@@ -45,12 +45,9 @@ fn every_definition_is_filed_under_its_own_name() {
 fn offered_names(world: &mut World, library: &Library) -> Vec<String> {
     let module = world.library(Name::new(library.name)).unwrap();
     let statements = |text: &'static str| definitions(text).into_iter().map(|(a, b)| &text[a..b]);
-    let refusals = LIBRARIES[0]
-        .files
-        .iter()
-        .filter(|(file, _)| matches!(*file, "base/absent_types" | "base/code"));
+    let refusals = LIBRARIES[0].files.iter().filter(|(file, _)| *file == "base/code");
     let refusals = refusals.flat_map(|(_, text)| statements(text));
-    let refused: Vec<_> = refusals.map(key_of).collect();
+    let refused: Vec<_> = refusals.flat_map(|it| it.lines().next()).map(key_of).collect();
     let mut names = Vec::new();
     for statement in library.files.iter().flat_map(|(_, text)| statements(text)) {
         let prefix = match key_of(statement) {

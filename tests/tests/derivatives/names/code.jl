@@ -1,0 +1,2 @@
+# Code, which only macros and generators handle.
+#- Expr GlobalRef LineNumberNode QuoteNode Tuple esc
