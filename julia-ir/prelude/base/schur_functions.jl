@@ -31,8 +31,11 @@ end
 # Structured matrices extend it.
 function_value(X, A) = wrap_like(X, backing(A))
 
+# The others are complex in Julia, unless the matrix is Hermitian.
+is_usually_real(f) = f === sqrt || f === log || f === (^)
+
 function matrix_function(f, A, parameters...)
-    expect_real()
+    eltype(A) <: Real && is_usually_real(f) && expect_real()
     checksquare(A)
     B = as_floats(A)
     X, is_real = complex_function(f, B, parameters...)
@@ -68,7 +71,7 @@ function function_of_spectrum(f, A, parameters...)
     end
     A == A' && return hermitian_function(f, A, parameters...)
     (; T, Z, values) = triangular_form(lapack_schur(A))
-    is_real = (f === sqrt || f === log || f === (^)) && !any(x -> isreal(x) & (real(x) < 0), values)
+    is_real = is_usually_real(f) && !any(x -> isreal(x) & (real(x) < 0), values)
     return Z * of_triangle(f, T, parameters...) * Z', is_real
 end
 

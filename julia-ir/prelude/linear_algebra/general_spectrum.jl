@@ -143,17 +143,19 @@ end
 plain_values(T, values) = real_if(isreal(values), T, values)
 
 function eigen(A::AbstractMatrix; permute::Bool=true, scale::Bool=true, sortby=eigenvalue_order)
-    expect_real()
+    eltype(A) <: Real && expect_real()
     checksquare(A)
     check_finite(A)
     F = unsorted_eigen(as_floats(A), balancing_letter(permute, scale))
     rounded(F) = Eigen(in_precision_of(A, F.values), in_precision_of(A, F.vectors))
-    return sorted_pairs(sortby, rounded(F))
+    return Core.call_on_each_type(F -> sorted_pairs(sortby, rounded(F)), F)
 end
 
 function unsorted_eigen(A, balancing)
     T, n = eltype(A), size(A, 1)
     square(values, vectors) = Eigen(Core.reshape(values, (n,)), Core.reshape(vectors, (n, n)))
+    T <: Complex && !needs_rule(A) && isdiag(A) &&
+        return square(main_diagonal(A), identity_matrix(real(T), n))
     ishermitian(A) && return square(with_vectors_rule(underived(hermitian_pairs, A)..., A)...)
     values, vectors = with_vectors_rule(underived(lapack_general, A, balancing, true)..., A)
     return T <: Real && isreal(values) ? square(real(values), real(vectors)) : square(values, vectors)

@@ -66,7 +66,7 @@ function eigvals(A::AbstractMatrix, B::AbstractMatrix; sortby=eigenvalue_order)
 end
 
 function eigen(A::AbstractMatrix, B::AbstractMatrix; sortby=eigenvalue_order)
-    expect_real()
+    working_type(A, B) <: Real && expect_real()
     check_pair(A, B)
     T = working_type(A, B)
     X, Y = dense(T, A), dense(T, B)

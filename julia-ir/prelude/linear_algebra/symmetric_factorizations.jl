@@ -156,12 +156,12 @@ Base.error_message(::RankDeficientException) =
     "this matrix has a lower rank than its size; pass `check=false` to accept that"
 
 # `A[p, p] == U' * U`, of which the first `rank` rows count.
-struct CholeskyPivoted{T,R} <: Factorization{T}
-    factors::Matrix{T}
+struct CholeskyPivoted{T,S} <: Factorization{T}
+    factors::S
     is_upper::Bool
     piv::Vector{Int}
     rank::Int
-    tol::R
+    tol::Real
     info::Int
 end
 
@@ -173,8 +173,9 @@ function cholesky(A::AbstractMatrix, ::RowMaximum; tol=0.0, check::Bool=true)
     factors, order, rank, info = lapack(:pstrf, T, (n, n), (triangle_letter(is_upper),), room, (tolerance,))
     check && !is_hermitian && throw(PosDefException(-1))
     check && info > 0 && throw(RankDeficientException(info))
-    return CholeskyPivoted(in_precision_of(A, factors), is_upper, dense(Int, order), Int(at(rank, 1)),
-        real(float(eltype(A)))(tol), is_hermitian ? info : -1)
+    stored = in_precision_of(A, factors)
+    return CholeskyPivoted{eltype(stored),typeof(stored)}(stored, is_upper, dense(Int, order),
+        Int(at(rank, 1)), real(eltype(stored))(tol), is_hermitian ? info : -1)
 end
 
 cholesky!(A::AbstractMatrix, pivot::RowMaximum; keywords...) = cholesky(A, pivot; keywords...)
