@@ -110,7 +110,7 @@ pub fn apply(
             arguments.push(coefficients);
             Node::base_call("evalpoly", arguments, span)
         }
-        "something" => something(arguments, span),
+        "something" | "coalesce" => first_present(name, arguments, span),
         "doc" if arguments.len() == 2 => Node::new(Head::Documented, arguments, span),
         "layer" | "functor" => type_macros::layer(arguments, span).ok_or_else(misused)?,
         "SVector" | "SMatrix" | "SArray" | "MVector" | "MMatrix" | "MArray"
@@ -283,14 +283,14 @@ fn log(level: &str, arguments: Vec<Node>, span: Span, source: Source) -> Option<
     Some(Node::base_call("log_parts", parts, span))
 }
 
-/// `@something a b` evaluates `b` only if `a` is `nothing`.
-fn something(mut arguments: Vec<Node>, span: Span) -> Node {
-    let last = Node::base_call("something", arguments.pop().into_iter().collect(), span);
+/// `@something a b` evaluates `b` only if `a` is `nothing`, and `@coalesce` only if it is `missing`.
+fn first_present(name: &str, mut arguments: Vec<Node>, span: Span) -> Node {
+    let test = if name == "something" { "isnothing" } else { "ismissing" };
+    let last = Node::base_call(name, arguments.pop().into_iter().collect(), span);
     arguments.into_iter().rfold(last, |otherwise, argument| {
         let value = Node::named("#something", span);
         let call = |name| Node::base_call(name, vec![value.clone()], span);
-        let choice =
-            Node::new(Head::If, vec![call("isnothing"), otherwise, call("something")], span);
+        let choice = Node::new(Head::If, vec![call(test), otherwise, call(name)], span);
         Node::new(
             Head::Let,
             vec![Node::new(Head::Assign, vec![value, argument], span), choice],

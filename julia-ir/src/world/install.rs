@@ -168,7 +168,7 @@ impl World {
 
     /// The error of using `name`, which is from one of these packages.
     pub fn needs_package(packages: &[Name], name: Name, span: Span) -> Problem {
-        let libraries = Self::library_names();
+        let libraries = Self::package_names();
         let meant = packages.iter().find_map(|it| closest(&it.text(), &libraries));
         let help = match (Self::library_offering(&name.text()), meant) {
             (Some(library), _) => format!("add `using {library}`"),

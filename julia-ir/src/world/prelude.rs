@@ -54,6 +54,16 @@ fn libraries() -> &'static [Library] {
     })
 }
 
+/// What follows `using` for a library.
+fn path_of(library: &'static str) -> &'static str {
+    match library {
+        "BLAS" => "LinearAlgebra.BLAS",
+        "Iterators" => "Base.Iterators",
+        "Threads" => "Base.Threads",
+        _ => library,
+    }
+}
+
 /// The name that a definition files itself under, from its first line.
 pub fn key_of(line: &str) -> &str {
     let keywords = ["function ", "const ", "struct ", "mutable struct ", "abstract type "];
@@ -98,6 +108,11 @@ impl World {
         libraries().iter().skip(1).map(|library| library.name).collect()
     }
 
+    /// Those that are no part of another.
+    pub(super) fn package_names() -> Vec<&'static str> {
+        Self::library_names().into_iter().filter(|&name| path_of(name) == name).collect()
+    }
+
     /// The library that would give this name, after a `using`.
     pub fn library_offering(name: &str) -> Option<&'static str> {
         let offers = |text: &str| {
@@ -109,7 +124,7 @@ impl World {
                 .any(|n| n == name)
         };
         let mut libraries = libraries().iter().skip(1);
-        libraries.find(|library| library.files.iter().any(|(_, text)| offers(text))).map(|l| l.name)
+        libraries.find(|library| library.files.iter().any(|(_, text)| offers(text))).map(|it| path_of(it.name))
     }
 
     pub(super) fn library(&mut self, name: Name) -> Option<ModuleId> {

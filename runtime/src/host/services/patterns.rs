@@ -25,7 +25,7 @@ impl Patterns {
         let regex = match self.0.entry(source) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
-                let regex = Regex::new(new.key()).map_err(|cause| cause.to_string())?;
+                let regex = Regex::new(&with_plain_classes(new.key())).map_err(|cause| cause.to_string())?;
                 new.insert(regex)
             }
         };
@@ -44,6 +44,32 @@ impl Patterns {
         let lines: String = groups.iter().zip(regex.capture_names()).map(line).collect();
         Ok(Reply { number: 1, bytes: lines.into() })
     }
+}
+
+/// Inside brackets, PCRE takes `[`, `&` and `~` for themselves, and `regex_lite` for operators.
+fn with_plain_classes(pattern: &str) -> String {
+    let (mut plain, mut rest, mut is_inside) = (String::new(), pattern, false);
+    while let Some(next) = rest.chars().next() {
+        let length = match next {
+            '\\' => 1 + rest[1..].chars().next().map_or(0, char::len_utf8),
+            '[' if !is_inside => {
+                is_inside = true;
+                ["[^]", "[]", "[^"].iter().find(|it| rest.starts_with(*it)).map_or(1, |it| it.len())
+            }
+            '[' if let Some(end) = rest.find(":]").filter(|_| rest.starts_with("[:")) => end + 2,
+            '[' | '&' | '~' if is_inside => {
+                plain.push('\\');
+                1
+            }
+            _ => {
+                is_inside &= next != ']';
+                next.len_utf8()
+            }
+        };
+        plain += &rest[..length];
+        rest = &rest[length..];
+    }
+    plain
 }
 
 /// The classes of `regex_lite` have only ASCII, where those of Julia have all of Unicode.
