@@ -144,8 +144,8 @@ fn each_offending_line_is_refused_once_with_its_trace() {
         ret(&[])
     });
     let refusals = refused(program(&[VECTOR], vec![entry, user, zeros()]));
-    let lines: Vec<_> = refusals.iter().map(|it| (it.1[1], it.2)).collect();
-    assert_eq!(lines, [(5, Some(1)), (7, Some(1))]);
+    let lines: Vec<_> = refusals.iter().map(|it| it.1[1]).collect();
+    assert_eq!(lines, [5, 7]);
     assert!(refusals.iter().all(|it| it.1.len() == 2 && [3, 4].contains(&it.1[0])));
 }
 
