@@ -130,9 +130,13 @@ is_within(size, mask::AbstractArray{Bool}) = (size...,) == Base.size(mask)
 is_within(size::Int, r::OrdinalRange) = eltype(r) === Bool ? length(r) == size :
     isempty(r) | (is_within(size, first(r)) & is_within(size, last(r)))
 
+# `v[i, 1]` is `v[i]`, which spares host code a reshape at each element. Any other index is out of bounds.
+without_extra_ones(A, indices) = indices
+without_extra_ones(::AbstractVector, indices::Tuple{Int,Int}) = (ifelse(indices[2] == 1, indices[1], 0),)
+
 # The array and the indices in a form where each index has its own dimensions.
 function normalized(A, given::Tuple)
-    indices = flatten_indices(given)
+    indices = without_extra_ones(A, flatten_indices(given))
     target = with_rank(A, index_count(indices), given)
     return target, pair_with_sizes(to_index, size(target), indices)
 end

@@ -65,6 +65,8 @@ convert(::Type{String}, text::SubString) = text.text
 convert(::Type{SubString{String}}, text::String) = SubString{String}(text)
 promote_rule(::Type{String}, ::Type{SubString{String}}) = String
 
+nameof(f::Function) = Symbol(string(f))
+
 Symbol(parts...) = (name = string(parts...); Core.is_constant(name) ? Core.symbol_of(name) :
     unsupported("a `Symbol` that is made at run time", "use the string itself"))
 

@@ -169,7 +169,23 @@ impl Expansion {
             && (*path == key.0 && assigned.contains(&key.1)
                 || (is_mutable || self.shared.contains(&key.1))
                     && self.writes(node, key.1, is_mutable, seen)
-                || is_mutable && may_write())
+                || is_mutable && may_write()
+                || is_mutable
+                    && self
+                        .aliases(place, key.1)
+                        .into_iter()
+                        .any(|it| self.writes(node, it, true, seen)))
+    }
+
+    /// The globals that the statements before this place have made from `name`, and that may hold it.
+    fn aliases(&self, place: usize, name: Name) -> Names {
+        let mut found = Names::from_iter([name]);
+        for logged in self.log[..place].iter().filter(|it| !it.assigned.is_empty()) {
+            if !mentions(&logged.node).is_disjoint(&found) {
+                found.extend(&logged.assigned);
+            }
+        }
+        found
     }
 
     /// Whether running `code` may assign `name` as a global, or with `is_mutable` write into it.

@@ -107,19 +107,27 @@ impl Frame<'_> {
             true => function.keywords.is_empty() || function.other_keywords.is_none(),
             false => function.keywords.is_empty() && function.other_keywords.is_none(),
         };
-        let names: Vec<_> = named.keywords.iter().map(|it| Value::of(Kind::Symbol(it.name))).collect();
-        (functions.iter().all(agrees) && self.cx.world.sources.is_user(named.span)).then(|| Value::tuple(&names))
+        let names: Vec<_> =
+            named.keywords.iter().map(|it| Value::of(Kind::Symbol(it.name))).collect();
+        (functions.iter().all(agrees) && self.cx.world.sources.is_user(named.span))
+            .then(|| Value::tuple(&names))
     }
 
     pub(super) fn may_be_absent(keyword: &Value) -> bool {
         keyword.known.members().iter().any(|it| it.julia_type().is_named("NoKeyword"))
     }
 
-    pub(super) fn keyword_or(&mut self, keyword: &Value, otherwise: &mut dyn FnMut(&mut Self) -> Value) -> Value {
+    pub(super) fn keyword_or(
+        &mut self,
+        keyword: &Value,
+        otherwise: &mut dyn FnMut(&mut Self) -> Value,
+    ) -> Value {
         if !Self::may_be_absent(keyword) {
             return keyword.clone();
         }
-        self.split(keyword, &mut |frame, it| if Self::may_be_absent(&it) { otherwise(frame) } else { it })
+        self.split(keyword, &mut |frame, it| {
+            if Self::may_be_absent(&it) { otherwise(frame) } else { it }
+        })
     }
 
     /// How many arguments a call has, if all methods agree on it or it indexes an array.

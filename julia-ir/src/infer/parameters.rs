@@ -64,7 +64,10 @@ impl Frame<'_> {
     fn given_keyword(&mut self, keyword: &KeywordParameter, given: &Value) -> Value {
         let value = self.keyword_or(given, &mut |frame| match &keyword.default {
             Some(default) => frame.eval(default),
-            None => frame.throw("UndefKeywordError", &Value::text(&format!("the keyword `{}` needs a value", keyword.name))),
+            None => frame.throw(
+                "UndefKeywordError",
+                &Value::text(&format!("the keyword `{}` needs a value", keyword.name)),
+            ),
         });
         match keyword.parameter.declared_type.as_ref().filter(|_| Self::may_be_absent(given)) {
             // The dictionary may hold other types for other keywords.

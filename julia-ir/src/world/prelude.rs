@@ -124,7 +124,9 @@ impl World {
                 .any(|n| n == name)
         };
         let mut libraries = libraries().iter().skip(1);
-        libraries.find(|library| library.files.iter().any(|(_, text)| offers(text))).map(|it| path_of(it.name))
+        libraries
+            .find(|library| library.files.iter().any(|(_, text)| offers(text)))
+            .map(|it| path_of(it.name))
     }
 
     pub(super) fn library(&mut self, name: Name) -> Option<ModuleId> {

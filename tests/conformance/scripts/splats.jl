@@ -13,3 +13,8 @@ end
 
 columns = [[i, 2i] for i in 1:500]
 println(size(hcat(columns...)), " ", sum(vcat(columns...)), " ", +(columns...), " ", max(first.(columns)...))
+
+# Odds and ends of calls.
+v = [5, 6, 7]
+v[2, 1] += 1
+println(v[2, 1], " ", checkbounds(Bool, v, 2, 2), " ", checkbounds(Bool, v, 3, 1), " ", nameof(scaled), " ", @coalesce(missing, 2, error()))

@@ -21,7 +21,7 @@ const SPARE_BITS: usize = 2;
 const LARGEST_EXACT_TEN_POWER: usize = 100_000;
 
 thread_local! {
-    static CONSTANTS: RefCell<ConstCache> = RefCell::new(ConstCache::new());
+    static CONSTANTS: RefCell<ConstCache> = const { RefCell::new(ConstCache::new()) };
 }
 
 /// An operation from the library's method, and the hardware function that has its special values.

@@ -25,7 +25,8 @@ impl Patterns {
         let regex = match self.0.entry(source) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
-                let regex = Regex::new(&with_plain_classes(new.key())).map_err(|cause| cause.to_string())?;
+                let regex = Regex::new(&with_plain_classes(new.key()))
+                    .map_err(|cause| cause.to_string())?;
                 new.insert(regex)
             }
         };
