@@ -132,7 +132,7 @@ is_within(size::Int, r::OrdinalRange) = eltype(r) === Bool ? length(r) == size :
 
 # `v[i, 1]` is `v[i]`, which spares host code a reshape at each element. Any other index is out of bounds.
 without_extra_ones(A, indices) = indices
-without_extra_ones(::AbstractVector, indices::Tuple{Int,Int}) = (ifelse(indices[2] == 1, indices[1], 0),)
+without_extra_ones(::Vector, indices::Tuple{Int,Int}) = (ifelse(indices[2] == 1, indices[1], 0),)
 
 # The array and the indices in a form where each index has its own dimensions.
 function normalized(A, given::Tuple)
