@@ -33,27 +33,6 @@ macro_rules! libraries {
 
 const LIBRARIES: &[Library] = include!("libraries.rs");
 
-/// The prelude in the folder that `LIVE_PRELUDE` names, so that an edit needs no build.
-fn libraries() -> &'static [Library] {
-    static LIVE: std::sync::OnceLock<&[Library]> = std::sync::OnceLock::new();
-    LIVE.get_or_init(|| {
-        let Ok(root) = std::env::var("LIVE_PRELUDE") else { return LIBRARIES };
-        let read = |path: &str| &*std::fs::read_to_string(format!("{root}/{path}")).unwrap().leak();
-        let list = read("src/world/libraries.rs").split_once("libraries! {").unwrap().1;
-        let library = |(head, files): (&'static str, &'static str)| {
-            let names: Vec<_> = head.split('+').map(str::trim).collect();
-            let files = files.split('"').skip(1).step_by(2);
-            let files: Vec<_> = files.map(|it| (it, read(&format!("prelude/{it}.jl")))).collect();
-            Library { name: names[0], reexports: &names.leak()[1..], files: files.leak() }
-        };
-        list.split("],")
-            .filter_map(|it| it.split_once(": ["))
-            .map(library)
-            .collect::<Vec<_>>()
-            .leak()
-    })
-}
-
 /// What follows `using` for a library.
 fn path_of(library: &'static str) -> &'static str {
     match library {
@@ -105,7 +84,7 @@ fn exported_names(statement: &str) -> impl Iterator<Item = &str> {
 
 impl World {
     pub(super) fn library_names() -> Vec<&'static str> {
-        libraries().iter().skip(1).map(|library| library.name).collect()
+        LIBRARIES.iter().skip(1).map(|library| library.name).collect()
     }
 
     /// Those that are no part of another.
@@ -123,7 +102,7 @@ impl World {
                 .flat_map(exported_names)
                 .any(|n| n == name)
         };
-        let mut libraries = libraries().iter().skip(1);
+        let mut libraries = LIBRARIES.iter().skip(1);
         libraries
             .find(|library| library.files.iter().any(|(_, text)| offers(text)))
             .map(|it| path_of(it.name))
@@ -137,7 +116,7 @@ impl World {
         {
             return Some(ModuleId(index as u32)).filter(|&module| module != ModuleId::CORE);
         }
-        libraries().iter().find(|library| *library.name == *name.text())?;
+        LIBRARIES.iter().find(|library| *library.name == *name.text())?;
         let module = self.add_module(name, false, None);
         self.index_prelude(module);
         Some(module)
@@ -145,7 +124,7 @@ impl World {
 
     pub(super) fn index_prelude(&mut self, module: ModuleId) {
         let name = self.module(module).name.text();
-        let Some(library) = libraries().iter().find(|library| *library.name == *name) else {
+        let Some(library) = LIBRARIES.iter().find(|library| *library.name == *name) else {
             return;
         };
         let mut due = Vec::new();

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 
 use julia_native::{Call, Datum, Engine, Environment, Executable, Outcome, Reply, State, Stop};
-use julia_program::HostCall;
+use julia_program::{HostCall, StateUse};
 
 use super::arguments::Leaf;
 use super::function::{Function, Placement};
@@ -113,7 +113,11 @@ impl Function {
         let may_use_lapack = !self.disabled.contains(Pass::Lapack);
         let services = host::Services::default();
         let mut caller = Caller { regions, visits, limits, services, may_use_lapack, error: None };
-        executable.run(call, state, &mut caller).map_err(|stop| match stop {
+        let outcome = executable.run(call, state, &mut caller);
+        if self.program.state != StateUse::None {
+            caller.services.keep_files_open();
+        }
+        outcome.map_err(|stop| match stop {
             Stop::Thrown(failure) => Error::from_failure(failure),
             Stop::Aborted => caller.error.unwrap_or_else(|| Error::internal("a run has stopped")),
         })

@@ -35,7 +35,7 @@ fn check(page: &str, Snippet { language, text, section }: &Snippet) -> Result<()
     }
 }
 
-/// It is quoted from the prelude, or has an entry and compiles.
+/// It is quoted from the prelude, or compiles and has something to run.
 fn check_julia(text: &str) -> Result<(), String> {
     if files("julia-ir/prelude", "jl").iter().any(|file| read(file).contains(text)) {
         return Ok(());
@@ -44,7 +44,9 @@ fn check_julia(text: &str) -> Result<(), String> {
     match compiled.diagnostics.first() {
         Some(diagnostic) => Err(diagnostic.message.clone()),
         None => {
-            require(!compiled.interface.entries.is_empty(), "with no entry, nothing is inferred")
+            let runs =
+                !compiled.interface.entries.is_empty() || compiled.interface.top_level.is_some();
+            require(runs, "with no entry or statement, nothing is inferred")
         }
     }
 }

@@ -103,3 +103,20 @@ fn an_inline_block_starts_afresh() {
     };
     assert_eq!((run().unwrap(), run().unwrap()), (3, 3));
 }
+
+julia_xla::julia! {
+    first_byte(path::String) = read(open(path), UInt8)
+}
+
+#[test]
+fn a_file_that_is_left_open_is_closed_with_its_call() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, [7]).unwrap();
+    let count = || {
+        let targets = std::fs::read_dir("/proc/self/fd").unwrap().flatten();
+        targets.filter(|it| it.path().read_link().is_ok_and(|it| it == file.path())).count()
+    };
+    let before = count();
+    assert_eq!(first_byte(file.path().to_str().unwrap()).unwrap(), 7);
+    assert_eq!(count(), before);
+}

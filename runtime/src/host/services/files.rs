@@ -21,7 +21,29 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub(super) fn answer(name: &str, arguments: Arguments) -> Option<Answer> {
+/// The files that one run has opened. Those that it forgets to close end with it.
+#[derive(Default)]
+pub(super) struct Opened(pub Vec<i64>);
+
+impl Opened {
+    pub(super) fn answer(&mut self, name: &str, arguments: Arguments) -> Option<Answer> {
+        let answer = answer(name, arguments)?;
+        match (name, &answer) {
+            ("open", Ok(reply)) => self.0.push(reply.number),
+            ("close", _) => self.0.retain(|&handle| handle != arguments.int(0)),
+            _ => {}
+        }
+        Some(answer)
+    }
+}
+
+impl Drop for Opened {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|handle| drop(locked(&OPEN).remove(handle)));
+    }
+}
+
+fn answer(name: &str, arguments: Arguments) -> Option<Answer> {
     let outcome = match name {
         "close" => Ok(number(locked(&OPEN).remove(&arguments.int(0)).is_some())),
         "is_open" => {

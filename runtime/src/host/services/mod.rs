@@ -21,15 +21,21 @@ type Answer = Result<Reply, String>;
 /// What lasts for one run of host code.
 #[derive(Default)]
 pub(crate) struct Services {
+    files: files::Opened,
     patterns: patterns::Patterns,
     test_sets: test_sets::TestSets,
 }
 
 impl Services {
+    /// For a run whose globals outlast it, and may hold them.
+    pub(crate) fn keep_files_open(&mut self) {
+        self.files.0.clear();
+    }
+
     pub(crate) fn answer(&mut self, name: &str, arguments: &[Datum]) -> Result<Answer, Error> {
         let arguments = Arguments(arguments);
         let answer = match name.split_once('.') {
-            Some(("file", name)) => files::answer(name, arguments),
+            Some(("file", name)) => self.files.answer(name, arguments),
             Some(("pattern", "match")) => Some(self.patterns.find(arguments)),
             Some(("process", "sleep")) => Some(process::sleep(arguments.scalar(0).to_f64())?),
             Some(("process", name)) => process::answer(name, arguments),

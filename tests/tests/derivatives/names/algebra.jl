@@ -67,9 +67,9 @@ after(f!, A) = (B = copy(A); f!(B); B)
 
 #? eigvals by A -> real(sum(complex.(eigvals(A)) .^ 3)) at (SIMPLE..., [0 -1 0; 1 0 0; 0 0 2.0])
 
-#? svdvals svdvals! by A -> sum(svdvals(A) .^ 2 .* svdvals!(A) .^ 2) at SQUARES
+#? svdvals by A -> sum(svdvals(A) .^ 4) at SQUARES
 
-#? svd svd! opnorm cond by A -> (rebuilt(svd(A)), svd!(A).S, opnorm(A), cond(A)) at SIMPLE
+#? svd svd! svdvals! opnorm cond by A -> (rebuilt(svd(A)), svd!(A).S, svdvals!(copy(A)), opnorm(A), cond(A)) at SIMPLE
 
 #? sqrt ^ by symmetric(S -> (sqrt(S), S^-0.75)) at DEFINITE
 #? log by symmetric(log) at DEFINITE

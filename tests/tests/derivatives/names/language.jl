@@ -29,7 +29,7 @@ cubic(v) = v[1]^2 * v[2] + v[2]^3
 #- uppercase bitstring lpad parse rpad strip
 #- nthreads threadid maxthreadid threadpoolsize Atomic SpinLock ReentrantLock lock unlock
 #- atomic_add! atomic_and! atomic_cas! atomic_max! atomic_min! atomic_or! atomic_sub! atomic_xchg!
-#- atomic_xor! Task fetch wait yield istaskdone istaskfailed istaskstarted VERSION VersionNumber
+#- atomic_xor! Task fetch wait yield istaskdone istaskfailed istaskstarted VERSION VersionNumber nameof
 
 # A gradient refuses a `BigFloat`.
 #- BigFloat BigInt Int128 UInt128 big setprecision rounding setrounding
