@@ -31,6 +31,8 @@ julia! {
         total += i
     end
     plot(total)
+
+    area(r::Float64) = r^2
 }
 
 fn main() {}

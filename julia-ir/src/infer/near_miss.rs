@@ -69,6 +69,10 @@ impl Inference {
             let fits = (is_given || collects) && { given }.all(|a| accepted.extend(a, declared));
             matches += usize::from(is_given && fits && *declared != Type::any());
             mismatches += usize::from(is_given && !fits);
+            // Nearly every function takes `missing`, which is never what was meant.
+            if !fits && !is_user && declared.is_named("Missing") {
+                return None;
+            }
             let shown = if is_user { declared.clone() } else { self.public_part(declared)? };
             let (mark, dots) =
                 (if fits { "" } else { "!Matched" }, if collects { "..." } else { "" });
