@@ -147,8 +147,17 @@ function eigen(A::AbstractMatrix; permute::Bool=true, scale::Bool=true, sortby=e
     checksquare(A)
     check_finite(A)
     F = unsorted_eigen(as_floats(A), balancing_letter(permute, scale))
-    rounded(F) = Eigen(in_precision_of(A, F.values), in_precision_of(A, F.vectors))
-    return Core.call_on_each_type(F -> sorted_pairs(sortby, rounded(F)), F)
+    return Core.call_on_each_type(F -> rounded_pairs(A, sorted_pairs(sortby, F)), F)
+end
+
+rounded_pairs(A, F) = Eigen(in_precision_of(A, F.values), in_precision_of(A, F.vectors))
+
+# In half precision, the values and the vectors of a complex matrix are each real if they can be.
+function rounded_pairs(A::AbstractMatrix{Complex{Float16}}, F)
+    rounded(part) = real_if(isreal(part), Float16, in_precision_of(A, part))
+    return Core.call_on_each_type(rounded(F.values)) do values
+        Core.call_on_each_type(vectors -> Eigen(values, vectors), rounded(F.vectors))
+    end
 end
 
 function unsorted_eigen(A, balancing)
