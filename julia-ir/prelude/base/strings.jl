@@ -61,6 +61,7 @@ String(text::SubString) = text.text
 String(name::Symbol) = string(name)
 String(characters::AbstractVector{Char}) = join(characters)
 String(bytes::AbstractVector{UInt8}) = Core.from_bytes(dense(bytes))
+string_of_bytes(bytes...) = String(UInt8[bytes...])
 convert(::Type{String}, text::SubString) = text.text
 convert(::Type{SubString{String}}, text::String) = SubString{String}(text)
 promote_rule(::Type{String}, ::Type{SubString{String}}) = String
@@ -94,18 +95,19 @@ keys(text::AbstractString) =
     (bytes = utf8(text); findall(k -> start_of_character(bytes, k) == k, 1:length(bytes)))
 eachindex(text::AbstractString) = keys(text)
 
-# The character that starts at a byte, and where the next starts. A broken one is U+FFFD.
+# The character that starts at a byte, and where the next starts.
 function decoded(bytes, k)
-    code = UInt32(at(bytes, k))
-    code < 0x80 && return Char(code), k + 1
-    count = leading_ones(at(bytes, k))
-    2 <= count <= 4 || return Char(0xfffd), k + 1
+    first = at(bytes, k)
+    first < 0x80 && return Char(first), k + 1
+    count, code, raw = leading_ones(first), UInt32(first), UInt32(first)
+    2 <= count <= 4 || return broken_character(raw), k + 1
     code &= 0xff >> count
     for next in k+1:k+count-1
-        (next > length(bytes) || is_start(at(bytes, next))) && return Char(0xfffd), next
-        code = code << 6 | at(bytes, next) & 0x3f
+        (next > length(bytes) || is_start(at(bytes, next))) && return broken_character(raw), next
+        code, raw = code << 6 | at(bytes, next) & 0x3f, raw << 8 | at(bytes, next)
     end
-    return Char(code), k + count
+    c = Char(code)
+    return (ncodeunits(c) == count ? c : broken_character(raw)), k + count
 end
 
 length(text::AbstractString) = generally(count_characters, utf8(text))

@@ -57,8 +57,8 @@ pub fn is_printable(character: char) -> bool {
 
 /// As between the quotes of a string literal.
 pub fn escaped(bytes: impl AsRef<[u8]>) -> String {
-    let mut text = String::new();
-    for chunk in bytes.as_ref().utf8_chunks() {
+    let (mut text, mut rest) = (String::new(), bytes.as_ref());
+    while let Some(chunk) = rest.utf8_chunks().next() {
         let mut characters = chunk.valid().chars();
         while let Some(character) = characters.next() {
             // A short code would take in a digit that follows it.
@@ -76,7 +76,14 @@ pub fn escaped(bytes: impl AsRef<[u8]>) -> String {
                 _ => format!("\\U{code:00$x}", if is_before(16) { 8 } else { 4 }),
             };
         }
-        text.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}")));
+        rest = &rest[chunk.valid().len()..];
+        if let [0xed, second @ 0xa0..=0xbf, third @ 0x80..=0xbf, after @ ..] = rest {
+            let surrogate = 0xd000 | u32::from(second & 0x3f) << 6 | u32::from(third & 0x3f);
+            (text, rest) = (text + &format!("\\u{surrogate:x}"), after);
+        } else {
+            text.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}")));
+            rest = &rest[chunk.invalid().len()..];
+        }
     }
     text
 }

@@ -2,11 +2,11 @@
 
 use std::convert::Infallible;
 use std::fmt::{self, Display};
-use std::io::Write;
+use std::io::{Write, stderr, stdout};
 
 use julia_lowering::{HostSite, TensorType};
 use julia_native::Datum;
-use julia_program::{Failure, Format, HostCall, Sink, Tensor, ValueType, write_formatted};
+use julia_program::{Failure, Format, HostCall, Sink, Tensor, ValueType, formatted_bytes};
 
 use super::batch::{FromBatch, IntoBatch, Part};
 use super::logging;
@@ -144,28 +144,31 @@ impl<'a> Streams<'a> {
         Ok([vec![true.into()]].into_iter().chain(filled).collect())
     }
 
-    fn print(&mut self, text: &str) -> Result<(), Refusal> {
+    fn print(&mut self, text: &[u8]) -> Result<(), Refusal> {
         catching("printing", || {
-            let written = match &mut self.output {
-                Some(output) => output.write_all(text.as_bytes()),
+            let written = match (&mut self.output, str::from_utf8(text)) {
+                (Some(output), _) => output.write_all(text),
                 // The macro, since a test harness captures only that.
-                None => {
+                (None, Ok(text)) => {
                     print!("{text}");
-                    std::io::stdout().flush()
+                    stdout().flush()
                 }
+                (None, Err(_)) => stdout().write_all(text).and_then(|()| stdout().flush()),
             };
             written.map_err(|cause| failed("printing", cause))
         })
     }
 }
 
-fn formatted(formats: &[Format], site: &HostSite, sent: Tensors) -> String {
-    let (bytes, mut text) = (Vec::from_iter(with_empty(&site.types, sent)), String::new());
+fn formatted(formats: &[Format], site: &HostSite, sent: Tensors) -> Vec<u8> {
+    let mut bytes = Vec::from_iter(with_empty(&site.types, sent));
+    if formats == [Format::Bytes { is_escaped: false }] {
+        return bytes.remove(0);
+    }
     let tensors: Vec<_> = (site.types.iter().zip(&bytes))
         .map(|(ty, bytes)| Tensor { element: ty.element, dims: &ty.dims, bytes })
         .collect();
-    write_formatted(&mut text, formats, &tensors);
-    text
+    formatted_bytes(formats, &tensors)
 }
 
 impl fmt::Debug for Streams<'_> {
@@ -197,10 +200,13 @@ impl Answer for Streams<'_> {
                 let text = formatted(formats, site, sent);
                 let printed = match sink {
                     Sink::Log(record) => catching("logging", || {
-                        logging::log(record, &text);
+                        logging::log(record, &String::from_utf8_lossy(&text));
                         Ok(())
                     }),
                     Sink::Errors => catching("printing", || {
+                        let Ok(text) = str::from_utf8(&text) else {
+                            return stderr().write_all(&text).map_err(|it| failed("printing", it));
+                        };
                         eprint!("{text}");
                         Ok(())
                     }),

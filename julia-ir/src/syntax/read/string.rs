@@ -64,12 +64,18 @@ fn interpolation(chunks: &[String], values: Vec<Node>, span: Span) -> Read {
     for chunk in chunks {
         let text = unescape(chunk)
             .ok_or_else(|| SyntaxError::parse(span, "a backslash cannot be followed by this"))?;
+        let is_empty = text.is_empty();
+        let text = String::from_utf8(text).map_or_else(
+            |broken| {
+                let bytes = broken.as_bytes().iter().map(|&byte| Node::int(byte.into(), span));
+                Node::base_call("string_of_bytes", bytes.collect(), span)
+            },
+            |text| Node::leaf(Head::Text(text.into()), span),
+        );
         if is_plain {
-            return Ok(Node::leaf(Head::Text(text.into()), span));
+            return Ok(text);
         }
-        if !text.is_empty() {
-            pieces.push(Node::leaf(Head::Text(text.into()), span));
-        }
+        pieces.extend((!is_empty).then_some(text));
         pieces.extend(values.next());
     }
     Ok(Node::new(Head::Interpolation, pieces, span))
@@ -98,7 +104,7 @@ fn dedent(chunks: &mut [String]) {
     }
 }
 
-pub(super) fn unescape(text: &str) -> Option<String> {
+pub(super) fn unescape(text: &str) -> Option<Vec<u8>> {
     let mut bytes = Vec::with_capacity(text.len());
     let mut rest = text.chars().peekable();
     while let Some(mut character) = rest.next() {
@@ -116,9 +122,14 @@ pub(super) fn unescape(text: &str) -> Option<String> {
                     bytes.push(digits(&mut rest, 16, 2)? as u8);
                     continue;
                 }
-                'u' => {
-                    char::from_u32(digits(&mut rest, 16, 4)?).unwrap_or(char::REPLACEMENT_CHARACTER)
-                }
+                'u' => match digits(&mut rest, 16, 4)? {
+                    surrogate @ 0xd800..0xe000 => {
+                        let later = [6, 0].map(|shift| 0x80 | (surrogate >> shift) as u8 & 0x3f);
+                        bytes.extend([0xed, later[0], later[1]]);
+                        continue;
+                    }
+                    code => char::from_u32(code)?,
+                },
                 'U' => char::from_u32(digits(&mut rest, 16, 8)?)?,
                 same @ ('\\' | '"' | '\'' | '$' | '`') => same,
                 letter => b"\x07\x08\x1b\x0c\n\r\t\x0b"["abefnrtv".find(letter)?].into(),
@@ -126,7 +137,7 @@ pub(super) fn unescape(text: &str) -> Option<String> {
         }
         bytes.extend(character.encode_utf8(&mut [0; 4]).bytes());
     }
-    Some(String::from_utf8_lossy(&bytes).into_owned())
+    Some(bytes)
 }
 
 fn digits(rest: &mut Peekable<Chars>, radix: u32, most: usize) -> Option<u32> {

@@ -150,13 +150,10 @@ impl Run<'_> {
             HostCall::Print(formats, sink) => {
                 // SAFETY: see above.
                 let text = unsafe { formatted(formats, elements, words) };
-                (
-                    HostCall::Print(
-                        vec![Format::Text(String::from_utf8_lossy(&text).into())],
-                        sink.clone(),
-                    ),
-                    Vec::new(),
-                )
+                let call = HostCall::Print(vec![Format::Bytes { is_escaped: false }], sink.clone());
+                let size = Some(vec![text.len()]);
+                let sent = vec![Datum { element: ElementType::U8, size, bytes: text.into() }];
+                return self.environment.stream(call, sent).map(drop).map_err(|it| self.halt(it));
             }
             // SAFETY: see above.
             HostCall::Infeed(types) | HostCall::Outfeed(types) => {
