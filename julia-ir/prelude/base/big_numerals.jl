@@ -88,7 +88,6 @@ nearest_big(text::AbstractString, bits, mode) =
     or_unreadable(read_big_float(text, bits, mode), BigFloat, text)
 parse_big_integer(text, base=nothing) = or_unreadable(read_big_integer(text, base), BigInt, text)
 
-# Julia reads a literal before it runs the statement, and so outside any `setprecision(bits) do`.
 big_float_literal(text) = nearest_big(text, BIG_FLOAT.precision, 0)
 
 parse(::Type{BigFloat}, text::Textual) = BigFloat(string(text))

@@ -6,7 +6,7 @@ use super::{Expander, Task, startup};
 use crate::problem::Problem;
 use crate::span::Span;
 use crate::syntax::node::{Declaration, Head, Node};
-use crate::syntax::{self, goto};
+use crate::syntax::{self, big_literals, goto};
 
 impl Expander<'_> {
     pub(super) fn statements(&mut self, statements: Vec<Node>) {
@@ -20,7 +20,8 @@ impl Expander<'_> {
         let span = node.span;
         let outcome = match (&node.head, &mut node.parts[..]) {
             (Head::Block, parts @ [_, ..]) if !parts.iter().any(is_label) => {
-                return self.statements(node.parts);
+                let constants = big_literals::take_out(&mut node, self.output.len());
+                return self.statements([constants, node.parts].concat());
             }
             (&Head::Module(name), _) => {
                 let inner = self.path.iter().copied().chain([name]).collect();
@@ -128,6 +129,7 @@ impl Expander<'_> {
 
     fn simple_statement(&mut self, mut node: Node) -> Outcome<()> {
         self.expand_fully(&mut node);
+        self.statements(big_literals::take_out(&mut node, self.output.len()));
         let is_definition = matches!(node.head, Head::Method | Head::Type(_));
         if !is_definition && !self.is_eval(&node) {
             self.replace_evals(&mut node)?;

@@ -4,6 +4,7 @@
 //! top level into definitions, and `lower` removes the sugar from each and resolves its variables.
 //! In the user's code, `crate::expand` does the rewriting, and calls on `macros` for the built-in ones.
 
+pub mod big_literals;
 mod globals;
 pub mod goto;
 mod inline;

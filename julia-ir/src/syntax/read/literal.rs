@@ -7,6 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::{Read, Reader, significant};
 use crate::name::Name;
 use crate::span::Span;
+use crate::syntax::big_literals;
 use crate::syntax::node::{Head, Node};
 use crate::syntax::{SyntaxError, quoted};
 
@@ -51,8 +52,14 @@ impl Reader<'_> {
             K::CHAR => {
                 let text = self.text(element);
                 let unescaped = text.get(1..text.len() - 1).and_then(super::string::unescape);
-                let code = match Vec::from_iter(unescaped.iter().flat_map(|it| it.chars()))[..] {
-                    [only] if only != char::REPLACEMENT_CHARACTER => Node::int(only as usize, span),
+                let bytes = unescaped.unwrap_or_default();
+                let characters = str::from_utf8(&bytes).map(|it| Vec::from_iter(it.chars()));
+                let code = match (characters.as_deref(), &bytes[..]) {
+                    (Ok(&[only]), _) => Node::int(only as usize, span),
+                    (_, &[byte]) => {
+                        let byte = Node::int(byte.into(), span);
+                        return Ok(Node::base_call("broken_character", vec![byte], span));
+                    }
                     _ => return Err(SyntaxError::parse(span, "this is not one character")),
                 };
                 return Ok(Node::base_call("Char", vec![code], span));
@@ -106,7 +113,7 @@ pub(super) fn big_number(text: &str, span: Span) -> Node {
     let is_integer = digits.bytes().all(|it| it.is_ascii_digit())
         || ["0x", "0o", "0b"].iter().any(|it| digits.starts_with(it))
             && !digits.contains(['.', 'p']);
-    let reader = if is_integer { "parse_big_integer" } else { "big_float_literal" };
+    let reader = if is_integer { "parse_big_integer" } else { big_literals::READER };
     Node::base_call(reader, vec![Node::leaf(Head::Text(text.into()), span)], span)
 }
 
