@@ -22,13 +22,13 @@ end
 
 # `value` is a number, an `Array`, or a tuple of those in one precision. Given a `direction` of the
 # same form, `back` also gets the drift and the leak that `Core.library_rule` describes.
-function ruled(back, value, arguments...; direction=nothing)
+function ruled(back, value, arguments...; direction=nothing, takes_drift=true)
     needs_rule(arguments...) || return value
     function pullback(given...)
         cotangents = back(map(numbers -> unpacked(numbers, value), given)...)
         return float_parts(arguments), float_parts(map(as_cotangent_of, arguments, cotangents))
     end
-    more = direction === nothing ? () : (packed(direction),)
+    more = direction === nothing ? () : (packed(direction), takes_drift)
     numbers = in_every_lane(packed(Core.detach(value)), arguments)
     return unpacked(Core.library_rule(numbers, pullback, more...), value)
 end

@@ -47,7 +47,7 @@ function gap_quotients((numerator, drift, leak), scales, sign, has_diagonal, are
         is_tie = abs(gap) <= rounding * largest
         is_drowned = (abs(gap) <= close) & (abs(x) < half_digits * weight)
         is_leaky = (at(is_used, j) | at(is_used, k)) &
-                   (abs(at(leak, i, j)) > half_digits * both(leak_weights))
+                   !(abs(at(leak, i, j)) <= half_digits * both(leak_weights))
         speed = signed(speeds)
         limit = at(rates, i, j) / ifelse(iszero(speed), one(speed), speed)
         agrees = abs(x - gap * limit) <= ifelse(is_tie, half_digits, rounding) * weight
@@ -110,7 +110,8 @@ end
 # The values alone, which need no quotient until a second derivative.
 function values_between(U, values, V, A)
     Core.derivative_order() == 1 || return values
-    return ruled((_, cotangent) -> (U * (cotangent .* V'),), values, A)
+    back(_, cotangent) = (U * (cotangent .* V'),)
+    return ruled(back, values, A; direction=parting_speeds(Core.detach(values)), takes_drift=false)
 end
 
 # `(f(a) - f(b)) / (a - b)` for each pair of values. Within a fraction of `reach(a, b)`, over which

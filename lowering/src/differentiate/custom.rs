@@ -7,10 +7,11 @@
 //! 2. its cotangent;
 //! 3. the *drift*: the derivative of that cotangent as the result moves in a given direction. A
 //!    rule that comes to 0 / 0, as for equal eigenvalues, takes the limit with it;
-//! 4. the *leak*: the cotangent if arbitrary ones came from the later trips of a loop. The drift
-//!    cannot follow those.
+//! 4. the *leak*: the cotangent if arbitrary ones came from the later trips of a loop, plus its
+//!    change if other results moved in their own directions. The drift cannot follow those.
 //!
-//! A rule that wants the last two lists them as its last arguments, paired with the direction.
+//! A rule that wants the last two lists them as its last arguments, paired with the direction. One
+//! that only has a direction lists its seed there.
 
 use std::collections::BTreeSet;
 
@@ -27,6 +28,16 @@ fn drift_request(graph: &Graph, node: Node) -> Option<[Node; 3]> {
     let &[.., drift, leak] = arguments else { return None };
     let is_asked = is_watched(graph, drift) && graph.operands(drift)[0] == operands[1];
     is_asked.then(|| [drift, leak, templates[templates.len() - 1]])
+}
+
+fn direction_of(graph: &Graph, node: Node) -> Option<Node> {
+    if *graph.op(node) != Op::Marked(Mark::Custom) {
+        return None;
+    }
+    let operands = graph.operands(node);
+    let has_one = operands.len() > 2
+        && (operands[operands.len() / 2] == operands[1] || takes_drift(graph, node));
+    operands.last().copied().filter(|_| has_one)
 }
 
 pub(super) fn takes_drift(graph: &Graph, node: Node) -> bool {
@@ -108,7 +119,7 @@ impl Reverser<'_> {
             copies.extend([drift, leak].into_iter().zip(values));
         }
         let cotangents = self.graph.substituted(templates, copies)?;
-        for (&argument, cotangent) in arguments.iter().zip(cotangents) {
+        for (&argument, cotangent) in arguments.iter().zip(cotangents).filter(|it| *it.0 != seed) {
             let sizes = self.graph.dims(cotangent).iter().zip(self.graph.dims(g.node));
             let shared = sizes.take_while(|(ours, theirs)| ours == theirs).count();
             self.pass(argument, |it| it.without_strays(cotangent, g, shared));
@@ -129,16 +140,46 @@ impl Reverser<'_> {
             drift = inner.sweep_scope(&[g], None).ok().map(|()| inner.take_or_zero(node).node);
             self.graph.location = location;
         }
+        let change = if self.is_finding_drift { None } else { self.change_with_others(g, node)? };
         let graph = &mut *self.graph;
         let drift = drift.unwrap_or_else(|| {
             let nan = graph.number(g, f64::NAN);
             graph.spread(nan, &graph.definition(g).ty.dims)
         });
         let seeds: Copies = self.loop_seeds.iter().map(|&it| (it, graph.arbitrary(it))).collect();
-        let leak = if seeds.is_empty() { zeros } else { graph.substituted(&[g], seeds)?[0] };
+        let mut leak = if seeds.is_empty() { zeros } else { graph.substituted(&[g], seeds)?[0] };
+        if let Some(change) = change {
+            leak = graph.binary(BinaryOp::Add, leak, change);
+        }
         let is_still = graph.is_zero(direction);
         let is_still = graph.reduce_all(is_still, BinaryOp::And);
         let chosen = graph.choose(is_still, &[[zeros, drift], [zeros, leak]], since);
         Ok(chosen.into_iter().map(|it| graph.detach(it)).collect())
+    }
+
+    /// How `g` changes if each result that has a direction takes a step in it, apart from `own`.
+    fn change_with_others(&mut self, g: Node, own: Node) -> Derived<Option<Node>> {
+        let graph = &mut *self.graph;
+        let (mut moved, mut is_still) = (Copies::default(), graph.bool(true));
+        for other in graph.ancestors(&[g]) {
+            let is_in_sight = other != own
+                && self.activity.contains(other)
+                && graph.loop_depth(other) <= graph.loop_depth(g);
+            let Some(direction) = direction_of(graph, other).filter(|_| is_in_sight) else {
+                continue;
+            };
+            let (plain, is_zero) = (graph.detach(other), graph.is_zero(direction));
+            moved.insert(other, graph.binary(BinaryOp::Add, plain, direction));
+            let is_zero = graph.reduce_all(is_zero, BinaryOp::And);
+            is_still = graph.and(is_still, is_zero);
+        }
+        if moved.is_empty() {
+            return Ok(None);
+        }
+        let after = graph.substituted(&[g], moved)?[0];
+        let (change, moves) = (graph.binary(BinaryOp::Subtract, after, g), graph.not(is_still));
+        // Two copies of one computation may round differently.
+        let moves = graph.spread(moves, &graph.definition(g).ty.dims);
+        Ok(Some(graph.only_where(moves, change)))
     }
 }

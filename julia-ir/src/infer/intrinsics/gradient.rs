@@ -282,18 +282,21 @@ fn custom_rule(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
 /// `library_rule(value, back)` is like `custom_rule`, but calls `back(result, cotangent)`. The
 /// result has this same rule, so that every derivative of the pullback is right too.
 ///
-/// `library_rule(value, back, direction)` calls `back(result, cotangent, drift, leak)`. The
+/// `library_rule(value, back, direction, true)` calls `back(result, cotangent, drift, leak)`. The
 /// *drift* is how the cotangent changes as the result moves in that direction. It is complete for
-/// those linear functions of the cotangent that are zero at the *leak*.
+/// those linear functions of the cotangent that are zero at the *leak*. With `false`, the direction
+/// only shows in the leaks of other rules.
 fn library_rule(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
-    let [value, back, direction @ ..] = arguments else { return None };
+    let [value, back, more @ ..] = arguments else { return None };
+    let takes_drift = more.get(1).and_then(Value::as_constant).is_some_and(|it| it.bits != 0);
     let mut chain = vec![stand_in(frame, Primitive::Placeholder, value)];
-    for link in 0..1 + 2 * direction.len() {
+    for link in 0..if takes_drift { 3 } else { 1 } {
         chain.push(stand_in(frame, Primitive::Placeholder, &chain[link]));
     }
     let pairs = call_as(frame, frame.cx.differentiation.in_rule(), back, &chain);
-    let asked: Vec<_> = chain.drain(2..).map(|it| [it, direction[0].clone()]).collect();
-    Some(ruled(frame, chain.try_into().ok()?, &pairs, &asked))
+    let partners = if takes_drift { chain.split_off(2) } else { vec![chain[1].clone()] };
+    let paired = partners.into_iter().filter_map(|it| Some([it, more.first()?.clone()]));
+    Some(ruled(frame, chain.try_into().ok()?, &pairs, &Vec::from_iter(paired)))
 }
 
 fn stand_in(frame: &mut Frame, primitive: Primitive, value: &Value) -> Value {

@@ -72,7 +72,11 @@ impl<'p> Translator<'p> {
             return Some(&[]);
         }
         let own = [first.results[0], seed.results[0]];
-        let captured = free_slots(pullback, &operands[2..], own);
+        // A direction, which is paired with the seed, is only for that pass.
+        let (arguments, cotangents) = operands[2..].split_at(operands.len() / 2 - 1);
+        let kept = arguments.iter().filter(|&&it| it != operands[1]).count();
+        let pairs = [&arguments[..kept], &cotangents[..kept]].concat();
+        let captured = free_slots(pullback, &pairs, own);
         let is_users = matches!(seed.action, Action::Primitive(Primitive::Seed, _));
         let mut inputs = vec![self.input(value[0])];
         for &slot in &captured {
@@ -84,9 +88,9 @@ impl<'p> Translator<'p> {
                 false => self.input(Operand::Slot(slot)),
             });
         }
-        let function = self.pullback(&[&own[..], &captured].concat(), pullback, &operands[2..]);
+        let function = self.pullback(&[&own[..], &captured].concat(), pullback, &pairs);
         self.functions.push(function);
-        let shapes = operands[2..].iter().map(|&it| self.shape(it)).collect();
+        let shapes = pairs.iter().map(|&it| self.shape(it)).collect();
         let rule =
             TapeOp::Rule { shape: self.shape(result), pullback: self.functions.len() - 1, shapes };
         let classes = self.classes(&first.results);

@@ -52,6 +52,19 @@ function assert_ties_in_loops_and_maps(x)
     @assert agree(A -> lanes(exp_by_eigen, A), A -> lanes(exp_directly, A), A)
 end
 
+function assert_two_factorisations_give_no_wrong_number(x)
+    apart(A) = (V = eigvecs(Hermitian(A)); V * Diagonal(exp.(eigvals(Hermitian(A)))) * V')
+    @assert agree(apart, exp_directly, tied(x, [1, 2, 5.0], 1))
+    @assert any(isnan, slope_of(apart, tied(x, [2, 2, 5.0], 1)))
+    A = tied(x, [2, 2, 5.0], 1)
+    curvature(f) = hessian(t -> f(A .+ t .* weights_for(A)), 0.0)
+    @assert curvature(B -> sum(abs2, svdvals(B))) ≈ curvature(B -> sum(abs2, B))
+    @assert isnan(curvature(B -> dot(svdvals(B), svdvals(B))))
+    # A second one without ties does no harm.
+    scaled(f) = B -> f(B) * maximum(eigvals(Hermitian(B + Diagonal([0, 1, 3]))))
+    @assert agree(scaled(exp_by_eigen), scaled(exp_directly), A)
+end
+
 function assert_no_number_without_a_derivative(x)
     A = tied(x, [2, 2, 5.0], 1)
     @assert any(isnan, slope_of(A -> eigvecs(Symmetric(A))[:, 1] .^ 2, A))
