@@ -36,7 +36,9 @@ use code::Code;
 pub enum Engine {
     /// Machine code, unless a gradient needs the interpreter's tape.
     Compiled,
-    /// With no regions.
+    /// The same with no regions, so that any gradient needs the tape.
+    WithoutRegions,
+    /// With no regions either.
     Interpreted,
 }
 
@@ -62,7 +64,7 @@ impl Executable {
         let (program, loops) = outlined.as_ref().map_or((program, &[][..]), |it| (&it.0, &it.1));
         let types = Types::infer(program).map_err(|why| Failure::internal(&why))?;
         let plan = plan_regions(program, &types, engine == Engine::Compiled);
-        let is_compiled = engine == Engine::Compiled && !plan.needs_tape;
+        let is_compiled = engine != Engine::Interpreted && !plan.needs_tape;
         let options = translate::Options { is_compiled, polls };
         let shared = loops.iter().filter(|_| is_compiled && !polls);
         let shared = shared

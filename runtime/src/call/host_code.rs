@@ -18,7 +18,7 @@ use crate::{Device, Error, ErrorKind, Limits, Pass, host, lapack, memory, pjrt};
 
 /// For each engine, and for calls with and without limits. Each serves all sizes.
 #[derive(Default)]
-pub(super) struct HostCode([[OnceLock<Result<Compiled, Error>>; 2]; 2]);
+pub(super) struct HostCode([[OnceLock<Result<Compiled, Error>>; 2]; 3]);
 
 pub(super) struct Compiled {
     executable: Executable,
@@ -108,11 +108,8 @@ impl Function {
         state: &mut State,
     ) -> Result<Outcome, Error> {
         let Compiled { executable, regions } = self.host_executable(engine)?;
-        let (limits, visits) =
-            (Limits::current().unwrap_or_default(), vec![Visits::default(); regions.len()]);
-        let may_use_lapack = !self.disabled.contains(Pass::Lapack);
-        let services = host::Services::default();
-        let mut caller = Caller { regions, visits, limits, services, may_use_lapack, error: None };
+        let limits = Limits::current().unwrap_or_default();
+        let mut caller = Caller::new(regions, limits, !self.disabled.contains(Pass::Lapack));
         let outcome = executable.run(call, state, &mut caller);
         if self.program.state != StateUse::None {
             caller.services.keep_files_open();
@@ -162,7 +159,7 @@ impl Function {
         let slot = match self.place(&arguments)? {
             Placement::Device(slot) => slot,
             Placement::Host(_) => {
-                return self.run_host_code(call, Engine::Interpreted, &mut State::default());
+                return self.run_host_code(call, Engine::WithoutRegions, &mut State::default());
             }
         };
         let specialization = slot.outcome()?;
@@ -189,7 +186,12 @@ struct Caller<'a> {
     error: Option<Error>,
 }
 
-impl Caller<'_> {
+impl<'a> Caller<'a> {
+    fn new(regions: &'a [Arc<Function>], limits: Limits, may_use_lapack: bool) -> Self {
+        let (visits, services) = (vec![Visits::default(); regions.len()], Default::default());
+        Self { regions, visits, limits, services, may_use_lapack, error: None }
+    }
+
     /// Julia code may catch only what Julia would have thrown.
     fn stop(&mut self, error: Error) -> Stop {
         match error.to_failure() {
@@ -218,11 +220,11 @@ impl Environment for Caller<'_> {
 
     fn run_region(&mut self, region: usize, call: Call) -> Result<Outcome, Stop> {
         let (visits, region) = (&mut self.visits[region], &self.regions[region]);
-        let has_tape = || {
-            region.host_executable(Engine::Interpreted).is_ok_and(|it| it.executable.is_complete())
-        };
-        let outcome = match !visits.is_worth_a_module(&region.program, &call) && has_tape() {
-            true => region.run_host_code(call, Engine::Interpreted, &mut State::default()),
+        let engine = Engine::WithoutRegions;
+        let suits_host =
+            || region.host_executable(engine).is_ok_and(|it| it.executable.is_complete());
+        let outcome = match !visits.is_worth_a_module(&region.program, &call) && suits_host() {
+            true => region.run_host_code(call, engine, &mut State::default()),
             false => region.run_for_host_code(call),
         };
         outcome.map_err(|error| self.stop(error))
@@ -260,14 +262,7 @@ impl Environment for Caller<'_> {
 
     fn helpers(&self, most: usize) -> Vec<Box<dyn Environment + Send>> {
         let helper = |_| -> Box<dyn Environment + Send> {
-            Box::new(Caller {
-                may_use_lapack: self.may_use_lapack,
-                regions: &[],
-                visits: Vec::new(),
-                limits: Limits::new(),
-                services: host::Services::default(),
-                error: None,
-            })
+            Box::new(Caller::new(&[], Limits::new(), self.may_use_lapack))
         };
         (0..most.min(cores() - 1)).map(helper).collect()
     }

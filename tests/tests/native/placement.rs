@@ -69,6 +69,17 @@ julia! {
             count
         end
     end
+
+    using FFTW
+
+    function running_spectra(x::Vector{Float64})
+        totals = Float64[]
+        for n in 1:length(x)
+            doubled = conv(reshape(x[1:n], :, 1, 1), fill(2.0, 1, 1, 1))
+            push!(totals, sum(abs, fft(x[1:n])) + sum(doubled))
+        end
+        totals
+    end
 }
 
 #[test]
@@ -134,6 +145,15 @@ fn a_gradient_over_growing_data_does_not_compile_at_each_trip() {
     assert!((mean - 30.5).abs() < 1e-12, "{mean}");
     // The function itself, two modules and the tape.
     assert_eq!(online_fit::compilations(), 4);
+}
+
+#[test]
+fn nor_does_a_transform_or_a_convolution() {
+    let totals = running_spectra(&Array1::ones(60)).unwrap().to_ndarray().unwrap();
+    let is_right = |(k, total): (usize, &f64)| (total - 3. * (k + 1) as f64).abs() < 1e-9;
+    assert!(totals.len() == 60 && totals.iter().enumerate().all(is_right), "{totals}");
+    // The function itself, and for each of the two regions, two modules and host code.
+    assert_eq!(running_spectra::compilations(), 7);
 }
 
 #[test]

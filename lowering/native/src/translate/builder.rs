@@ -1,6 +1,6 @@
 //! Writes one function, folding constants and reusing what is known on the path so far.
 
-use julia_program::{BinaryOp, Comparison, ElementType, Elementwise, Scalar};
+use julia_program::{BinaryOp, Comparison, ElementType, Elementwise, Scalar, UnaryOp};
 use rustc_hash::FxHashMap;
 
 use crate::algebra::{Definitions, Folded, Formula};
@@ -153,6 +153,10 @@ impl Builder {
             Folded::Value(value) => value,
             Folded::Step(op, inputs) => self.pure(Op::Elementwise(op), inputs, result),
         }
+    }
+
+    pub fn unary(&mut self, op: UnaryOp, x: Input) -> Input {
+        self.elementwise(Elementwise::Unary(op), &[x], self.class_of(x))
     }
 
     pub fn binary(&mut self, op: BinaryOp, x: Input, y: Input) -> Input {

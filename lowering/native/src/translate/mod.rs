@@ -2,6 +2,7 @@
 
 mod arrays;
 mod builder;
+mod fourier;
 mod inlining;
 mod kernels;
 mod primitives;

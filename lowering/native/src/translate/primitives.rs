@@ -5,7 +5,7 @@ use julia_program::{BinaryOp, Comparison, Format, Operand, Primitive, Scalar, Sl
 
 use super::arrays::Array;
 use super::builder::{Builder, typed};
-use super::{Translator, kernels, solves, windows};
+use super::{Translator, fourier, kernels, solves, windows};
 use crate::big;
 use crate::code::{
     Class, ENTROPY, Extent, Input, Instruction, Op, RANDOM_STATE, Service, THROWN, int, known,
@@ -184,7 +184,7 @@ impl Translator<'_> {
                 kernels::scatter(builder, &arrays, combine);
                 return Vec::new();
             }
-            Fourier => return solves::fourier(builder, [array, arrays[1]]).into(),
+            Fourier => return fourier::transform(builder, [array, arrays[1]]).into(),
             Concatenate { dimension, .. } => kernels::concatenate(builder, &arrays, dimension),
             Reduce(op) => kernels::reduce(builder, op, array, &inputs[1..]),
             MatrixProduct => {

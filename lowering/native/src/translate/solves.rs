@@ -1,15 +1,11 @@
-//! Expands Cholesky's method, substitution and the Fourier transform into loops.
+//! Expands Cholesky's method and substitution into loops.
 
-use julia_program::{BinaryOp, Comparison, ElementType, Elementwise, Scalar, UnaryOp};
+use julia_program::{BinaryOp, Comparison, UnaryOp};
 
 use super::arrays::Array;
 use super::builder::Builder;
 use super::kernels::working_type;
-use crate::code::{Input, int};
-
-fn apply(builder: &mut Builder, op: UnaryOp, x: Input) -> Input {
-    builder.elementwise(Elementwise::Unary(op), &[x], builder.class_of(x))
-}
+use crate::code::int;
 
 pub fn cholesky(builder: &mut Builder, given: Array) -> Array {
     let matrix = given.converted(builder, working_type(given.scalar_type()));
@@ -31,7 +27,7 @@ pub fn cholesky(builder: &mut Builder, given: Array) -> Array {
             let is_diagonal = builder.compare(Comparison::Equal, row, column);
             let entry = builder.either(is_diagonal, &[matrix.element], |builder, is_diagonal| {
                 if is_diagonal {
-                    return vec![apply(builder, UnaryOp::Sqrt, rest)];
+                    return vec![builder.unary(UnaryOp::Sqrt, rest)];
                 }
                 let diagonal = builder.add(earlier, row);
                 let pivot = factor.read(builder, diagonal);
@@ -75,31 +71,4 @@ pub fn substitute(
         });
     });
     solution.converted(builder, given[1].scalar_type())
-}
-
-/// By the definition. Only the tape needs it, since otherwise a transform is a region.
-pub fn fourier(builder: &mut Builder, given: [Array; 2]) -> [Input; 2] {
-    let float = |value| Input::Constant(Scalar::from_f64(ElementType::F64, value));
-    let signal = given.map(|part| part.converted(builder, ElementType::F64));
-    let sizes = signal[0].sizes(builder);
-    let spectrum = signal.map(|part| Array::allocate(builder, part.element, &sizes));
-    let (n, lanes) = (sizes[0], builder.product(&sizes[1..]));
-    let count = builder.convert(n, ElementType::F64);
-    let step = builder.binary(BinaryOp::Divide, float(-std::f64::consts::TAU), count);
-    builder.each_index(&[n, lanes], |builder, at, position| {
-        let sums = builder.fold_range([int(0), n], vec![float(0.0); 2], |builder, j, sums| {
-            let turns = builder.multiply(j, at[0]);
-            let turns = builder.binary(BinaryOp::Remainder, turns, n);
-            let turns = builder.convert(turns, ElementType::F64);
-            let (angle, source) = (builder.multiply(turns, step), builder.offset(at[1], n, j));
-            let [cosine, sine] = [UnaryOp::Cos, UnaryOp::Sin].map(|op| apply(builder, op, angle));
-            let [x, y] = signal.map(|part| part.read(builder, source));
-            let (real, imaginary) =
-                (builder.offset(x, cosine, sums[0]), builder.offset(x, sine, sums[1]));
-            let crossed = builder.multiply(y, sine);
-            vec![builder.subtract(real, crossed), builder.offset(y, cosine, imaginary)]
-        });
-        spectrum.iter().zip(sums).for_each(|(part, sum)| part.write(builder, position, sum));
-    });
-    spectrum.map(|part| part.converted(builder, given[0].scalar_type()).reference)
 }

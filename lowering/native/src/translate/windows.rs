@@ -79,7 +79,7 @@ fn reduce_along(
     result
 }
 
-/// By the definition. Only the tape needs it, since otherwise a convolution is a region.
+/// By the definition. It is for the tape, and for sizes that keep changing.
 pub fn convolution(builder: &mut Builder, given: [Array; 2], settings: &[Input]) -> Array {
     let element = working_type(given[0].scalar_type());
     let [input, kernel] = given.map(|it| it.converted(builder, element));
