@@ -69,6 +69,16 @@ function lapack_eliminate(A)
     return (; factors, order, is_odd)
 end
 
+# Whether one call can factor and solve. It would use only one thread, and spoil a lower triangle.
+solves_at_once(A, B) = A isa Array && eltype(A) === eltype(B) && uses_lapack(A) &&
+    size(A, 1) <= 64 && !isempty(B) && !iszero(at(A, 1, size(A, 2)))
+
+# Or `nothing` if `A` is singular, or a number is not finite.
+function lapack_solve(A, B)
+    _, X, info = lapack(:gesv, eltype(A), size(B), (), (A, B))
+    return info == 0 ? X : nothing
+end
+
 function lapack_invert(factors, order)
     X, places = lapack(:getri, eltype(factors), size(factors), (), (factors,))[1], inverse_order(order)
     return tabulate((i, j) -> at(X, i, at(places, j)), size(X))

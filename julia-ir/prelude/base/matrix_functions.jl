@@ -40,6 +40,7 @@ function exp(A::AbstractMatrix)
     end
     is_diagonal | is_finite || nonfinite_error()
     smooth = exponential(B)
+    needs_rule(B) || is_diagonal | is_hermitian || return wrap_like(smooth, backing(A))
     heights = exp.(main_diagonal(Core.detach(B)))
     value = tabulate(size(B)) do i, j
         x = at(smooth, i, j)
@@ -80,7 +81,9 @@ function halved_and_squared(given)
     return scaled_blocks(result, scales, true)
 end
 
-rescaled(A, scales) = tabulate((i, j) -> at(A, i, j) * (at(scales, i) / at(scales, j)), size(A))
+# The scales are powers of two, so their inverses are exact.
+rescaled(A, scales, inverses=inv.(scales)) =
+    tabulate((i, j) -> at(A, i, j) * (at(scales, i) * at(inverses, j)), size(A))
 scaled_blocks(blocks, scales, factor) = map(A -> rescaled(A, scales) .* factor, blocks)
 
 # `p(A) / p(-A)`, for the polynomial of this degree, at most 9, that matches the series best.
@@ -118,16 +121,22 @@ function solved_exponential(A, degree)
     end
     even = terms(c[1], 3) .+ A6 * terms(false, 9)
     odd = A * (terms(c[2], 4) .+ A6 * terms(false, 10))
-    (; factors, order) = lapack_eliminate(even .- odd)
-    return solve_eliminated(factors, order, even .+ odd)
+    below, above = even .- odd, even .+ odd
+    if size(A, 1) <= 64
+        found = lapack_solve(below, above)
+        return found === nothing ? fill(eltype(A)(NaN), size(A)) : found
+    end
+    (; factors, order) = lapack_eliminate(below)
+    return solve_eliminated(factors, order, above)
 end
 
 plus_product(C, factor, A, B) = map((X, Y) -> X .+ factor .* Y, C, block_product(A, B))
 
 # Powers of two for a similarity that makes each row weigh about as much as its column.
 function balancing_scales(A)
+    scales = ones(real(eltype(A)), size(A, 1))
+    uses_lapack(A) && return lapack(:gebal, eltype(A), size(A), (), (A, scales))[2]
     sizes = abs.(A)
-    scales = ones(eltype(sizes), size(A, 1))
     function balanced_scale(k)
         ratios = scales ./ at(scales, k)
         column, row = sum(column_at(sizes, k) ./ ratios), sum(row_at(sizes, k) .* ratios)

@@ -35,7 +35,7 @@ function_value(X, A) = wrap_like(X, backing(A))
 is_usually_real(f) = f === sqrt || f === log || f === (^)
 
 function matrix_function(f, A, parameters...)
-    eltype(A) <: Real && is_usually_real(f) && expect_real()
+    eltype(A) <: Real && f !== cbrt && expect_real()
     checksquare(A)
     B = as_floats(A)
     X, is_real = complex_function(f, B, parameters...)

@@ -220,6 +220,10 @@ has_finite_entries(A) = eltype(A) <: Integer || all(isfinite.(A))
 
 # `dX = A \ (dB - dA * X)`.
 function solve_square(given, sides)
+    if solves_at_once(given, sides)
+        found = lapack_solve(given, sides)
+        found === nothing || return found
+    end
     has_finite_entries(given) || return solve_nonfinite(given, sides)
     A = in_field(given)
     factors, order = eliminate_nonsingular(A)

@@ -137,10 +137,18 @@ end
 
 function cholesky(A::AbstractMatrix, ::NoPivot=NoPivot(); check::Bool=true)
     T, n = float(eltype(A)), checksquare(A)
-    U, data = upper_factor(dense(T, A)), A isa Mirrored ? A.data : A
-    info = ishermitian(A) ? first_passing(k -> !(real(at(U, k, k)) > 0), n) : -1
-    check && info != 0 && throw(PosDefException(info))
-    is_upper = !(A isa Mirrored) || A.is_upper
+    data, is_upper = A isa Mirrored ? A.data : A, !(A isa Mirrored) || A.is_upper
+    function outcome(F)
+        place = ishermitian(A) ? first_passing(k -> !(real(at(F, k, k)) > 0), n) : -1
+        return check && place != 0 ? throw(PosDefException(place)) : place
+    end
+    # The routine leaves the other triangle as it is.
+    if T <: Real && (check || A isa Mirrored) && uses_lapack(dense(T, data))
+        stored = lapack(:potrf, T, (n, n), (triangle_letter(is_upper),), (dense(T, data),))[1]
+        return Cholesky(stored, is_upper, outcome(stored))
+    end
+    U = upper_factor(dense(T, A))
+    info = outcome(U)
     factors = tabulate((n, n)) do i, j
         is_factor = (info >= 0) & (is_upper ? i <= j : i >= j)
         is_factor ? (is_upper ? at(U, i, j) : conj(at(U, j, i))) : convert(T, at(data, i, j))

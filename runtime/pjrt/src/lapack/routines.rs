@@ -25,6 +25,8 @@ const TABLE: &[(&str, &str)] = &[
     ("trsv", "? ? ? n <t:n*n n =t:n 1"),
     ("trsm", "'L' ? ? ? m n one <t:m*m m =t:m*n m"),
     ("getrf", "m n =t:m*n m =i:k info"),
+    ("gesv", "finite m n =t:m*m m ~i:m =t:m*n m info"),
+    ("gebal", "finite 'S' n =t:n*n n ~i:1 ~i:1 =r:n info"),
     ("getri", "n =t:n*n n 1:n work:t info"),
     ("potrf", "? n =t:n*n n info"),
     ("pstrf", "? n =t:n*n n =i:n =i:1 <r:1 ~r:2*n info"),

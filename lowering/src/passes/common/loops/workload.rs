@@ -22,6 +22,10 @@ const LIBRARY_CALL: f64 = 10.;
 /// Less than this takes microseconds on either side.
 const LEAST_SCALAR_WORK: f64 = 500.;
 
+/// A loop that calls LAPACK is no native function, so each of its operations is a task for XLA.
+/// Host code is faster at one on up to this many elements.
+const WORTH_A_TASK: usize = 1 << 10;
+
 /// In operations on one element.
 #[derive(Default)]
 pub struct Workload {
@@ -64,6 +68,9 @@ impl Estimate<'_> {
                     (USUAL_TRIPS / STRIP as f64, STRIP)
                 }
                 Op::While(_) if graph.has_masked_lanes(node) => (USUAL_TRIPS, usize::MAX),
+                Op::While(binder) if self.calls_lapack(graph, node) => {
+                    (trips(graph, node, binder), batch.max(WORTH_A_TASK))
+                }
                 Op::While(binder) => (trips(graph, node, binder), batch),
                 _ => {
                     let elements = elements(graph, node);
@@ -78,6 +85,15 @@ impl Estimate<'_> {
             for &inner in self.schedule.inner_regions(node) {
                 self.add(graph, inner, times * repeats, batch);
             }
+        }
+    }
+
+    fn calls_lapack(&self, graph: &Graph, node: Node) -> bool {
+        match graph.op(node) {
+            Op::If | Op::While(_) => {
+                self.schedule.nodes_within(node).any(|it| self.calls_lapack(graph, it))
+            }
+            op => matches!(op, Op::Lapack { .. }),
         }
     }
 }
