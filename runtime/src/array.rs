@@ -7,6 +7,7 @@ use std::sync::Arc;
 use ndarray::{Array, ArrayRef, Dimension};
 
 use crate::backend::{Backend, Buffer, TensorTypeExt};
+use crate::element::to_elements;
 use crate::{Element, Error, Sharding};
 
 /// An array on the device. Julia's `A[i, j]` is ndarray's `a[[i - 1, j - 1]]`.
@@ -49,7 +50,7 @@ impl<T: Element, D: Dimension> DeviceArray<T, D> {
         array: &ArrayRef<T, D>,
         sharding: &Sharding,
     ) -> Result<Self, Error> {
-        Self::from_buffer(sharding.upload(array.view().into_dyn())?)
+        Self::from_buffer(sharding.upload(array.t().into())?)
     }
 
     /// A copy that is laid over a [`Mesh`](crate::Mesh) in this way. It passes through the host.
@@ -79,7 +80,10 @@ impl<T: Element, D: Dimension> DeviceArray<T, D> {
     pub fn shards(&self) -> Result<Vec<Array<T, D>>, Error> {
         let Buffer::Sharded(sharded) = &*self.buffer else { return Ok(vec![self.to_ndarray()?]) };
         let shard = |device| {
-            sharded.shard(device)?.reversed_axes().into_dimensionality().map_err(Error::internal)
+            let (tile_type, bytes) = sharded.shard(device)?;
+            Array::from_shape_vec(tile_type.dims, to_elements(&bytes)?)
+                .and_then(|tile| tile.reversed_axes().into_dimensionality())
+                .map_err(Error::internal)
         };
         (0..self.device_count()).map(shard).collect()
     }

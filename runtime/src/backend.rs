@@ -24,7 +24,7 @@ use std::sync::OnceLock;
 
 use julia_lowering::Module;
 use julia_program::ElementType;
-use ndarray::{Array, ArrayView, Dimension};
+use ndarray::{Array, Dimension};
 
 use crate::config::{self, Settings};
 use crate::threads::on_large_stack;
@@ -36,7 +36,7 @@ use reuse::Policy;
 pub(crate) use buffer::Buffer;
 pub(crate) use dump::HloText;
 pub(crate) use executable::Executable;
-pub(crate) use pjrt::TensorTypeExt;
+pub(crate) use pjrt::{TensorTypeExt, View};
 pub(crate) use reuse::warming_up;
 pub use topology::{Precompiled, Topology};
 
@@ -137,18 +137,18 @@ impl Backend {
     }
 
     /// Copies an array to the device, where a Julia array of size (m, n) has the dimensions [n, m].
-    pub(crate) fn upload<T: Element, D: Dimension>(
-        &self,
-        array: ArrayView<T, D>,
-    ) -> Result<Buffer, Error> {
-        let bytes = (array.len() as u64).saturating_mul(size_of::<T>() as u64);
+    pub(crate) fn upload<'a>(&self, array: impl Into<View<'a>>) -> Result<Buffer, Error> {
+        self.upload_in_order(array.into().with_axes_reversed())
+    }
+
+    /// The buffer gets the view's own dimensions.
+    pub(crate) fn upload_in_order(&self, view: View) -> Result<Buffer, Error> {
+        let bytes = view.tensor_type().byte_size()? as u64;
         let _span = tracing::debug_span!("upload", bytes).entered();
-        self.check_upload(T::TYPE, bytes)?;
+        self.check_upload(view.tensor_type().element, bytes)?;
         match &self.client {
-            Client::Plugin(client) => {
-                Ok(lanes::likely_client(client).upload(array.reversed_axes())?.into())
-            }
-            Client::Crate(client) => client.upload(array.reversed_axes()).map(Buffer::Crate),
+            Client::Plugin(client) => Ok(lanes::likely_client(client).upload(view)?.into()),
+            Client::Crate(client) => client.upload(&view).map(Buffer::Crate),
         }
     }
 

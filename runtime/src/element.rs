@@ -3,7 +3,7 @@
 use half::{bf16, f16};
 use num_complex::Complex;
 
-use crate::pjrt::Plain;
+use crate::pjrt::{Plain, mapping};
 use crate::{Error, memory};
 
 /// A type that a [`DeviceArray`](crate::DeviceArray) can hold: `bool`, the integers of 8 to 64
@@ -89,6 +89,17 @@ pub(crate) fn bit_pattern(bytes: &[u8]) -> u128 {
 /// Reads little-endian elements at any alignment.
 pub(crate) fn from_bytes<T: Element>(bytes: &[u8]) -> impl Iterator<Item = T> {
     bytes.chunks_exact(size_of::<T>()).map(|bytes| T::from_bit_pattern(bit_pattern(bytes)))
+}
+
+pub(crate) fn to_elements<T: Element>(bytes: &[u8]) -> Result<Vec<T>, Error> {
+    if let Some(aligned) = mapping::as_elements(bytes) {
+        return memory::try_copy(aligned);
+    }
+    let mut elements = memory::reserve(bytes.len() / size_of::<T>())?;
+    for at in (0..bytes.len()).step_by(size_of::<T>()) {
+        elements.push(T::from_bit_pattern(bit_pattern(&bytes[at..][..size_of::<T>()])));
+    }
+    Ok(elements)
 }
 
 /// The inverse of `from_bytes`.

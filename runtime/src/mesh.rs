@@ -1,12 +1,11 @@
 //! Meshes of devices, and the ways to lay an array over one.
 
 use julia_lowering::Placement;
-use ndarray::{ArrayView, Axis, Dimension, IntoDimension, IxDyn};
+use ndarray::{Axis, Dimension, IntoDimension};
 
-use crate::backend::{Backend, Buffer};
+use crate::backend::{Backend, Buffer, View};
 use crate::config::CPU_DEVICES_VARIABLE;
-use crate::element::with_rust_type;
-use crate::{Element, Error, ErrorKind};
+use crate::{Error, ErrorKind};
 
 /// The first devices of the process, arranged in a grid.
 ///
@@ -136,22 +135,20 @@ impl Mesh {
 }
 
 impl Sharding {
-    /// Copies an array to the devices.
-    pub(crate) fn upload<T: Element>(&self, array: ArrayView<T, IxDyn>) -> Result<Buffer, Error> {
-        let (backend, placement) = (Backend::global()?, self.tiling(array.shape())?);
+    /// Copies an array to the devices. Its dimensions are in XLA's order.
+    pub(crate) fn upload(&self, array: View) -> Result<Buffer, Error> {
+        let shape: Vec<_> = array.tensor_type().dims.iter().rev().copied().collect();
+        let (backend, placement) = (Backend::global()?, self.tiling(&shape)?);
         if placement.device_count() == 1 {
-            return backend.upload(array);
+            return backend.upload_in_order(array);
         }
-        let tiles = backend.upload_tiles(array, placement)?;
+        let tiles = backend.upload_tiles(&array, placement)?;
         Ok(Buffer::Sharded(if self.is_for_replicas { tiles.into_replicas() } else { tiles }))
     }
 
     /// Copies an array that is on the devices already, by way of the host.
     pub(crate) fn apply(&self, buffer: &Buffer) -> Result<Buffer, Error> {
-        fn copy<T: Element>(sharding: &Sharding, buffer: &Buffer) -> Result<Buffer, Error> {
-            sharding.upload(Backend::global()?.download::<T, IxDyn>(buffer)?.view())
-        }
-        with_rust_type!(buffer.tensor_type().element, copy(self, buffer))
+        buffer.on_host(&|array| self.upload(array))
     }
 
     /// The tiles of an array of this shape.

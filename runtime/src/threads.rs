@@ -19,19 +19,25 @@ pub(crate) fn cores() -> usize {
 pub(crate) fn on_large_stack<T: Send>(
     work: impl FnOnce() -> Result<T, Error> + Send,
 ) -> Result<T, Error> {
+    let (mut work, mut outcome) = (Some(work), None);
+    run_on_large_stack(&mut || outcome = work.take().map(|work| work()))?;
+    outcome.expect("the thread has run it")
+}
+
+/// It is not generic, since starting a thread takes much code.
+fn run_on_large_stack(work: &mut (dyn FnMut() + Send)) -> Result<(), Error> {
     thread::scope(|scope| {
-        thread::Builder::new()
+        let thread = thread::Builder::new()
             .name("julia-xla compiler".into())
             .stack_size(COMPILER_STACK_BYTES)
             .spawn_scoped(scope, || {
                 pjrt::keep_subnormals_on_this_thread();
-                work()
+                work();
             })
             .map_err(|cause| {
                 Error::out_of_memory(format!("cannot start a thread for XLA's compiler: {cause}"))
-            })?
-            .join()
-            .unwrap_or_else(|payload| panic::resume_unwind(payload))
+            })?;
+        thread.join().map_err(|payload| panic::resume_unwind(payload))
     })
 }
 

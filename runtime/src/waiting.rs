@@ -1,5 +1,6 @@
 //! Waits that the deadline or a cancellation of the calling thread's [`Limits`] ends.
 
+use std::any::Any;
 use std::collections::VecDeque;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -79,6 +80,14 @@ pub(crate) fn abandonable<T: Send + 'static>(
     if Limits::longest_pause()? == Duration::MAX {
         return work();
     }
+    let outcome = on_another_thread(Box::new(|| Ok(Box::new(work()?))))?;
+    Ok(*outcome.downcast().expect("it is what `work` gave"))
+}
+
+type Boxed = Result<Box<dyn Any + Send>, Error>;
+
+/// It is not generic, since a thread and a channel take much code.
+fn on_another_thread(work: Box<dyn FnOnce() -> Boxed + Send>) -> Boxed {
     let (span, subscriber) =
         (tracing::Span::current(), tracing::dispatcher::get_default(Clone::clone));
     let (sender, outcome) = mpsc::channel();

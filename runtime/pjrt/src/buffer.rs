@@ -6,12 +6,11 @@ use std::{ptr, slice};
 
 use julia_lowering::TensorType;
 use julia_program::ElementType;
-use ndarray::{ArrayView, Dimension};
 
 use super::Client;
 use super::exit::InFlight;
 use super::sys::{self, Handle, args};
-use crate::{Error, Plain, TensorTypeExt, room};
+use crate::{Error, Plain, TensorTypeExt, View, room};
 
 /// An array on the device.
 pub struct Buffer {
@@ -34,31 +33,22 @@ impl Client {
     }
 
     /// Copies a view to the device, with its axes in the order that they have in the view.
-    pub fn upload<T: Plain, D: Dimension>(
-        &'static self,
-        view: ArrayView<T, D>,
-    ) -> Result<Buffer, Error> {
+    pub fn upload(&'static self, view: View) -> Result<Buffer, Error> {
         self.upload_to(0, view)
     }
 
     /// The same for any of the client's devices.
-    pub fn upload_to<T: Plain, D: Dimension>(
-        &'static self,
-        device: usize,
-        view: ArrayView<T, D>,
-    ) -> Result<Buffer, Error> {
+    pub fn upload_to(&'static self, device: usize, view: View) -> Result<Buffer, Error> {
         let device = if device == 0 { self.device } else { self.devices()?[device] };
-        let tensor_type = TensorType { element: T::TYPE, dims: view.shape().to_vec() };
         let mut strides = Vec::new();
-        if !view.is_empty() && !view.is_standard_layout() {
+        if view.as_bytes().is_none() {
             // The stride of an axis of length one can be anything.
-            let axes = view.strides().iter().zip(view.shape());
-            strides.extend(axes.map(|(&stride, &len)| {
-                size_of::<T>() as i64 * if len > 1 { stride as i64 } else { 1 }
-            }));
+            let width = view.tensor_type.element.bytes() as i64;
+            let axes = view.strides.iter().zip(&view.tensor_type.dims);
+            strides.extend(axes.map(|(&stride, &len)| if len > 1 { stride } else { width }));
         }
         // SAFETY: these are the view's own elements.
-        unsafe { self.upload_from(view.as_ptr().cast(), tensor_type, &strides, device) }
+        unsafe { self.upload_from(view.first, view.tensor_type, &strides, device) }
     }
 
     pub fn upload_scalar(&'static self, element: ElementType, bits: u128) -> Result<Buffer, Error> {
@@ -211,28 +201,41 @@ impl Buffer {
 
     /// The elements, in row-major order.
     pub fn to_vec<T: Plain>(&self) -> Result<Vec<T>, Error> {
-        if T::TYPE != self.tensor_type.element {
-            return Err(Error::Xla(format!(
-                "cannot read {} as {}",
-                self.tensor_type.describe(),
-                T::TYPE.julia_name()
-            )));
-        }
+        self.tensor_type.check_element(T::TYPE)?;
         let bytes = self.tensor_type.byte_size()?;
         let len = bytes / size_of::<T>();
         let mut elements = room::reserve::<T>(len)?;
-        // SAFETY: `copy_to` fills all of the room, and any bytes are a `Plain` but for `bool`.
+        // SAFETY: it fills all of the room with values.
         unsafe {
-            let start = elements.as_mut_ptr().cast::<u8>();
-            self.copy_to(start, bytes)?;
-            if T::TYPE == ElementType::Bool {
-                slice::from_raw_parts_mut(start, bytes)
-                    .iter_mut()
-                    .for_each(|byte| *byte = u8::from(*byte != 0));
-            }
+            self.copy_values_to(elements.as_mut_ptr().cast(), bytes)?;
             elements.set_len(len);
         }
         Ok(elements)
+    }
+
+    /// The bytes of those elements.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+        let mut bytes = room::zeros(self.tensor_type.byte_size()?)?;
+        // SAFETY: it has the buffer's size.
+        unsafe { self.copy_values_to(bytes.as_mut_ptr(), bytes.len()) }?;
+        Ok(bytes)
+    }
+
+    /// Any bytes are a `Plain` but for `bool`, so those become zeros and ones.
+    ///
+    /// # Safety
+    /// As for `copy_to`.
+    unsafe fn copy_values_to(&self, target: *mut u8, bytes: usize) -> Result<(), Error> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.copy_to(target, bytes)?;
+            if self.tensor_type.element == ElementType::Bool {
+                for byte in slice::from_raw_parts_mut(target, bytes) {
+                    *byte = u8::from(*byte != 0);
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The bit pattern of a buffer of rank 0: its little-endian bytes, padded with zeros.

@@ -35,6 +35,7 @@ mod sys;
 mod tensor_type;
 mod topology;
 mod unloaded;
+mod view;
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu", target_pointer_width = "64")))]
 mod blocks {
@@ -70,3 +71,4 @@ pub use subnormals::{keep_subnormals_in_linked_xla, keep_subnormals_on_this_thre
 pub use tensor_type::{TensorTypeExt, check_sizes_in};
 pub use topology::Topology;
 pub use unloaded::{MemoryUse, Unloaded};
+pub use view::View;

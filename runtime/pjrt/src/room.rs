@@ -19,6 +19,12 @@ pub fn reserve<T>(count: usize) -> Result<Vec<T>, Error> {
     Ok(room)
 }
 
+pub fn zeros(count: usize) -> Result<Vec<u8>, Error> {
+    // Only `vec!` fills quickly in a debug build, and it would end the process for want of room.
+    drop(reserve::<u8>(count)?);
+    Ok(vec![0; count])
+}
+
 pub fn check(bytes: u64) -> Result<(), Error> {
     if bytes < CHECKED_FROM_BYTES {
         return Ok(());

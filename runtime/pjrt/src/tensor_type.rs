@@ -3,6 +3,7 @@
 use std::fmt;
 
 use julia_lowering::TensorType;
+use julia_program::ElementType;
 
 use crate::Error;
 
@@ -14,6 +15,8 @@ pub trait TensorTypeExt {
 
     /// For messages, as in `Float32[2, 3]`.
     fn describe(&self) -> String;
+
+    fn check_element(&self, wanted: ElementType) -> Result<(), Error>;
 }
 
 impl TensorTypeExt for TensorType {
@@ -24,6 +27,13 @@ impl TensorTypeExt for TensorType {
 
     fn describe(&self) -> String {
         format!("{}{:?}", self.element.julia_name(), self.dims)
+    }
+
+    fn check_element(&self, wanted: ElementType) -> Result<(), Error> {
+        if wanted == self.element {
+            return Ok(());
+        }
+        Err(Error::Xla(format!("cannot read {} as {}", self.describe(), wanted.julia_name())))
     }
 }
 

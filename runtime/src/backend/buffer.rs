@@ -5,8 +5,9 @@ use std::sync::Arc;
 use julia_lowering::{Placement, TensorType};
 
 use super::mesh::Sharded;
-use super::xla_crate;
+use super::{TensorTypeExt, View, xla_crate};
 use crate::call::Prepared;
+use crate::element::to_elements;
 use crate::{Element, Error, pjrt};
 
 pub(crate) enum Buffer {
@@ -40,11 +41,28 @@ impl Buffer {
 
     /// The elements, in row-major order.
     pub(crate) fn to_vec<T: Element>(&self) -> Result<Vec<T>, Error> {
-        match self {
-            Self::Plugin(buffer, _) => Ok(buffer.to_vec()?),
-            Self::Crate(buffer) => buffer.to_vec(),
-            Self::Sharded(buffer) => buffer.to_vec(),
+        if let Self::Plugin(buffer, _) = self {
+            return Ok(buffer.to_vec()?);
         }
+        self.tensor_type().check_element(T::TYPE)?;
+        to_elements(&self.to_bytes()?)
+    }
+
+    /// The bytes of those elements.
+    pub(crate) fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+        match self {
+            Self::Plugin(buffer, _) => Ok(buffer.to_bytes()?),
+            Self::Crate(buffer) => buffer.to_bytes(),
+            Self::Sharded(buffer) => buffer.to_bytes(),
+        }
+    }
+
+    /// Lends a copy on the host, with the buffer's own dimensions.
+    pub(crate) fn on_host(
+        &self,
+        upload: &dyn Fn(View) -> Result<Self, Error>,
+    ) -> Result<Self, Error> {
+        upload(View::row_major(self.tensor_type().clone(), &self.to_bytes()?)?)
     }
 
     /// The bit pattern of a buffer of rank 0, as `Element` defines it.

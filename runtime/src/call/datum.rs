@@ -3,40 +3,28 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use julia_lowering::TensorType;
 use julia_native::Datum;
 use julia_program::ValueType;
-use ndarray::{ArrayView, IxDyn, ShapeBuilder};
 
 use super::arguments::Leaf;
 use super::value::{Content, Value, julia_size};
-use crate::backend::{Backend, Buffer};
-use crate::element::{from_bytes, with_rust_type};
-use crate::pjrt::mapping;
-use crate::{Element, Error, memory};
+use crate::Error;
+use crate::backend::{Backend, Buffer, View};
 
 fn download(buffer: &Buffer) -> Result<Datum<'_>, Error> {
-    fn copied<T: Element>(buffer: &Buffer) -> Result<Vec<u8>, Error> {
-        Ok(mapping::as_bytes(&buffer.to_vec::<T>()?).to_vec())
-    }
     let element = buffer.tensor_type().element;
     let bytes = match buffer.of_plugin().ok().and_then(|it| it.bytes_on_host()) {
         Some(bytes) => Cow::Borrowed(bytes),
-        None => Cow::Owned(with_rust_type!(element, copied(buffer))?),
+        None => Cow::Owned(buffer.to_bytes()?),
     };
     Ok(Datum { element, size: Some(julia_size(buffer)), bytes })
 }
 
 pub(super) fn upload(datum: &Datum) -> Result<Buffer, Error> {
-    fn typed<T: Element>(size: &[usize], bytes: &[u8]) -> Result<Buffer, Error> {
-        let mut elements = Cow::Borrowed(mapping::as_elements::<T>(bytes).unwrap_or_default());
-        if elements.is_empty() {
-            *elements.to_mut() = memory::reserve(bytes.len() / size_of::<T>())?;
-            elements.to_mut().extend(from_bytes::<T>(bytes));
-        }
-        let view = ArrayView::from_shape(IxDyn(size).f(), &elements).map_err(Error::internal)?;
-        Backend::global()?.upload(view)
-    }
-    with_rust_type!(datum.element, typed(datum.size.as_deref().unwrap_or_default(), &datum.bytes))
+    let dims = datum.size.iter().flatten().rev().copied().collect();
+    let view = View::row_major(TensorType { element: datum.element, dims }, &datum.bytes)?;
+    Backend::global()?.upload_in_order(view)
 }
 
 impl Leaf<'_> {

@@ -6,11 +6,12 @@
 use std::fmt;
 use std::sync::Arc;
 
+use julia_native::Datum;
 use julia_program::ElementType;
-use ndarray::{ArrayD, ShapeBuilder};
 
-use crate::backend::{Backend, Buffer};
-use crate::element::with_rust_type;
+use super::datum;
+use crate::backend::Buffer;
+use crate::element::{bit_pattern, with_rust_type};
 use crate::{Element, Error, ErrorKind, Sharding};
 
 /// One parameter or result of a program. Elements are bit patterns, as [`Element`] defines them.
@@ -53,13 +54,11 @@ impl Value {
 
     /// The elements in column-major order. A scalar has one.
     pub fn to_bits(&self) -> Result<Vec<u128>, Error> {
-        fn download<T: Element>(buffer: &Buffer) -> Result<Vec<u128>, Error> {
-            Ok(buffer.to_vec()?.into_iter().map(T::to_bit_pattern).collect())
-        }
         match &self.0 {
             Content::Scalar(_, bits) => Ok(vec![*bits]),
             Content::Array(buffer) => {
-                with_rust_type!(buffer.tensor_type().element, download(buffer))
+                let width = buffer.tensor_type().element.bytes();
+                Ok(buffer.to_bytes()?.chunks(width).map(bit_pattern).collect())
             }
             Content::Undefined => Ok(Vec::new()),
         }
@@ -104,13 +103,13 @@ pub(super) fn upload_bits(
     size: &[usize],
     bits: &[u128],
 ) -> Result<Buffer, Error> {
-    fn upload<T: Element>(size: &[usize], bits: &[u128]) -> Result<Buffer, Error> {
-        let elements = bits.iter().copied().map(T::from_bit_pattern).collect();
-        let array = ArrayD::from_shape_vec(size.f(), elements).map_err(|_| {
-            let message = format!("{} elements do not fill the size {size:?}", bits.len());
-            Error::new(ErrorKind::DimensionMismatch, message)
-        })?;
-        Backend::global()?.upload(array.view())
+    if size.iter().try_fold(1_usize, |count, &it| count.checked_mul(it)) != Some(bits.len()) {
+        let message = format!("{} elements do not fill the size {size:?}", bits.len());
+        return Err(Error::new(ErrorKind::DimensionMismatch, message));
     }
-    with_rust_type!(element, upload(size, bits))
+    let mut bytes = Vec::new();
+    for bits in bits {
+        bytes.extend_from_slice(&bits.to_le_bytes()[..element.bytes()]);
+    }
+    datum::upload(&Datum { element, size: Some(size.to_vec()), bytes: bytes.into() })
 }

@@ -5,47 +5,43 @@ use std::borrow::Cow;
 use half::{bf16, f16};
 use julia_program::ElementType;
 
-use crate::element::from_bytes;
-use crate::pjrt::mapping;
-use crate::{Element, Error, memory};
+use crate::{Error, memory};
 
 /// Floats become one another, rounding as Julia's `convert` does. Nothing else is converted.
 pub(super) fn converts(from: ElementType, to: ElementType) -> bool {
     from == to || (from.is_float() && to.is_float())
 }
 
-/// Reads little-endian elements of a type that `converts` to `T`, without a copy if it can.
-pub(super) fn decode<T: Element>(bytes: &[u8], stored: ElementType) -> Result<Cow<'_, [T]>, Error> {
-    if stored == T::TYPE
-        && let Some(elements) = mapping::as_elements(bytes)
-    {
-        return Ok(Cow::Borrowed(elements));
+/// The bytes of elements as those of a type that they `convert` to, without a copy if it can.
+pub(super) fn decode(
+    bytes: &[u8],
+    stored: ElementType,
+    wanted: ElementType,
+) -> Result<Cow<'_, [u8]>, Error> {
+    use ElementType::{BF16, Bool, F16, F32};
+    if stored == wanted && stored != Bool {
+        return Ok(Cow::Borrowed(bytes));
     }
-    let mut elements = memory::reserve(bytes.len() / stored.bytes())?;
+    let mut decoded = memory::reserve(bytes.len() / stored.bytes() * wanted.bytes())?;
+    let add = |value: f64| match wanted {
+        F16 => decoded.extend(f16::from_f32(round_to_odd(value)).to_le_bytes()),
+        BF16 => decoded.extend(bf16::from_f32(round_to_odd(value)).to_le_bytes()),
+        F32 => decoded.extend((value as f32).to_le_bytes()),
+        Bool => decoded.push(u8::from(value != 0.)),
+        _ => decoded.extend(value.to_le_bytes()),
+    };
     match stored {
-        _ if stored == T::TYPE => elements.extend(from_bytes::<T>(bytes)),
-        ElementType::F16 => convert(bytes, &mut elements, |x| f16::from_le_bytes(x).to_f64()),
-        ElementType::BF16 => convert(bytes, &mut elements, |x| bf16::from_le_bytes(x).to_f64()),
-        ElementType::F32 => convert(bytes, &mut elements, |x| f32::from_le_bytes(x).into()),
-        _ => convert(bytes, &mut elements, f64::from_le_bytes),
+        Bool => read(bytes, |[x]| x.into()).for_each(add),
+        F16 => read(bytes, |x| f16::from_le_bytes(x).to_f64()).for_each(add),
+        BF16 => read(bytes, |x| bf16::from_le_bytes(x).to_f64()).for_each(add),
+        F32 => read(bytes, |x| f32::from_le_bytes(x).into()).for_each(add),
+        _ => read(bytes, f64::from_le_bytes).for_each(add),
     }
-    Ok(Cow::Owned(elements))
+    Ok(Cow::Owned(decoded))
 }
 
-fn convert<T: Element, const N: usize>(
-    bytes: &[u8],
-    elements: &mut Vec<T>,
-    read: impl Fn([u8; N]) -> f64,
-) {
-    elements.extend(bytes.as_chunks().0.iter().map(|&chunk| {
-        let value = read(chunk);
-        T::from_bit_pattern(match T::TYPE {
-            ElementType::F16 => f16::from_f32(round_to_odd(value)).to_bit_pattern(),
-            ElementType::BF16 => bf16::from_f32(round_to_odd(value)).to_bit_pattern(),
-            ElementType::F32 => (value as f32).to_bit_pattern(),
-            _ => value.to_bit_pattern(),
-        })
-    }));
+fn read<const N: usize>(bytes: &[u8], one: impl Fn([u8; N]) -> f64) -> impl Iterator<Item = f64> {
+    bytes.as_chunks().0.iter().copied().map(one)
 }
 
 /// A second rounding of this gives the nearest value, which that of `value as f32` may not.

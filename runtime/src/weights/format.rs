@@ -13,7 +13,6 @@ use std::path::Path;
 
 use julia_lowering::TensorType;
 use julia_program::ElementType;
-use ndarray::IxDyn;
 use safetensors::Dtype;
 use safetensors::tensor::{Metadata, TensorInfo};
 
@@ -21,9 +20,8 @@ use super::{Numbers, unreadable};
 use crate::backend::{Backend, Buffer, TensorTypeExt};
 use crate::call::{Content, Value};
 use crate::draft::Draft;
-use crate::element::with_rust_type;
 use crate::pjrt::mapping;
-use crate::{Element, Error, ErrorKind};
+use crate::{Error, ErrorKind};
 
 const VERSION_KEY: &str = "julia-xla.format";
 const VERSION: &str = "1";
@@ -134,7 +132,7 @@ pub(crate) fn save(
         file.write_all(&header)?;
         tensors.iter().try_for_each(|&(_, element, leaf)| match &leaf.0 {
             Content::Scalar(_, bits) => file.write_all(&bits.to_le_bytes()[..element.bytes()]),
-            Content::Array(buffer) => with_rust_type!(element, write_array(file, buffer)),
+            Content::Array(buffer) => write_array(file, buffer),
             Content::Undefined => Ok(()),
         })
     });
@@ -165,12 +163,8 @@ fn header(tensors: &[(&str, ElementType, &Value)]) -> Result<Vec<u8>, Error> {
     Ok(text)
 }
 
-fn write_array<T: Element>(file: &mut dyn Write, buffer: &Buffer) -> io::Result<()> {
+fn write_array(file: &mut dyn Write, buffer: &Buffer) -> io::Result<()> {
     // The plugin transposes far faster than a loop here, above all in a debug build.
-    let row_major = || {
-        let backend = Backend::global()?;
-        let transposed = backend.upload(backend.download::<T, IxDyn>(buffer)?.t())?;
-        transposed.to_vec::<T>()
-    };
-    file.write_all(mapping::as_bytes(&row_major().map_err(io::Error::other)?))
+    let transposed = buffer.on_host(&|view| Backend::global()?.upload(view));
+    file.write_all(&transposed.and_then(|it| it.to_bytes()).map_err(io::Error::other)?)
 }

@@ -11,7 +11,7 @@ use ndarray::Dimension;
 use super::format::{self, Stored};
 use super::{Source, elements, open, unreadable};
 use crate::backend::{Backend, Buffer};
-use crate::element::with_rust_type;
+use crate::element::bit_pattern;
 use crate::pjrt::mapping;
 use crate::{DeviceArray, Element, Error, ErrorKind};
 
@@ -170,23 +170,15 @@ impl Weights {
 
 impl Transfer<'_> {
     pub(super) fn upload(&self) -> Result<Buffer, Error> {
-        fn upload<T: Element>(transfer: &Transfer) -> Result<Buffer, Error> {
-            let bytes = transfer.map()?;
-            let elements = elements::decode::<T>(&bytes, transfer.stored)?;
-            Backend::global()?.upload(transfer.source.arrange(&transfer.tensor.shape, &elements))
-        }
-        with_rust_type!(self.element, upload(self))
+        let mapped = self.map()?;
+        let bytes = elements::decode(&mapped, self.stored, self.element)?;
+        Backend::global()?.upload(self.source.arrange(self.element, &self.tensor.shape, &bytes)?)
     }
 
     /// The only element of a real tensor of rank 0.
     pub(super) fn number(&self) -> Result<Scalar, Error> {
-        fn bits<T: Element>(transfer: &Transfer) -> Result<u128, Error> {
-            Ok(elements::decode::<T>(&transfer.map()?, transfer.stored)?[0].to_bit_pattern())
-        }
-        Ok(Scalar {
-            element: self.element,
-            bits: with_rust_type!(self.element, bits(self))? as u64,
-        })
+        let bits = bit_pattern(&elements::decode(&self.map()?, self.stored, self.element)?);
+        Ok(Scalar { element: self.element, bits: bits as u64 })
     }
 
     fn map(&self) -> Result<mapping::Mmap, Error> {

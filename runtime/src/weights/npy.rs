@@ -7,6 +7,7 @@ use julia_program::ElementType::{self, *};
 use ndarray::{Array, ArrayD, Dimension, ShapeBuilder};
 
 use super::{elements, open, unreadable};
+use crate::element::to_elements;
 use crate::pjrt::mapping;
 use crate::{Element, Error, ErrorKind, memory};
 
@@ -39,10 +40,7 @@ pub fn read_npy<T: Element, D: Dimension>(path: impl AsRef<Path>) -> Result<Arra
         data = Cow::Owned(memory::try_copy(&data)?);
         data.to_mut().chunks_exact_mut(element.real().bytes()).for_each(<[u8]>::reverse);
     }
-    let elements = match elements::decode(&data, element)? {
-        Cow::Borrowed(mapped) => memory::try_copy(mapped)?,
-        Cow::Owned(converted) => converted,
-    };
+    let elements = to_elements(&elements::decode(&data, element, T::TYPE)?)?;
     ArrayD::from_shape_vec(shape.set_f(is_fortran), elements)
         .and_then(ArrayD::into_dimensionality)
         .map_err(|cause| unreadable(path, cause))

@@ -4,13 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use julia_program::{ElementType, Scalar};
-use ndarray::ArrayD;
 
 use super::load::Transfer;
 use super::{Source, Ties, Weights};
-use crate::backend::{Backend, Buffer};
+use crate::backend::{Backend, View};
 use crate::call::{Content, Value};
-use crate::element::with_rust_type;
 use crate::{Element, Error, ErrorKind};
 
 /// What a checkpoint needs to know of a handle's type, besides its leaves.
@@ -208,19 +206,15 @@ fn replace(leaves: &mut [Value], steps: Vec<Step>) -> Result<(), Error> {
         if let Content::Array(old) = &mut leaves[index].0 {
             let (mut new, wanted) = (transfer.upload()?, old.tensor_type());
             if new.tensor_type() != wanted {
-                new = with_rust_type!(wanted.element, reshaped(&new, &wanted.dims))?;
+                // It is tied to an array of another shape.
+                let bytes = new.to_bytes()?;
+                new =
+                    Backend::global()?.upload_in_order(View::row_major(wanted.clone(), &bytes)?)?;
             }
             *old = Arc::new(Backend::global()?.in_place_of(old, new)?);
         }
     }
     Ok(())
-}
-
-/// For an array that is tied to one of another shape. `dims` are in XLA's order.
-fn reshaped<T: Element>(buffer: &Buffer, dims: &[usize]) -> Result<Buffer, Error> {
-    let array = ArrayD::<T>::from_shape_vec(dims, buffer.to_vec()?)
-        .map_err(|_| Error::internal("two tied arrays differ in length"))?;
-    Backend::global()?.upload(array.t())
 }
 
 fn purpose(source: &Source, name: &str) -> String {

@@ -2,7 +2,11 @@
 
 use std::ops::Range;
 
-use ndarray::{ArrayViewD, Axis};
+use julia_lowering::TensorType;
+use julia_program::ElementType;
+
+use crate::Error;
+use crate::backend::View;
 
 /// A tensor in a file, and how it becomes a Julia array.
 ///
@@ -87,22 +91,27 @@ impl Source {
     }
 
     /// Views the row-major elements as the Julia array. `size` must have accepted the shape.
-    pub(super) fn arrange<'a, T>(&self, shape: &[usize], elements: &'a [T]) -> ArrayViewD<'a, T> {
-        let shape = match self.layout {
-            Layout::Flattened => &[shape[0], shape[1..].iter().product()],
-            _ => shape,
+    pub(super) fn arrange<'a>(
+        &self,
+        element: ElementType,
+        shape: &[usize],
+        bytes: &'a [u8],
+    ) -> Result<View<'a>, Error> {
+        let dims = match self.layout {
+            Layout::Flattened => vec![shape[0], shape[1..].iter().product()],
+            _ => shape.to_vec(),
         };
-        let mut view = ArrayViewD::from_shape(shape, elements).expect("the header was validated");
+        let mut view = View::row_major(TensorType { element, dims }, bytes)?;
         if matches!(self.layout, Layout::Transposed | Layout::Kernel) {
-            view = view.reversed_axes();
+            view = view.with_axes_reversed();
         }
         if self.layout == Layout::Kernel {
-            (0..shape.len() - 2).for_each(|axis| view.invert_axis(Axis(axis)));
+            (0..shape.len() - 2).for_each(|axis| view.flip(axis));
         }
         if let Some(rows) = &self.rows {
-            view.slice_axis_inplace(Axis(0), rows.clone().into());
+            view.narrow(0, rows.clone());
         }
-        view
+        Ok(view)
     }
 }
 

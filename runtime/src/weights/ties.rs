@@ -1,9 +1,7 @@
 //! The leaves of a handle that are one array in Julia. Each has its own buffer, with equal bits.
 
-use crate::backend::Buffer;
+use crate::Error;
 use crate::call::Value;
-use crate::element::with_rust_type;
-use crate::{Element, Error};
 
 /// Each leaf that repeats an earlier one, in order, with the first that holds its array.
 #[derive(Clone, Default)]
@@ -23,7 +21,7 @@ impl Ties {
         for &(leaf, _) in &former.0 {
             for other in former.group(leaf).take_while(|&other| other < leaf) {
                 if let (Some(a), Some(b)) = (leaves[leaf].buffer(), leaves[other].buffer())
-                    && with_rust_type!(a.tensor_type().element, have_equal_bits(a, b))?
+                    && a.to_bytes()? == b.to_bytes()?
                 {
                     self.0.push((leaf, other));
                     break;
@@ -32,9 +30,4 @@ impl Ties {
         }
         Ok(())
     }
-}
-
-fn have_equal_bits<T: Element>(a: &Buffer, b: &Buffer) -> Result<bool, Error> {
-    let bits = |buffer: &Buffer| Ok(buffer.to_vec()?.into_iter().map(T::to_bit_pattern));
-    bits(a).and_then(|a| Ok(a.eq(bits(b)?)))
 }

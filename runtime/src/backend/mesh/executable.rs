@@ -127,7 +127,9 @@ impl MeshExecutable {
         if self.replicas.as_ref().is_some_and(|it| it.random_state[0] == Some(input)) {
             let state = buffer.read_scalar()? as u64;
             let own = |replica| ndarray::arr0(mixed(state, replica as u64));
-            return (0..self.devices).map(|at| Ok(client.upload_to(at, own(at).view())?)).collect();
+            return (0..self.devices)
+                .map(|at| Ok(client.upload_to(at, own(at).view().into())?))
+                .collect();
         }
         match buffer.placement() {
             Some(placement) if placement == expected => Ok(Vec::new()),

@@ -3,11 +3,10 @@
 
 use julia_lowering::TensorType;
 use julia_program::ElementType;
-use ndarray::{ArrayView, Dimension};
 
-use crate::backend::Argument;
+use crate::Error;
+use crate::backend::{Argument, View};
 use crate::config::{CRATE_VARIABLE, Settings};
-use crate::{Element, Error};
 
 pub(crate) enum Client {}
 pub(crate) enum Executable {}
@@ -27,7 +26,7 @@ impl Client {
         match *self {}
     }
 
-    pub(crate) fn upload<T, D: Dimension>(&self, _: ArrayView<T, D>) -> Result<Buffer, Error> {
+    pub(crate) fn upload(&self, _: &View) -> Result<Buffer, Error> {
         match *self {}
     }
 
@@ -51,7 +50,7 @@ impl Buffer {
         match *self {}
     }
 
-    pub(crate) fn to_vec<T: Element>(&self) -> Result<Vec<T>, Error> {
+    pub(crate) fn to_bytes(&self) -> Result<Vec<u8>, Error> {
         match *self {}
     }
 

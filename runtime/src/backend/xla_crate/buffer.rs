@@ -5,13 +5,12 @@ use std::marker::PhantomData;
 
 use julia_lowering::TensorType;
 use julia_program::ElementType;
-use ndarray::{ArrayView, Dimension};
 use xla::PjRtBuffer;
 
 use super::{Client, from_crate};
-use crate::backend::TensorTypeExt;
-use crate::element::{bit_pattern, from_bytes, with_rust_type};
-use crate::pjrt::{InFlight, mapping};
+use crate::backend::{TensorTypeExt, View};
+use crate::element::{bit_pattern, with_rust_type};
+use crate::pjrt::InFlight;
 use crate::{Element, Error, memory};
 
 pub(crate) struct Buffer {
@@ -21,18 +20,13 @@ pub(crate) struct Buffer {
 
 impl Client {
     /// Copies a view to the device, with its axes in the order that they have in the view.
-    pub(crate) fn upload<T: Element, D: Dimension>(
-        &self,
-        view: ArrayView<T, D>,
-    ) -> Result<Buffer, Error> {
-        let tensor_type = TensorType { element: T::TYPE, dims: view.shape().to_vec() };
-        if let Some(elements) = view.as_slice() {
-            return self.upload_bytes(mapping::as_bytes(elements), tensor_type);
+    pub(crate) fn upload(&self, view: &View) -> Result<Buffer, Error> {
+        let tensor_type = view.tensor_type().clone();
+        match view.as_bytes() {
+            Some(bytes) => self.upload_bytes(bytes, tensor_type),
+            // The crate takes no strides.
+            None => self.upload_bytes(&view.padded_to(&tensor_type)?, tensor_type),
         }
-        // The crate takes no strides.
-        let mut elements = room_for::<T>(&tensor_type)?;
-        view.iter().for_each(|&element| elements.push(element));
-        self.upload_bytes(mapping::as_bytes(&elements), tensor_type)
     }
 
     pub(crate) fn upload_scalar(&self, element: ElementType, bits: u128) -> Result<Buffer, Error> {
@@ -55,24 +49,10 @@ impl Buffer {
         &self.tensor_type
     }
 
-    /// The elements, in row-major order.
-    pub(crate) fn to_vec<T: Element>(&self) -> Result<Vec<T>, Error> {
-        if T::TYPE != self.tensor_type.element {
-            return Err(self.cannot_read_as(T::TYPE.julia_name()));
-        }
-        let bytes = self.bytes()?;
-        let mut elements = room_for(&self.tensor_type)?;
-        match mapping::as_elements(&bytes) {
-            Some(aligned) => elements.extend_from_slice(aligned),
-            None => elements.extend(from_bytes::<T>(&bytes)),
-        }
-        Ok(elements)
-    }
-
     /// The bit pattern of a buffer of rank 0, as `Element` defines it.
     pub(crate) fn read_scalar(&self) -> Result<u128, Error> {
         match self.tensor_type.dims.is_empty() {
-            true => Ok(bit_pattern(&self.bytes()?)),
+            true => Ok(bit_pattern(&self.to_bytes()?)),
             false => Err(self.cannot_read_as("a scalar")),
         }
     }
@@ -85,7 +65,8 @@ impl Buffer {
         with_rust_type!(self.tensor_type.element, read_nothing(&self.inner)).map_err(from_crate)
     }
 
-    fn bytes(&self) -> Result<Vec<u8>, Error> {
+    /// In row-major order.
+    pub(crate) fn to_bytes(&self) -> Result<Vec<u8>, Error> {
         let (mut bytes, size) = (room_for(&self.tensor_type)?, self.tensor_type.byte_size()?);
         if size == 0 {
             return Ok(bytes);
