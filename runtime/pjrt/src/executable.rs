@@ -16,7 +16,8 @@ pub struct Executable {
     handle: Handle,
     results: Vec<TensorType>,
     bytes_allocated: u64,
-    /// What it was loaded from. The CPU plugin serialises such an executable without its code.
+    /// The CPU plugin serialises a loaded executable without its code, and a sort that has run not
+    /// at all.
     serialized: Option<Vec<u8>>,
 }
 
@@ -36,7 +37,11 @@ impl Client {
             compile_options_size: options.len(),
         });
         // SAFETY: the text and the options outlive the call, whose result is ours.
-        unsafe { self.adopt(self.api.call(args).map(|made| made.executable)) }
+        let mut compiled = unsafe { self.adopt(self.api.call(args).map(|made| made.executable)) }?;
+        if self.is_cpu() && stablehlo.contains("stablehlo.sort") {
+            compiled.serialized = compiled.serialize().ok();
+        }
+        Ok(compiled)
     }
 
     /// `bytes` hold native code, which is trusted as the plugin is. They must come from

@@ -26,6 +26,7 @@ julia! {
     end
 
     scaled(W::Matrix{Float32}, by::Float32) = W .* by
+    ranked(v::Vector{Float32}) = sortperm(v)
 
     function drain!(v::Vector{Float32})
         while !(sum(v) < 1)
@@ -62,10 +63,12 @@ fn goes_on() -> Result<(), Error> {
     let recorder = Recorder::install();
     let w = DeviceArray::<f32, Ix2>::from_ndarray(&Array2::ones(SIZE))?;
     assert_eq!(settle(&w, 3.)?, 0.75);
+    assert_eq!(ranked(&array![2., 1., 3.])?.to_ndarray()?, array![2, 1, 3]);
     let shared = w.clone();
     start_endless(&recorder, 3, move || settle(&shared, f32::NAN));
 
     assert_eq!(settle(&w, 5.)?, 0.625);
+    assert_eq!(ranked(&array![3., 1., 2.])?.to_ndarray()?, array![2, 3, 1]);
     assert_eq!(scaled(&scaled(&w, 2.)?, 3.)?.to_ndarray()?, Array2::from_elem(SIZE, 6.));
     let mut v = DeviceArray::from_ndarray(&array![1., 2.])?;
     let before = v.clone();
