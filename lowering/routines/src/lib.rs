@@ -24,6 +24,7 @@ pub enum Arrays<'a> {
     F32([&'a [f32]; 2], &'a mut [f32]),
     F64([&'a [f64]; 2], &'a mut [f64]),
     I64(&'a [i64], &'a mut [i64]),
+    Narrow { left: &'a [f32], weights: &'a [u8], scales: &'a [f32], result: &'a mut [f32] },
 }
 
 /// There was no room for a routine's working copies.

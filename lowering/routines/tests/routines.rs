@@ -7,7 +7,9 @@ use std::sync::Mutex;
 use std::{panic, thread};
 
 use julia_kernels::{Arrays, Instructions, Pool};
-use julia_lowering::{Images, KernelOrder, Product, Routine, Taps};
+use julia_lowering::{
+    Images, KernelOrder, NarrowProduct, Product, Routine, Scales, Taps, WeightFormat,
+};
 
 struct Threads(usize);
 
@@ -106,6 +108,67 @@ fn products_are_right_at_every_edge_of_a_panel() {
         for columns in [1, 3, 8, 15, 16, 17, 33, 48, 64, 71] {
             for depth in [1, 7, 16, 67] {
                 check_product([2, rows, columns, depth]);
+            }
+        }
+    }
+}
+
+/// The other half of a byte is noise.
+fn narrowed(format: WeightFormat, x: f64) -> Vec<u8> {
+    let (small, single) = (x as i8 as u8, (x as f32).to_bits());
+    let half = single >> 16 & 0x8000 | (single >> 13 & 0x3_ffff).saturating_sub(112 << 10);
+    match format {
+        WeightFormat::BFloat16 => single.to_le_bytes()[2..].to_vec(),
+        WeightFormat::Float16 => half.to_le_bytes()[..2].to_vec(),
+        WeightFormat::Int8 => vec![small],
+        WeightFormat::LowHalf => vec![small & 0x0f | 0xa0],
+        WeightFormat::HighHalf => vec![small << 4 | 0x0b],
+    }
+}
+
+fn check_narrow(narrow: NarrowProduct) {
+    let NarrowProduct { rows, columns, depth, format, is_transposed, scales } = narrow;
+    let (left, numbers) = (integers(rows * depth), integers(columns * depth + 1));
+    let factors = integers(columns * depth + 2);
+    let weight = |at: usize| {
+        let (term, column) =
+            if is_transposed { (at % depth, at / depth) } else { (at / columns, at % columns) };
+        numbers[at]
+            * scales.map_or(1., |it| factors[term / it.block * it.steps[0] + column * it.steps[1]])
+    };
+    let wide: Vec<_> = (0..columns * depth).map(weight).collect();
+    let expected =
+        multiplied(&product([1, rows, columns, depth], [false, is_transposed]), [&left, &wide]);
+    let weights: Vec<_> = numbers[..wide.len()].iter().flat_map(|&x| narrowed(format, x)).collect();
+    let (routine, left, scales) = (Routine::NarrowProduct(narrow), single(&left), single(&factors));
+    assert_eq!(Routine::decode(&routine.encode()), Some(routine));
+    for (instructions, threads) in Instructions::available().flat_map(|it| [(it, 1), (it, 7)]) {
+        let mut result = vec![f32::NAN; expected.len()];
+        let arrays =
+            Arrays::Narrow { left: &left, weights: &weights, scales: &scales, result: &mut result };
+        instructions.run(&routine, arrays, &Threads(threads)).unwrap();
+        assert!(result == single(&expected), "{narrow:?} on {threads} threads");
+    }
+}
+
+#[test]
+fn narrow_products_are_right_in_every_format_and_layout() {
+    let sizes: [[usize; 3]; _] = [
+        [1, 1, 1],
+        [1, 37, 75],
+        [2, 9, 96],
+        [1, 700, 1056],
+        [7, 70, 800],
+        [13, 21, 301],
+        [1, 3, 40_000],
+    ];
+    for ([rows, columns, depth], format) in
+        sizes.into_iter().flat_map(|it| WeightFormat::ALL.map(|format| (it, format)))
+    {
+        let block = if depth.is_multiple_of(32) { 32 } else { depth };
+        for (is_transposed, steps) in [(false, [columns, 1]), (true, [1, depth / block])] {
+            for scales in [None, Some(Scales { block, steps })] {
+                check_narrow(NarrowProduct { rows, columns, depth, format, is_transposed, scales });
             }
         }
     }

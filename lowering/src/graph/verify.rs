@@ -98,7 +98,7 @@ fn is_well_formed(graph: &Graph, node: Node, operands: &[&TensorType]) -> bool {
         Op::Convolution { groups, windows } => {
             windows.len() + 2 == rank && operands[0].dims[rank - 1] == groups * operands[1].dims[1]
         }
-        Op::Routine(_) => operands.iter().all(|x| x.element == ty.element),
+        Op::Routine(_) => operands[0].element == ty.element,
         Op::Marked(_) | Op::Reverse(_) | Op::Cholesky | Op::Fourier => operands[0] == ty,
         Op::TriangularSolve { .. } => operands[1] == ty,
         Op::SortPermutation(_) | Op::Complex | Op::RealPart | Op::ImaginaryPart => {

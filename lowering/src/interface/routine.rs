@@ -1,7 +1,7 @@
 //! Describes the work that a module on the CPU hands to the `julia-kernels` crate.
 //!
 //! A routine is a custom call of [`ROUTINE_TARGET`]. Its operands are the encoded description and
-//! one or two arrays, and its result is one array. All are row-major.
+//! one to three arrays, and its result is one array. All are row-major.
 
 pub const ROUTINE_TARGET: &str = "julia_xla_routine";
 
@@ -16,6 +16,8 @@ pub const WINOGRAD_POINTS: [f64; 2] = [0.625, 1.5];
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Routine {
     Product(Product),
+    /// Of `Float32`s of [rows, depth], narrow weights, and their scales if they have any.
+    NarrowProduct(NarrowProduct),
     /// Of images and a kernel of [rows, columns, channels, outputs].
     Convolution(Images, Taps),
     /// Of images and a 3×3 kernel.
@@ -45,6 +47,48 @@ pub struct Product {
     /// How many elements apart each factor's matrices, rows and columns are. One of the last two
     /// must be 1.
     pub steps: [[usize; 3]; 2],
+}
+
+/// Its result is [rows, columns].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NarrowProduct {
+    pub rows: usize,
+    pub columns: usize,
+    pub depth: usize,
+    pub format: WeightFormat,
+    /// The weights are [columns, depth], and not [depth, columns].
+    pub is_transposed: bool,
+    pub scales: Option<Scales>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum WeightFormat {
+    BFloat16,
+    Float16,
+    Int8,
+    /// Four bits of each byte, with a sign.
+    LowHalf,
+    HighHalf,
+}
+
+/// A `Float32` factor for each block of one column's terms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Scales {
+    /// All the terms, or a multiple of [`Scales::GRAIN`] that divides them.
+    pub block: usize,
+    /// How many elements apart the blocks and the columns are. Unless the weights are transposed,
+    /// the second is 1.
+    pub steps: [usize; 2],
+}
+
+impl WeightFormat {
+    pub const ALL: [Self; 5] =
+        [Self::BFloat16, Self::Float16, Self::Int8, Self::LowHalf, Self::HighHalf];
+}
+
+impl Scales {
+    /// No vector has more lanes.
+    pub const GRAIN: usize = 16;
 }
 
 /// The sizes of a convolution from [batch, input..., channels] to [batch, output..., outputs].
@@ -92,6 +136,18 @@ impl Routine {
             Self::KernelGradient { images, is_flipped } => {
                 (3, Some(images), vec![is_flipped.into()])
             }
+            Self::NarrowProduct(NarrowProduct {
+                rows,
+                columns,
+                depth,
+                format,
+                is_transposed,
+                scales,
+            }) => {
+                let mut words = vec![rows, columns, depth, format as usize, is_transposed.into()];
+                words.extend(scales.iter().flat_map(|it| [it.block, it.steps[0], it.steps[1]]));
+                (6, None, words)
+            }
             Self::Sort { length } => (4, None, vec![length]),
             Self::Sine { is_cosine } => (5, None, vec![is_cosine.into()]),
         };
@@ -106,6 +162,14 @@ impl Routine {
             [0, batch, rows, columns, depth, ref steps @ ..] => {
                 let steps = steps.as_chunks().0.try_into().ok()?;
                 return Some(Self::Product(Product { batch, rows, columns, depth, steps }));
+            }
+            [6, rows, columns, depth, format, transposed, ref scales @ ..] => {
+                let (format, is_transposed) = (*WeightFormat::ALL.get(format)?, transposed == 1);
+                let scales = scales
+                    .first_chunk()
+                    .map(|&[block, down, across]| Scales { block, steps: [down, across] });
+                let product = NarrowProduct { rows, columns, depth, format, is_transposed, scales };
+                return Some(Self::NarrowProduct(product));
             }
             [4, length] => return Some(Self::Sort { length }),
             [5, cosine] => return Some(Self::Sine { is_cosine: cosine == 1 }),

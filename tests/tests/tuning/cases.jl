@@ -4,7 +4,7 @@ export noise, noise64, same, lopsided, unpadded, double, strided, pointwise, sta
     in_a_loop, gradients, gradients_after_a_loop, pools, reductions, outer, thin, depthwise, scale!,
     row_reductions, products, products64, batched, product_gradients, recurrent, dilated,
     along_time, far_padding, sorts, scans, waves, waves_in_a_loop, waves_of_constants,
-    pairwise_waves, sparse_noise, pulled_back
+    pairwise_waves, sparse_noise, pulled_back, narrow_products, scaled_products
 
 function noise(a::Int, b::Int, c::Int, d::Int)
     Random.seed!(a + b + c + d)
@@ -157,4 +157,21 @@ outer(x::Images, y::Images) = reshape(x, :, 1) * reshape(y, 1, :)
 function scale!(w::Images)
     w .*= 2
     return nothing
+end
+
+using BFloat16s, XLA
+
+function narrow_products(W::Array{Float32,4}, x::Array{Float32,4})
+    A, B = W[:, :, 1, 1], x[:, :, 1, 1]
+    both(N) = (N * B, N * B[:, 1], N' * (N * B)[:, 1:2], B[:, 2:end]' * N')
+    return (both(BFloat16.(A))..., both(Float16.(A))..., both(round.(Int8, 20 .* A))...)
+end
+
+function scaled_products(W::Array{Float32,4}, x::Array{Float32,4})
+    (rows, depth), B = size(W), x[:, :, 1, 1]
+    numbers, scales = round.(Int8, 20 .* W[:, :, 1, 1]), W[:, 1:depth÷32, 1, 1]
+    by_blocks = reshape(reshape(numbers, rows, 32, :) .* reshape(Float16.(scales), rows, 1, :), rows, depth)
+    by_rows = scales[:, 1] .* numbers
+    eight, four = QuantizedMatrix(W[:, :, 1, 1]'), QuantizedMatrix(W[:, :, 1, 1]'; bits=4)
+    return map(N -> N * B, (by_blocks, by_rows, eight', four'))
 end

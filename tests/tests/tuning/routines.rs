@@ -12,6 +12,21 @@ fn products_may_be_transposed_thin_or_symmetric() {
 }
 
 #[test]
+fn narrow_weights_are_read_as_they_are_stored() {
+    for (name, columns, count) in
+        [("narrow_products", 7, 12), ("scaled_products", 1, 5), ("scaled_products", 7, 5)]
+    {
+        let mut arguments = [noise([601, 288, 1, 1]), noise([288, columns, 1, 1])];
+        let text = module(name, &arguments, options(true)).stablehlo;
+        let calls = text.lines().filter(|it| it.contains(julia_lowering::ROUTINE_TARGET));
+        let is_narrow =
+            |line: &&str| ["xbf16>", "xf16>", "xi8>"].iter().any(|it| line.contains(it));
+        assert!(calls.clone().all(|line| is_narrow(&line)) && calls.count() == count, "{text}");
+        compare(Routines, name, &mut arguments, 1e-5);
+    }
+}
+
+#[test]
 fn products_may_come_in_batches() {
     for name in ["batched", "product_gradients"] {
         compare(Routines, name, &mut [noise([33, 40, 7, 1]), noise([40, 21, 7, 1])], 1e-5);

@@ -13,6 +13,7 @@ mod sort;
 mod split;
 mod tasks;
 mod vector;
+mod widening;
 mod winograd;
 
 use julia_lowering::Routine;
@@ -20,18 +21,21 @@ use julia_lowering::Routine;
 use crate::{Arrays, Instructions, OutOfMemory, Pool};
 pub(crate) use scratch::release;
 use vector::{F32x8, F32x16, F64x4, F64x8, Vector};
+use widening::Widening;
 
 type Outcome = Result<(), OutOfMemory>;
 
 /// The only place that names a [`Vector`], and so what makes its methods safe.
 pub(crate) fn available() -> impl Iterator<Item = Instructions> {
-    let has_avx2 = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma");
+    let has_avx2 = is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("fma")
+        && is_x86_feature_detected!("f16c");
     let has_avx512 = has_avx2 && is_x86_feature_detected!("avx512f");
     let avx512 = has_avx512.then_some(Instructions(run::<F32x16, F64x8>));
     avx512.into_iter().chain(has_avx2.then_some(Instructions(run::<F32x8, F64x4>)))
 }
 
-fn run<Single: Vector<Element = f32>, Double: Vector<Element = f64>>(
+fn run<Single: Widening, Double: Vector<Element = f64>>(
     routine: &Routine,
     arrays: Arrays,
     pool: &dyn Pool,
@@ -43,6 +47,12 @@ fn run<Single: Vector<Element = f32>, Double: Vector<Element = f64>>(
                 sines::of_angles::<Double>(is_cosine, operands[0], result, pool)
             }
             _ => run_with::<Double>(routine, operands, result, pool),
+        },
+        Arrays::Narrow { left, weights, scales, result } => match routine {
+            Routine::NarrowProduct(sizes) => {
+                product::narrow::multiply::<Single>(sizes, left, (weights, scales), result, pool)
+            }
+            _ => panic!("only a narrow product takes narrow weights"),
         },
         Arrays::I64(keys, result) => match *routine {
             Routine::Sort { length } => sort::orders(length, keys, result, pool),
@@ -68,6 +78,7 @@ fn run_with<V: Vector>(
         Routine::KernelGradient { images, is_flipped } => {
             winograd::kernel_gradient::<V>(images, *is_flipped, operands, result, pool)
         }
+        Routine::NarrowProduct(_) => panic!("a narrow product takes narrow weights"),
         Routine::Sort { .. } => panic!("a sort takes integers"),
         Routine::Sine { .. } => panic!("a sine takes `Float64`s"),
     }

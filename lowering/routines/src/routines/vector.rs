@@ -129,7 +129,7 @@ macro_rules! vector {
         store_first($value:ident, $to:ident, $written:ident) $store_first:block
     ) => {
         #[derive(Clone, Copy)]
-        pub(super) struct $name($register);
+        pub(super) struct $name(pub(super) $register);
 
         // SAFETY: `available` names this type only if the processor has its instructions.
         impl Vector for $name {
@@ -253,7 +253,7 @@ vector! {
 }
 
 vector! {
-    F32x8(__m256): [f32; 8], "avx2,fma", 16,
+    F32x8(__m256): [f32; 8], "avx2,fma,f16c", 16,
     [_mm256_set1_ps, _mm256_add_ps, _mm256_sub_ps, _mm256_mul_ps, _mm256_fmadd_ps,
         _mm256_loadu_ps, _mm256_storeu_ps],
     zip(x, y) {
@@ -270,7 +270,7 @@ vector! {
 }
 
 vector! {
-    F64x4(__m256d): [f64; 4], "avx2,fma", 8,
+    F64x4(__m256d): [f64; 4], "avx2,fma,f16c", 8,
     [_mm256_set1_pd, _mm256_add_pd, _mm256_sub_pd, _mm256_mul_pd, _mm256_fmadd_pd,
         _mm256_loadu_pd, _mm256_storeu_pd],
     zip(x, y) {

@@ -35,12 +35,24 @@ impl Target for Routines {
         let ([words, operands @ ..], &[result]) = (&operands[..], &results[..]) else {
             return Err(MALFORMED);
         };
-        if words.element != I64 || operands.iter().any(|it| it.element != result.element) {
+        let is_narrow = |position, it: &Extent| {
+            position == 1 && it.element.bits() < 32 && result.element == F32
+        };
+        let fits = |(position, it): (usize, &Extent)| {
+            it.element == result.element || is_narrow(position, it)
+        };
+        if words.element != I64 || !operands.iter().enumerate().all(fits) {
             return Err(MALFORMED);
         }
         // SAFETY: each has the type that it is taken as, and a routine declares no aliases.
         let (routine, arrays) = unsafe {
             let arrays = match (result.element, operands) {
+                (F32, &[left, weights, ref scales @ ..]) if weights.element != F32 => {
+                    let weights =
+                        borrow(weights.data.cast(), weights.count * weights.element.bytes());
+                    let scales = scales.first().map_or(&[][..], |&it| read(it));
+                    Arrays::Narrow { left: read(left), weights, scales, result: written(result) }
+                }
                 (F32, &[left, right]) => Arrays::F32([read(left), read(right)], written(result)),
                 (F64, &[left, right]) => Arrays::F64([read(left), read(right)], written(result)),
                 (F64, &[only]) => Arrays::F64([read(only), &[]], written(result)),

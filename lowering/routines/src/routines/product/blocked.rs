@@ -7,11 +7,11 @@ use crate::routines::copy::copy;
 use crate::routines::matrix::{Matrix, MatrixMut};
 use crate::routines::multiply::{STRIP_ROWS, Write, multiply};
 use crate::routines::split::{Task, chunks, even_parts};
-use crate::routines::vector::{Float, Vector};
+use crate::routines::vector::Vector;
 use crate::routines::{Outcome, scratch};
 
 const BLOCK_BYTES: usize = 256 << 10;
-const BLOCK_TERMS: usize = 256;
+pub(super) const BLOCK_TERMS: usize = 256;
 const BLOCK_ROWS: usize = 8 * STRIP_ROWS;
 /// Contiguous rows are copied a few at a time, so that each is read in order.
 const ROWS_COPIED_AT_ONCE: usize = 8;
@@ -50,19 +50,25 @@ impl<T: Copy> Left<T> for Matrix<'_, T> {
     }
 }
 
-pub(super) struct Blocks<'a, L, T> {
+/// A right factor.
+pub(super) trait Right<V: Vector> {
+    /// Puts each panel of a block in a row of `panels`.
+    fn pack(&self, terms: Range<usize>, columns: Range<usize>, panels: MatrixMut<V::Element>);
+}
+
+pub(super) struct Blocks<'a, L, R> {
     pub left: &'a L,
-    pub right: Matrix<'a, T>,
+    pub right: R,
     /// Whether what is below the diagonal may be left out.
     pub is_symmetric: bool,
 }
 
-impl<L: Left<T>, T: Float> Blocks<'_, L, T> {
-    pub(super) fn multiply<V: Vector<Element = T>>(
-        &self,
-        task: &Task,
-        result: MatrixMut<T>,
-    ) -> Outcome {
+impl<L, R> Blocks<'_, L, R> {
+    pub(super) fn multiply<V: Vector>(&self, task: &Task, result: MatrixMut<V::Element>) -> Outcome
+    where
+        L: Left<V::Element>,
+        R: Right<V>,
+    {
         let last_row = if self.is_symmetric { task.columns.end } else { usize::MAX };
         let all_rows = task.rows.start..task.rows.end.min(last_row);
         if all_rows.is_empty() {
@@ -75,7 +81,7 @@ impl<L: Left<T>, T: Float> Blocks<'_, L, T> {
         scratch::with([panels, [1, BLOCK_ROWS * BLOCK_TERMS]], |[panels, room]| {
             for terms in even_parts(task.depth.clone(), BLOCK_TERMS) {
                 let write = Write::first(terms.start == task.depth.start);
-                pack::<V>(self.right.block(terms.clone(), task.columns.clone()), panels);
+                self.right.pack(terms.clone(), task.columns.clone(), panels);
                 for rows in chunks(all_rows.clone(), rows_at_once) {
                     let left = self.left.fetch::<V>(rows.clone(), terms.clone(), room);
                     let own_rows = rows.start - task.rows.start..rows.end - task.rows.start;
@@ -92,13 +98,18 @@ impl<L: Left<T>, T: Float> Blocks<'_, L, T> {
     }
 }
 
-/// Puts each panel of `block` in a row of `panels`.
-fn pack<V: Vector>(block: Matrix<V::Element>, panels: MatrixMut<V::Element>) {
-    let at_once = if block.has_contiguous_rows() { ROWS_COPIED_AT_ONCE } else { BLOCK_TERMS };
-    for terms in chunks(0..block.rows(), at_once) {
-        for (at, columns) in chunks(0..block.columns(), V::PANEL).enumerate() {
-            let panel = panels.folded_row(at, [block.rows(), V::PANEL], V::PANEL);
-            copy::<V>(block.block(terms.clone(), columns), panel.block(terms.clone(), 0..V::PANEL));
+impl<V: Vector> Right<V> for Matrix<'_, V::Element> {
+    fn pack(&self, terms: Range<usize>, columns: Range<usize>, panels: MatrixMut<V::Element>) {
+        let block = self.block(terms, columns);
+        let at_once = if block.has_contiguous_rows() { ROWS_COPIED_AT_ONCE } else { BLOCK_TERMS };
+        for terms in chunks(0..block.rows(), at_once) {
+            for (at, columns) in chunks(0..block.columns(), V::PANEL).enumerate() {
+                let panel = panels.folded_row(at, [block.rows(), V::PANEL], V::PANEL);
+                copy::<V>(
+                    block.block(terms.clone(), columns),
+                    panel.block(terms.clone(), 0..V::PANEL),
+                );
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Matrix products, and convolutions as products of patches.
 
 mod blocked;
+pub(super) mod narrow;
 mod patches;
 mod thin;
 

@@ -1,6 +1,7 @@
 //! Hands the heaviest operations to [routines](crate::interface::routine) of our own.
 
 mod convolutions;
+mod narrow;
 mod products;
 mod sines;
 mod sorts;

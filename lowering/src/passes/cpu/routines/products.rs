@@ -1,6 +1,6 @@
 //! Describes a `Dot` as a batch of strided matrices.
 
-use super::{FEWEST_MULTIPLICATIONS, call, is_supported};
+use super::{FEWEST_MULTIPLICATIONS, call, is_supported, narrow};
 use crate::graph::{Graph, Node, Op, count};
 use crate::passes::Rewritten;
 use crate::{Product, Routine};
@@ -19,22 +19,28 @@ pub fn replace_products(old: &Graph, outputs: &[Node]) -> Rewritten {
         old.rebuilt(outputs, |graph, node, copies| {
             let axes = Axes::of(old, node)?;
             let factors = [0, 1].map(|side| copies[&old.operands(node)[side]]);
-            Some(axes.product(graph, factors))
+            narrow::product(graph, &axes, factors).or_else(|| {
+                let is_worth_it = !axes.is_turned()
+                    || axes.size(&axes.own[1]) == 1
+                    || axes.depth >= FEWEST_TERMS_TO_TURN;
+                (is_worth_it && is_supported(old.element(node)))
+                    .then(|| axes.product(graph, factors))
+            })
         })
     })
 }
 
 /// The axes of a product's result, by where they come from.
-struct Axes<'a> {
+pub(super) struct Axes<'a> {
     labels: &'a [Vec<Option<usize>>; 2],
-    dims: &'a [usize],
-    depth: usize,
-    shared: Vec<usize>,
-    own: [Vec<usize>; 2],
+    pub dims: &'a [usize],
+    pub depth: usize,
+    pub shared: Vec<usize>,
+    pub own: [Vec<usize>; 2],
 }
 
 impl<'a> Axes<'a> {
-    /// `None` unless the node is a product that a routine does faster.
+    /// `None` unless the node is a product of floats that is worth a call.
     fn of(graph: &'a Graph, node: Node) -> Option<Self> {
         let Op::Dot(labels) = graph.op(node) else { return None };
         let dims = graph.dims(node);
@@ -49,12 +55,10 @@ impl<'a> Axes<'a> {
         let multiplications = count(dims).saturating_mul(depth);
         let is_large = multiplications >= FEWEST_MULTIPLICATIONS
             && multiplications / axes.size(&axes.shared) >= FEWEST_IN_ONE_MATRIX;
-        let is_worth_it =
-            !axes.is_turned() || axes.size(&axes.own[1]) == 1 || depth >= FEWEST_TERMS_TO_TURN;
-        (is_large && is_worth_it && is_supported(graph.element(node))).then_some(axes)
+        (is_large && graph.element(node).is_float()).then_some(axes)
     }
 
-    fn size(&self, axes: &[usize]) -> usize {
+    pub fn size(&self, axes: &[usize]) -> usize {
         axes.iter().map(|&axis| self.dims[axis]).product()
     }
 
@@ -80,12 +84,16 @@ impl<'a> Axes<'a> {
         graph.place(result, order, self.dims)
     }
 
-    /// An array that holds a factor, with the steps along the shared, its own and the summed axes.
-    fn strided(&self, graph: &mut Graph, factor: Node, side: usize) -> (Node, [usize; 3]) {
+    /// A factor's dimensions that are shared, that are its own, and that are summed over.
+    pub fn groups(&self, side: usize) -> [Vec<usize>; 3] {
         let find = |label: Option<usize>| self.labels[side].iter().position(|&it| it == label);
         let among = |axes: &[usize]| axes.iter().filter_map(|&axis| find(Some(axis))).collect();
-        let groups: [Vec<_>; 3] =
-            [among(&self.shared), among(&self.own[side]), find(None).into_iter().collect()];
+        [among(&self.shared), among(&self.own[side]), find(None).into_iter().collect()]
+    }
+
+    /// An array that holds a factor, with the steps along the shared, its own and the summed axes.
+    fn strided(&self, graph: &mut Graph, factor: Node, side: usize) -> (Node, [usize; 3]) {
+        let groups = self.groups(side);
         let (base, steps) = storage(graph, factor);
         match groups.each_ref().map(|axes| merged_step(graph.dims(factor), &steps, axes)) {
             [Some(between), Some(own), Some(summed)] if own == 1 || summed == 1 => {

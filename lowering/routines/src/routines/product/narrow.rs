@@ -1,0 +1,354 @@
+//! Products with weights of 4 to 16 bits, which are widened and scaled as they are read.
+
+use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+use std::ops::Range;
+
+use julia_lowering::{NarrowProduct, Scales, WeightFormat};
+
+use super::blocked::{BLOCK_TERMS, Blocks, Right};
+use super::{Method, split};
+use crate::Pool;
+use crate::routines::Outcome;
+use crate::routines::copy::copy;
+use crate::routines::matrix::{Matrix, MatrixMut};
+use crate::routines::split::chunks;
+use crate::routines::vector::MOST_LANES;
+use crate::routines::widening::{Widening, bytes_of};
+
+/// How many lines of weights are read side by side.
+const LINES_IN_A_SUM: usize = 8;
+const INNER_PRODUCTS: usize = 4;
+
+/// How far ahead a line is fetched. The processor stops at the end of each page.
+const PREFETCHED_BYTES: usize = 768;
+
+pub(in crate::routines) fn multiply<V: Widening>(
+    product: &NarrowProduct,
+    left: &[f32],
+    right: (&[u8], &[f32]),
+    result: &mut [f32],
+    pool: &dyn Pool,
+) -> Outcome {
+    let in_format = match product.format as usize {
+        0 => in_format::<V, 0>,
+        1 => in_format::<V, 1>,
+        2 => in_format::<V, 2>,
+        3 => in_format::<V, 3>,
+        _ => in_format::<V, 4>,
+    };
+    in_format(product, left, right, result, pool)
+}
+
+fn in_format<V: Widening, const FORMAT: usize>(
+    product: &NarrowProduct,
+    left: &[f32],
+    (bytes, scales): (&[u8], &[f32]),
+    result: &mut [f32],
+    pool: &dyn Pool,
+) -> Outcome {
+    let &NarrowProduct { rows, columns, depth, is_transposed, .. } = product;
+    let Scales { block, steps } = product.scales.unwrap_or(Scales { block: depth, steps: [0, 0] });
+    assert!(bytes.len() >= columns * depth * Weights::<FORMAT>::BYTES, "an array is too short");
+    assert!(block == depth || block.is_multiple_of(Scales::GRAIN));
+    let method = match (rows, is_transposed) {
+        (1, false) => Method::ByRows,
+        (1 | 2, true) => Method::ByColumns,
+        _ => Method::Blocked,
+    };
+    split::<V>(method, [1, rows, columns, depth], pool).run(result, pool, &|task, sums| {
+        let scales = product.scales.map(|_| Matrix::new(scales, [depth / block, columns], steps));
+        let line = if is_transposed { depth } else { columns };
+        let weights = Weights::<FORMAT> { bytes, line, is_transposed, scales, block };
+        let left = Matrix::row_major(left, [rows, depth]);
+        match method {
+            Method::ByRows => weights.weighted_sum::<V>(left, [&task.depth, &task.columns], sums),
+            Method::ByColumns => {
+                weights.inner_products::<V>(left, [&task.depth, &task.columns], sums)
+            }
+            Method::Blocked => {
+                return Blocks { left: &left, right: weights, is_symmetric: false }
+                    .multiply::<V>(task, sums);
+            }
+        }
+        Ok(())
+    })
+}
+
+/// `FORMAT` is an index into [`WeightFormat::ALL`].
+#[derive(Clone, Copy)]
+struct Weights<'a, const FORMAT: usize> {
+    bytes: &'a [u8],
+    /// How many weights lie in a row in memory: a column's if it is transposed, and else a term's.
+    line: usize,
+    is_transposed: bool,
+    /// Of [blocks, columns].
+    scales: Option<Matrix<'a, f32>>,
+    block: usize,
+}
+
+impl<const FORMAT: usize> Weights<'_, FORMAT> {
+    const BYTES: usize = bytes_of(WeightFormat::ALL[FORMAT]);
+
+    /// Some weights of one line.
+    #[inline(always)]
+    fn part(&self, line: usize, range: &Range<usize>) -> &[u8] {
+        &self.bytes[(line * self.line + range.start) * Self::BYTES..][..range.len() * Self::BYTES]
+    }
+
+    /// As many as a vector holds, from this one on. Any other lanes are zero.
+    #[inline(always)]
+    fn load<V: Widening>(part: &[u8], first: usize) -> V {
+        let (rest, mut padded) = (&part[first * Self::BYTES..], [0; 2 * MOST_LANES]);
+        if rest.len() >= V::LANES * Self::BYTES {
+            // SAFETY: it has that many.
+            return unsafe { Self::load_whole(rest, 0) };
+        }
+        padded[..rest.len()].copy_from_slice(rest);
+        // SAFETY: likewise.
+        unsafe { Self::load_whole(&padded, 0) }
+    }
+
+    /// # Safety
+    /// The part has a whole vector from there on.
+    #[inline(always)]
+    unsafe fn load_whole<V: Widening>(part: &[u8], first: usize) -> V {
+        // SAFETY: the caller's promise.
+        unsafe { V::widened(WeightFormat::ALL[FORMAT], part.as_ptr().add(first * Self::BYTES)) }
+    }
+
+    #[inline(always)]
+    fn prefetch(part: &[u8], byte: usize) {
+        // SAFETY: a prefetch may have any address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(part.as_ptr().wrapping_add(byte).cast()) }
+    }
+
+    /// The parts of a range that share a scale, each with the number of its block.
+    #[inline(always)]
+    fn blocks(&self, terms: &Range<usize>) -> impl Iterator<Item = (usize, Range<usize>)> {
+        let (block, Range { start, end }) = (self.block, terms.clone());
+        let numbers = start / block..end.div_ceil(block);
+        numbers
+            .map(move |number| (number, start.max(number * block)..end.min((number + 1) * block)))
+    }
+
+    /// For one row, and weights that are not transposed.
+    fn weighted_sum<V: Widening>(
+        self,
+        left: Matrix<f32>,
+        [terms, columns]: [&Range<usize>; 2],
+        result: MatrixMut<f32>,
+    ) {
+        V::enabled(
+            #[inline(always)]
+            || {
+                for column in (0..columns.len()).step_by(V::LANES) {
+                    result.store(0, column, V::zero());
+                }
+                for (number, terms) in self.blocks(terms) {
+                    let scales =
+                        self.scales.map(|it| it.block(number..number + 1, columns.clone()));
+                    let rest = terms.end - terms.len() % LINES_IN_A_SUM;
+                    for first in (terms.start..rest).step_by(LINES_IN_A_SUM) {
+                        self.add_lines::<V, LINES_IN_A_SUM>(left, first, columns, scales, result);
+                    }
+                    for term in rest..terms.end {
+                        self.add_lines::<V, 1>(left, term, columns, scales, result);
+                    }
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn add_lines<V: Widening, const COUNT: usize>(
+        &self,
+        left: Matrix<f32>,
+        first: usize,
+        columns: &Range<usize>,
+        scales: Option<Matrix<f32>>,
+        result: MatrixMut<f32>,
+    ) {
+        let (mut lines, mut factors) = ([&[][..]; COUNT], [V::zero(); COUNT]);
+        for at in 0..COUNT {
+            (lines[at], factors[at]) =
+                (self.part(first + at, columns), V::splat(left.get(0, first + at)));
+        }
+        let (whole, ahead) = (columns.len() / V::LANES * V::LANES, COUNT * self.line * Self::BYTES);
+        for column in (0..whole).step_by(V::LANES) {
+            let mut sum = V::zero();
+            for (line, factor) in lines.iter().zip(factors) {
+                // SAFETY: each line is as long as the columns.
+                sum = factor.mul_add(unsafe { Self::load_whole(line, column) }, sum);
+            }
+            // Each step fetches for one of the next lines, which is often enough for all.
+            Self::prefetch(lines[column / V::LANES % COUNT], ahead + column * Self::BYTES);
+            add_scaled(sum, scales, result, column);
+        }
+        if whole < columns.len() {
+            let mut sum = V::zero();
+            for (line, factor) in lines.iter().zip(factors) {
+                sum = factor.mul_add(Self::load(line, whole), sum);
+            }
+            add_scaled(sum, scales, result, whole);
+        }
+    }
+
+    /// For transposed weights.
+    fn inner_products<V: Widening>(
+        self,
+        left: Matrix<f32>,
+        [terms, columns]: [&Range<usize>; 2],
+        result: MatrixMut<f32>,
+    ) {
+        V::enabled(
+            #[inline(always)]
+            || {
+                // The columns that are taken together lie far apart, so each is one long run.
+                let gap = columns.len().div_ceil(INNER_PRODUCTS);
+                for first in 0..gap {
+                    let mut group = [0; INNER_PRODUCTS];
+                    for (at, column) in group.iter_mut().enumerate() {
+                        *column = (columns.start + first + at * gap).min(columns.end - 1);
+                    }
+                    for row in 0..left.rows() {
+                        let sums =
+                            self.sums::<V>(left.block(row..row + 1, 0..terms.end), terms, group);
+                        for (column, sum) in (first..columns.len()).step_by(gap).zip(sums) {
+                            result.block(row..row + 1, column..column + 1).store(0, 0, sum.total());
+                        }
+                    }
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn sums<V: Widening>(
+        &self,
+        row: Matrix<f32>,
+        terms: &Range<usize>,
+        columns: [usize; INNER_PRODUCTS],
+    ) -> [V; INNER_PRODUCTS] {
+        let (mut lines, mut totals) = ([&[][..]; INNER_PRODUCTS], [V::zero(); INNER_PRODUCTS]);
+        for (line, &column) in lines.iter_mut().zip(&columns) {
+            *line = self.part(column, &(0..terms.end));
+        }
+        for (number, terms) in self.blocks(terms) {
+            let (mut sums, mut term) = ([V::zero(); INNER_PRODUCTS], terms.start);
+            while term + V::LANES <= terms.end {
+                // SAFETY: the row and the lines go on to the end of the terms.
+                let factors = unsafe { V::load(row.address(0, term), V::LANES) };
+                for (sum, line) in sums.iter_mut().zip(lines) {
+                    // SAFETY: likewise.
+                    *sum = factors.mul_add(unsafe { Self::load_whole(line, term) }, *sum);
+                }
+                Self::prefetch(
+                    lines[term / V::LANES % INNER_PRODUCTS],
+                    term * Self::BYTES + PREFETCHED_BYTES,
+                );
+                term += V::LANES;
+            }
+            // Only the last block can end within a vector.
+            for (sum, line) in sums.iter_mut().zip(lines).filter(|_| term < terms.end) {
+                *sum = row.load::<V>(0, term).mul_add(Self::load(line, term), *sum);
+            }
+            for ((total, sum), column) in totals.iter_mut().zip(sums).zip(columns) {
+                let scale = self.scales.map_or(1., |it| it.get(number, column));
+                *total = sum.mul_add(V::splat(scale), *total);
+            }
+        }
+        totals
+    }
+
+    /// Writes some columns, each into a row. The terms start at the start of a vector.
+    fn widen_columns<V: Widening>(
+        self,
+        terms: &Range<usize>,
+        columns: Range<usize>,
+        rows: MatrixMut<f32>,
+    ) {
+        V::enabled(
+            #[inline(always)]
+            || {
+                for (row, column) in columns.enumerate() {
+                    let line = self.part(column, terms);
+                    for (number, part) in self.blocks(terms) {
+                        let scale = V::splat(self.scales.map_or(1., |it| it.get(number, column)));
+                        for at in
+                            (part.start - terms.start..part.end - terms.start).step_by(V::LANES)
+                        {
+                            rows.store(row, at, Self::load::<V>(line, at).mul(scale));
+                        }
+                    }
+                }
+            },
+        );
+    }
+
+    /// For weights that are not transposed.
+    fn widen_terms<V: Widening>(
+        self,
+        terms: &Range<usize>,
+        columns: &Range<usize>,
+        panels: MatrixMut<f32>,
+    ) {
+        V::enabled(
+            #[inline(always)]
+            || {
+                for (number, part) in self.blocks(terms) {
+                    let scales =
+                        self.scales.map(|it| it.block(number..number + 1, columns.clone()));
+                    for term in part {
+                        let (line, start) =
+                            (self.part(term, columns), (term - terms.start) * V::PANEL);
+                        for column in (0..columns.len()).step_by(V::LANES) {
+                            let mut weights = Self::load::<V>(line, column);
+                            if let Some(scales) = scales {
+                                weights = weights.mul(scales.load(0, column));
+                            }
+                            panels.store(column / V::PANEL, start + column % V::PANEL, weights);
+                        }
+                    }
+                }
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn add_scaled<V: Widening>(
+    sum: V,
+    scales: Option<Matrix<f32>>,
+    result: MatrixMut<f32>,
+    column: usize,
+) {
+    let before = result.load(0, column);
+    let total = match scales {
+        Some(scales) => sum.mul_add(scales.load(0, column), before),
+        None => sum.add(before),
+    };
+    result.store(0, column, total);
+}
+
+impl<V: Widening, const FORMAT: usize> Right<V> for Weights<'_, FORMAT> {
+    fn pack(&self, terms: Range<usize>, columns: Range<usize>, panels: MatrixMut<f32>) {
+        if !self.is_transposed {
+            return self.widen_terms::<V>(&terms, &columns, panels);
+        }
+        const WIDTH: usize = BLOCK_TERMS + MOST_LANES;
+        let mut room = [0.; MOST_LANES * WIDTH];
+        let rows = MatrixMut::new(&mut room, [MOST_LANES, WIDTH], WIDTH);
+        let skipped = terms.start % V::LANES;
+        for group in chunks(0..columns.len(), V::LANES) {
+            let own = columns.start + group.start..columns.start + group.end;
+            self.widen_columns::<V>(&(terms.start - skipped..terms.end), own, rows);
+            let panel =
+                panels.folded_row(group.start / V::PANEL, [terms.len(), V::PANEL], V::PANEL);
+            let target = panel.block(0..terms.len(), group.start % V::PANEL..V::PANEL);
+            copy::<V>(
+                rows.block(0..group.len(), skipped..skipped + terms.len()).transposed(),
+                target,
+            );
+        }
+    }
+}
