@@ -139,4 +139,5 @@ pub struct Handle {
     pub fixed: Vec<(String, Scalar)>,
     /// The path of each `LayerNorm`'s `ϵ`, which the first release's checkpoints hold as its root.
     pub layer_norm_epsilons: Vec<String>,
+    pub has_optimiser: bool,
 }

@@ -62,10 +62,10 @@ fn only_trainable_fields_are_updated() {
 }
 
 #[test]
-fn tied_weights_are_refused() {
-    let error = julia::tied_weights(&array![[1f32, 2.], [3., 4.]]).unwrap_err();
+fn a_tie_that_cannot_be_trained_is_refused() {
+    let error = julia::tied_weights(&array![1f32, 2.]).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::ArgumentError);
-    assert!(error.message().contains("tied weights"), "{error}");
+    assert!(error.message().contains("tied to a transpose"), "{error}");
 }
 
 #[test]

@@ -229,6 +229,17 @@ listed(t::Tuple; separator=", ") =
 child_names(x) = nothing
 trainable_names(x) = child_names(x) === nothing ? propertynames(x) : child_names(x)
 
+# An array that no optimiser changes.
+is_read_only(A) = false
+
+# What the macros of `expansion/rules.jl` extend and call, since they may name only Base's functions.
+function declared_rule end
+function automatic_size end
+function sized_layers end
+callee_type(f) = f isa Type ? Type{f} : typeof(f)
+slope_term(slope, dy) = slope isa Number ? conj(slope) * dy : slope
+without_derivatives(f) = Core.ignored(f)
+
 # What an entry returns in place of a value of the library's own types.
 entry_result(x) = x
 entry_result(p::Pair) = (p.first, p.second)

@@ -6,6 +6,9 @@
 is_indexed(_) = false
 # Its elements may differ in type, so a loop over it is unrolled.
 is_unrolled(_) = false
+# Or a tuple of indexed iterables that give its items in turn, each with a loop of its own. Items of
+# two sizes then need no host code.
+stretches(_) = nothing
 # Its length is known when the graph is built, without making any argument decide a size.
 has_static_size(_) = false
 # The sizes of what `collect` gives.

@@ -64,6 +64,13 @@ shape(e::Enumerate) = shape(e.iter)
 nth(e::Enumerate, k) = (k, nth(e.iter, k))
 element_at(e::Enumerate, position) = (to_linear(shape(e), position), element_at(e.iter, position))
 
+function stretches(e::Enumerate)
+    parts = stretches(e.iter)
+    parts === nothing && return nothing
+    numbered(part, before) = Generator(k -> (before + k, nth(part, k)), 1:length(part))
+    return map(numbered, parts, (0, front(cumsum(map(length, parts)))...))
+end
+
 function iterate(e::Enumerate, state=(1,))
     next = iterate(e.iter, tail(state)...)
     return next === nothing ? nothing : ((state[1], next[1]), (state[1] + 1, next[2]))

@@ -156,3 +156,24 @@ struct AdaptiveMeanPool{N}
     out::NTuple{N,Int}
 end
 (layer::AdaptiveMeanPool)(x) = adaptive_pool(meanpool, x, layer.out)
+
+struct Upsample{mode,S,T}
+    scale::S
+    size::T
+end
+
+Upsample(scale::Union{Real,Tuple}, mode::Symbol=:nearest) = Upsample(mode; scale)
+Functors.with_fields(layer::Upsample, _) = layer
+
+function Upsample(mode::Symbol=:nearest; scale=nothing, size=nothing)
+    mode in (:nearest, :bilinear, :trilinear) || argument_error("there is no way to upsample by ", mode)
+    (scale === nothing) == (size === nothing) && argument_error("`Upsample` takes a scale or else a size")
+    return Upsample{mode,typeof(scale),typeof(size)}(scale, size)
+end
+
+function (layer::Upsample{mode})(x::AbstractArray) where {mode}
+    upsample = mode === :nearest ? upsample_nearest : upsample_linear
+    return layer.scale === nothing ? upsample(x; layer.size) : upsample(x, layer.scale)
+end
+
+PixelShuffle(factor::Integer) = Fix2(pixel_shuffle, factor)

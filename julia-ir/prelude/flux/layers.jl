@@ -1,38 +1,22 @@
-# Containers, dense layers, initialisers and one-hot encodings.
+# Containers, and dense layers.
 
+using Functors
+using LinearAlgebra
+using MLUtils
 using NNlib
+using OneHotArrays
 using Optimisers
+using Random
 using Statistics
+using XLA
 using Zygote
 
-export gradient, withgradient
+export gradient, withgradient, Functors, NNlib, Optimisers, Zygote
 export Chain, Dense, Embedding, EmbeddingBag, Maxout, SkipConnection, Parallel, PairwiseFusion,
-    Dropout, AlphaDropout, MultiHeadAttention, f16, f32, f64, cpu, gpu, glorot_uniform,
-    glorot_normal, kaiming_uniform, kaiming_normal, truncated_normal, orthogonal, sparse_init,
-    identity_init, rand32, randn32, zeros32, ones32, fmap, testmode!, trainmode!, Optimisers, NNlib
+    MultiHeadAttention
 
-public flatten, initialstates, normalise, onecold, onehot, onehotbatch, Scale, setup, trainable,
-    unsqueeze, update!
-
-rand32(sizes...) = rand(Float32, sizes...)
-randn32(sizes...) = randn(Float32, sizes...)
-zeros32(sizes...) = zeros(Float32, sizes...)
-ones32(sizes...) = ones(Float32, sizes...)
-
-# The inputs and the outputs that one weight connects.
-nfan(length) = (1, length)
-nfan(outputs, inputs) = (inputs, outputs)
-nfan(sizes...) = product_of(spatial_sizes(sizes)) .* (sizes[end-1], sizes[end])
-
-uniform_within(bound, sizes) = (rand32(sizes...) .- 0.5f0) .* Float32(2bound)
-glorot_uniform(sizes::Integer...; gain=1) =
-    uniform_within(gain * sqrt(6 / sum(nfan(sizes...))), sizes)
-glorot_normal(sizes::Integer...; gain=1) =
-    randn32(sizes...) .* Float32(gain * sqrt(2 / sum(nfan(sizes...))))
-kaiming_uniform(sizes::Integer...; gain=sqrt(2)) =
-    uniform_within(gain * sqrt(3 / nfan(sizes...)[1]), sizes)
-kaiming_normal(sizes::Integer...; gain=sqrt(2)) =
-    randn32(sizes...) .* Float32(gain / sqrt(nfan(sizes...)[1]))
+public activations, Bilinear, flatten, initialstates, normalise, onecold, onehot, onehotbatch, Scale,
+    unsqueeze
 
 function create_bias(weight, bias::Bool, sizes...)
     Core.is_constant(bias) || unsupported("a `bias` switch that is known only at run time",
@@ -77,6 +61,8 @@ end
 Chain(layers...) = Chain(layers)
 Chain(; layers...) = Chain(isempty(layers) ? () : layers)
 (chain::Chain)(x) = fold((h, layer) -> layer(h), x, chain.layers)
+Base.iterate(chain::Chain, k=1) = iterate_by_index(chain, k)
+Base.first(chain::Chain) = first(chain.layers)
 (chain::Chain)(x, y, rest...) = chain((x, y, rest...))
 Base.length(chain::Chain) = length(chain.layers)
 Base.lastindex(chain::Chain) = length(chain)
@@ -87,7 +73,7 @@ Base.getindex(chain::Chain, range::AbstractVector) =
     Chain(chain.layers isa NamedTuple ?
         chain.layers[keys(chain.layers)[range]] : chain.layers[range])
 Base.is_indexed(::Chain) = true
-Base.is_unrolled(::Chain) = true
+Base.is_unrolled(chain::Chain) = chain.layers isa AnyTuple
 Base.nth(chain::Chain, k) = chain.layers[k]
 
 struct Dense{F,M<:AbstractMatrix,B}
@@ -182,27 +168,6 @@ function (layer::Embedding)(hot::AbstractArray{Bool})
         size(layer.weight, 1), batch...)
 end
 
-# `active` is `nothing` to train exactly inside `gradient`.
-is_training(layer, x) = layer.active === nothing ? within_gradient(x) : layer.active
-
-mutable struct Dropout{F<:Real,D}
-    p::F
-    dims::D
-    active::Union{Bool,Nothing}
-end
-
-function Dropout(p::Real; dims=:, active=nothing)
-    0 <= p <= 1 || argument_error("the share to drop, ", p, ", lies outside 0 to 1")
-    return Dropout(p, dims, active)
-end
-
-function (layer::Dropout)(x)
-    is_training(layer, x) || return x isa AbstractArray{<:Integer} ? float(x) : x
-    # `Dropout(0.5)` must not bring Float64 to a TPU.
-    p = convert(promote_type(float(eltype(x)), Float32), layer.p)
-    return dropout(x, p; dims=layer.dims)
-end
-
 struct MultiHeadAttention{P,D,O}
     nheads::Int
     q_proj::P
@@ -230,38 +195,68 @@ function (layer::MultiHeadAttention)(q, k=q, v=k, bias=nothing; mask=nothing)
     return layer.out_proj(y), scores
 end
 
-flatten(x::AbstractArray) = reshape(x, product_of(front(size(x))), size(x, ndims(x)))
-
-function unsqueeze(x::AbstractArray; dims::Integer)
-    @assert 1 <= dims <= ndims(x) + 1 "the new dimension has to lie next to one of the array's"
-    return reshape(x, ntuple(d -> d == dims ? 1 : size(x, d - (d > dims)), ndims(x) + 1))
+struct Bilinear{F,A<:AbstractArray{<:Any,3},B}
+    weight::A
+    bias::B
+    σ::F
+    function Bilinear(weight::A, bias=true, σ::F=identity) where {A<:AbstractArray,F}
+        b = create_bias(weight, bias, size(weight, 1))
+        return new{F,A,typeof(b)}(weight, b, σ)
+    end
 end
 
-function label_position(x, labels, fallback)
-    found = findfirst(isequal(x), labels)
-    found === nothing || return found
-    return fallback === nothing ? error("no label equals ", x) : fallback
+Bilinear((inputs, outputs)::Pair, σ=identity; bias=true, init=glorot_uniform) =
+    Bilinear(init(outputs, repeated(inputs, 2)...), bias, σ)
+(layer::Bilinear)(x::AbstractVecOrMat) = layer(x, x)
+(layer::Bilinear)(pair::Tuple) = layer(pair...)
+
+function (layer::Bilinear)(x::AbstractVecOrMat, y::AbstractVecOrMat)
+    (outputs, left, right), batch = size(layer.weight), size(x, 2)
+    (size(x, 1), size(y, 1), size(y, 2)) == (left, right, batch) || dimension_mismatch(
+        "weights of size ", size(layer.weight), " cannot join the sizes ", size(x), " and ", size(y))
+    products = reshape(x, left, 1, batch) .* reshape(y, 1, right, batch)
+    z = reshape(layer.weight, outputs, left * right) * reshape(products, left * right, tail(size(x))...)
+    return add_and_activate(layer.σ, z, layer.bias)
 end
 
-function onehotbatch(data, labels, default...)
-    fallback = isempty(default) ? nothing : label_position(default[1], labels, nothing)
-    position(x) = label_position(x, labels, fallback)
-    positions = map(position, collect(data))
-    return (1:length(labels)) .== reshape(positions, 1, size(positions)...)
+struct PairwiseFusion{F,T<:Union{Tuple,NamedTuple}}
+    connection::F
+    layers::T
 end
 
-function onehot(x, labels, default...)
-    found = isempty(default) ? nothing : findfirst(isequal(x), labels)
-    sought = isempty(default) ? x : default[1]
-    position = found === nothing ? label_position(sought, labels, nothing) : found
-    return (1:length(labels)) .== position
+PairwiseFusion(connection, layers...) = PairwiseFusion(connection, layers)
+PairwiseFusion(connection; layers...) = PairwiseFusion(connection, layers)
+Base.getindex(fusion::PairwiseFusion, key::Union{Integer,Symbol}) = fusion.layers[key]
+(fusion::PairwiseFusion)(x, y, rest...) = fusion((x, y, rest...))
+
+function (fusion::PairwiseFusion)(x)
+    layers = Tuple(fusion.layers)
+    inputs = repeated(x, length(layers))
+    length(inputs) == length(layers) ||
+        argument_error(length(layers), " layers cannot be fused with ", length(inputs), " inputs")
+    return fold((), zip(layers, inputs)) do outputs, (layer, input)
+        (outputs..., layer(isempty(outputs) ? input : fusion.connection(outputs[end], input)))
+    end
 end
 
-function onecold(scores::AbstractArray, labels=1:size(scores, 1))
-    size(scores, 1) == length(labels) || dimension_mismatch(
-        "scores of size ", size(scores), " need one label for each row, not ", length(labels))
-    scores isa AbstractVector{<:AbstractFloat} && any(isnan, scores) &&
-        argument_error("a score is NaN, so no label is the best")
-    best(batch...) = labels[argmax(view(scores, :, batch...))]
-    return ndims(scores) == 1 ? best() : tabulate(best, tail(size(scores)))
+struct EmbeddingBag{F,W<:AbstractMatrix}
+    weight::W
+    reduction::F
 end
+
+EmbeddingBag(weight::AbstractMatrix) = EmbeddingBag(weight, mean)
+EmbeddingBag((inputs, outputs)::Pair, reduction::Function=mean; init=randn32) =
+    EmbeddingBag(init(outputs, inputs), reduction)
+(layer::EmbeddingBag)(tokens::AbstractArray{<:Integer}) =
+    dropdims(layer.reduction(Embedding(layer.weight)(tokens); dims=2); dims=2)
+(layer::EmbeddingBag)(bags::AbstractArray{<:AbstractArray}) = stack(layer, bags)
+
+function (layer::EmbeddingBag)(tokens::AbstractVector, starts::AbstractVector)
+    issorted(starts; lt=<=) && first(starts) == 1 && last(starts) <= length(tokens) ||
+        argument_error("the bags' starts have to rise from 1, and lie among the tokens")
+    stop(k) = k < length(starts) ? starts[k+1] - 1 : length(tokens)
+    return layer([tokens[starts[k]:stop(k)] for k in eachindex(starts)])
+end
+
+activations(chain::Chain, x) =
+    tail(fold((outputs, layer) -> (outputs..., layer(outputs[end])), (x,), Tuple(chain.layers)))

@@ -1,8 +1,8 @@
 # Loss functions, of a prediction and then a target.
 
-public binarycrossentropy, crossentropy, hinge_loss, huber_loss, kldivergence, label_smoothing,
-    logitbinarycrossentropy, logitcrossentropy, Losses, mae, mse, msle, poisson_loss,
-    squared_hinge_loss
+public binary_focal_loss, binarycrossentropy, crossentropy, dice_coeff_loss, focal_loss, hinge_loss,
+    huber_loss, kldivergence, label_smoothing, logitbinarycrossentropy, logitcrossentropy, Losses, mae,
+    mse, msle, poisson_loss, siamese_contrastive_loss, squared_hinge_loss, tversky_loss
 
 const Losses = Flux
 
@@ -54,6 +54,38 @@ end
 
 kldivergence(ŷ, y; dims=1, agg=mean, eps=smallest_step(ŷ)) =
     agg(sum(xlogx.(y); dims)) + crossentropy(ŷ, y; dims, agg, eps)
+
+in_type_of(ŷ, number) = number isa Integer ? number : convert(float(eltype(ŷ)), number)
+
+function dice_coeff_loss(ŷ, y; smooth=1)
+    check_sizes(ŷ, y)
+    extra = in_type_of(ŷ, smooth)
+    return 1 - (2 * sum(y .* ŷ) + extra) / (sum(abs2, y) + sum(abs2, ŷ) + extra)
+end
+
+function tversky_loss(ŷ, y; beta=0.7)
+    check_sizes(ŷ, y)
+    β, hits = in_type_of(ŷ, beta), sum(y .* ŷ) + 1
+    return 1 - hits / (hits + β * sum((1 .- y) .* ŷ) + (1 - β) * sum(y .* (1 .- ŷ)))
+end
+
+# The surprise at an outcome of this chance, damped where that is high.
+focal_term(chance, γ) = -(1 - chance)^γ * log(chance)
+
+function binary_focal_loss(ŷ, y; agg=mean, gamma=2, eps=smallest_step(ŷ))
+    γ = in_type_of(ŷ, gamma)
+    return elementwise_loss((a, b) -> focal_term(b * (a + eps) + (1 - b) * (1 - (a + eps)), γ), ŷ, y, agg)
+end
+
+function focal_loss(ŷ, y; dims=1, agg=mean, gamma=2, eps=smallest_step(ŷ))
+    check_sizes(ŷ, y)
+    return agg(sum(y .* focal_term.(ŷ .+ eps, in_type_of(ŷ, gamma)); dims))
+end
+
+function siamese_contrastive_loss(ŷ, y; agg=mean, margin::Real=1)
+    margin >= 0 || throw(DomainError(margin, "a margin starts at 0"))
+    return elementwise_loss((a, b) -> (1 - b) * a^2 + b * max(0, margin - a)^2, ŷ, y, agg)
+end
 
 function label_smoothing(y, α::Number; dims::Integer=1)
     0 < α < 1 || argument_error("a smoothing of ", α, " is not above 0 and below 1")

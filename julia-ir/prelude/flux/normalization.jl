@@ -1,6 +1,8 @@
 # Normalisation layers.
 
-export LayerNorm, BatchNorm, InstanceNorm, GroupNorm
+export LayerNorm, BatchNorm, InstanceNorm, GroupNorm, WeightNorm
+
+public remove_weight_norms
 
 # The mean and the uncorrected variance.
 function moments(x, dims)
@@ -144,3 +146,28 @@ function (layer::GroupNorm)(x::AbstractArray)
     grouped = reshape(x, product_of(front(size(x))) ÷ layer.G, layer.G * size(x, ndims(x)))
     return rescale(layer, reshape(normalise(grouped; dims=1, eps=layer.ϵ), size(x)))
 end
+
+struct WeightNorm{L,G,D}
+    layer::L
+    g::G
+    which::Symbol
+    dims::D
+end
+
+lengths_over(weight, dims) = sqrt.(sum(abs2, weight; dims) .+ eps(eltype(weight)))
+
+function WeightNorm(layer, which::Symbol=:weight; dims=-1)
+    weight = getfield(layer, which)
+    iszero(weight) && argument_error("weights that are all zero have no direction")
+    over = dims isa Colon ? ntuple(identity, ndims(weight)) : dims == -1 ? ndims(weight) : dims
+    return WeightNorm(layer, lengths_over(weight, over), which, over)
+end
+
+function with_normed_weight((; layer, g, which, dims)::WeightNorm)
+    field(name, value) = name === which ? g .* value ./ lengths_over(value, dims) : value
+    return with_fields(layer, map(field, fieldnames(typeof(layer)), Core.fields(layer)))
+end
+
+(layer::WeightNorm)(x) = with_normed_weight(layer)(x)
+remove_weight_norms(model) =
+    fmap(x -> x isa WeightNorm ? with_normed_weight(x) : x, model; exclude=x -> x isa WeightNorm)

@@ -65,6 +65,26 @@ function (cell::GRUCell)(x::AbstractVecOrMat, h::AbstractVecOrMat=initialstates(
     return next, next
 end
 
+struct GRUv3Cell{I,H,V,C}
+    Wi::I
+    Wh::H
+    b::V
+    Wh_h̃::C
+end
+
+function GRUv3Cell(sizes::Pair; init_recurrent_kernel=glorot_uniform, keywords...)
+    weights = cell_weights(sizes, 3; init_recurrent_kernel, keywords...)
+    return GRUv3Cell(weights..., init_recurrent_kernel(sizes.second, sizes.second))
+end
+
+function (cell::GRUv3Cell)(x::AbstractVecOrMat, h::AbstractVecOrMat=initialstates(cell))
+    from_input, from_state = weigh(cell.Wi, x) .+ cell.b, cell.Wh * h
+    reset, update = ntuple(k -> σ.(band(from_input, k, 3) .+ band(from_state, k, 3)), 2)
+    candidate = tanh.(band(from_input, 3, 3) .+ cell.Wh_h̃ * (reset .* h))
+    next = (1 .- update) .* candidate .+ update .* h
+    return next, next
+end
+
 # The sequence runs along dimension 2. The first step comes before the loop, since it gives the
 # state its batch size.
 function scan_cell(cell, xs, state, returns_state)
@@ -110,3 +130,9 @@ struct GRU{S,M} <: Sequential{S}
 end
 GRU(cell; return_state=false) = GRU{return_state,typeof(cell)}(cell)
 GRU(sizes::Pair; return_state=false, keywords...) = GRU(GRUCell(sizes; keywords...); return_state)
+
+struct GRUv3{S,M} <: Sequential{S}
+    cell::M
+end
+GRUv3(cell; return_state=false) = GRUv3{return_state,typeof(cell)}(cell)
+GRUv3(sizes::Pair; return_state=false, keywords...) = GRUv3(GRUv3Cell(sizes; keywords...); return_state)

@@ -65,10 +65,12 @@ function dot_product_attention(q::AbstractArray, k::AbstractArray, v::AbstractAr
     return y, reshape(scores, size(k, 2), size(q, 2), nheads, batch...)
 end
 
-function dropout(x::AbstractArray, p::Real; dims=:)
+dropout(x::AbstractArray, p::Real; dims=:) = dropout(TaskLocalRNG(), x, p; dims)
+
+function dropout(rng::AbstractRNG, x::AbstractArray, p::Real; dims=:)
     0 <= p <= 1 || argument_error("`dropout` was given ", p, ", which is no probability")
     T = float(eltype(x))
-    draws = rand(T, ntuple(d -> dims isa Colon || d in dims ? size(x, d) : 1, ndims(x)))
+    draws = rand(rng, T, ntuple(d -> dims isa Colon || d in dims ? size(x, d) : 1, ndims(x)))
     return x .* ifelse.(draws .< p, zero(T), inv(T(1 - p)))
 end
 

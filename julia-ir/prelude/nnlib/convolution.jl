@@ -1,9 +1,7 @@
 # Convolution and pooling. An input's dimensions are (spatial..., channels, batch).
 
 export conv, conv!, depthwiseconv, ∇conv_data, ∇conv_filter, ConvDims, DenseConvDims,
-    DepthwiseConvDims, PoolDims, maxpool, maxpool!, meanpool, meanpool!, lpnormpool,
-    upsample_nearest,
-    upsample_bilinear, pixel_shuffle, pad_zeros, pad_constant, pad_repeat, pad_reflect, pad_circular
+    DepthwiseConvDims, PoolDims, maxpool, maxpool!, meanpool, meanpool!, lpnormpool
 
 spatial_sizes(sizes::Tuple) = ntuple(d -> sizes[d], length(sizes) - 2)
 
@@ -155,18 +153,8 @@ meanpool(x::AbstractArray, window::Tuple; pad=0, stride=window) =
 maxpool!(y::AbstractArray, x::AbstractArray, dims::PoolDims) = y .= maxpool(x, dims)
 meanpool!(y::AbstractArray, x::AbstractArray, dims::PoolDims) = y .= meanpool(x, dims)
 
-function upsample_nearest(x::AbstractArray, scale::Tuple)
-    return repeat(x; inner=ntuple(d -> get(scale, d, 1), ndims(x)))
+function lpnormpool(x::AbstractArray, p::Real, window::Tuple; pad=0, stride=window)
+    isfinite(p) && p >= 0 || argument_error("`lpnormpool` takes a finite power from 0 up, not ", p)
+    power = convert(eltype(x), p)
+    return pool(Core.add, x .^ power, PoolDims(x, window; stride, padding=pad)) .^ inv(power)
 end
-upsample_nearest(x::AbstractArray, scale::Integer) =
-    upsample_nearest(x, per_dimension(scale, ndims(x) - 2))
-
-function pad_constant(x::AbstractArray, pad, value=0; dims=:)
-    padded = dims isa Colon ? ntuple(identity, ndims(x)) : (dims...,)
-    sides = per_side(pad, length(padded))
-    side(d, offset) = sum(ntuple(k -> padded[k] == d ? sides[2k-1+offset] : 0, length(padded)))
-    y = fill(convert(eltype(x), value), ntuple(d -> side(d, 0) + size(x, d) + side(d, 1), ndims(x)))
-    y[ntuple(d -> axes(x, d) .+ side(d, 0), ndims(x))...] = x
-    return y
-end
-pad_zeros(x::AbstractArray, pad; dims=:) = pad_constant(x, pad, 0; dims)

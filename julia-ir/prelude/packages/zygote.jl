@@ -45,8 +45,17 @@ function projected(A::AbstractArray, dx::NamedTuple)
         string("the gradient with respect to a ", typeof(A)), "pass an `Array`, and wrap it inside")
 end
 
+struct ZygoteRuleConfig <: RuleConfig{Union{HasReverseMode,NoForwardsMode}} end
+
+function ChainRulesCore.rrule_via_ad(::ZygoteRuleConfig, f, arguments...; keywords...)
+    value, back = pullback((g, given...) -> g(given...; keywords...), f, arguments...)
+    return value, dy -> map(as_tangent, (f, arguments...), back(dy))
+end
+
 function pullback(f, arguments...)
-    Core.use_rules(rrule, apply_rule)
+    # For each kind of rule: its function, what that takes before the call, and how it is applied.
+    Core.use_rules((declared_rule, (), apply_declared_rule), (rrule, (ZygoteRuleConfig(),), apply_rule),
+        (rrule, (), apply_rule))
     given = prepared(arguments)
     value, tape, are_written = Core.record(f, given)
     map((x, copy, is_written) -> is_written && write_back!(x, copy), arguments, given, are_written)

@@ -4,7 +4,7 @@
 //! model's strides and layer sizes are known at expansion. Each value met widens the layout, and
 //! the entries are compiled again until none does.
 
-use julia_program::{ElementType, ReturnedHandle, ValueType};
+use julia_program::{ElementType, ReturnedHandle, Scalar, ValueType};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::settings::{Group, Owner, unfold};
@@ -96,6 +96,7 @@ impl Boundary {
             }
             return;
         }
+        handle.has_optimiser |= owner.is_frozen_flag();
         handle.layer_norm_epsilons.extend(owner.is_layer_norm_epsilon().then(|| path.into()));
         if let &Kind::Constant(number) = known.kind() {
             let group = owner.group(number);
@@ -111,7 +112,7 @@ impl Boundary {
                 if known.leaf_count() == 1 { path.into() } else { extend((index + 1).to_string()) };
             let form = rank.map_or(Form::Scalar(element), |rank| Form::Array { element, rank });
             handle.leaves.push((name, form));
-            handle.groups.push(None);
+            handle.groups.push(owner.is_frozen_flag().then(|| owner.group(Scalar::bool(false))));
         }
     }
 

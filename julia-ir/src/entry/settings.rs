@@ -5,7 +5,7 @@
 //! folds it, and the executable is the same. A number stays *fixed* if the block would no longer
 //! compile or look the same from Rust, or if a size depends on it.
 //!
-//! The floats in the library's layers and optimisers decide no size or type there, so they are
+//! The floats in the library's layers, and the numbers in its optimisers, decide no size or type there, so they are
 //! *presumed* to be settings from the first pass on. Most blocks then need no second.
 
 use julia_program::{ElementType, Role, Scalar};
@@ -32,6 +32,7 @@ pub struct Owner {
     layer: Option<String>,
     /// Whether it is a layer or an optimiser of the library.
     is_library: bool,
+    is_of_optimiser: bool,
     definition: Option<u32>,
     field: String,
 }
@@ -46,12 +47,18 @@ impl Owner {
         let library = definition.and_then(|it| cx.library_of(it));
         let is_from = |name| library == Some(Name::new(name));
         let layer = definition.filter(|_| is_from("Flux")).map(|it| it.name.to_string());
-        let is_library = is_from("Flux") || is_from("Optimisers");
-        Self { layer, is_library, definition: definition.map(|it| it.id), field }
+        let is_of_optimiser = is_from("Optimisers");
+        let is_library = is_from("Flux") || is_of_optimiser;
+        Self { layer, is_library, is_of_optimiser, definition: definition.map(|it| it.id), field }
     }
 
     pub fn group(&self, number: Scalar) -> Group {
         Group { owner: self.clone(), element: number.element }
+    }
+
+    /// Even where it is no constant it joins the cache key, so that a frozen array gets no gradient.
+    pub fn is_frozen_flag(&self) -> bool {
+        self.is_of_optimiser && self.field == "frozen"
     }
 
     pub fn is_layer_norm_epsilon(&self) -> bool {
@@ -61,7 +68,7 @@ impl Owner {
 
 impl Group {
     pub fn is_presumed(&self) -> bool {
-        self.owner.is_library && self.element.is_float()
+        self.owner.is_library && (self.element.is_float() || self.owner.is_of_optimiser)
     }
 
     /// A stride, a count of channels or a missing bias. The build checks sizes with these.

@@ -24,6 +24,8 @@ enum Driver<'e> {
         element: LocalId,
         iterable: Value,
         count: Option<Value>,
+        /// The loop's value is then whether it has made all its trips.
+        reports_end: bool,
     },
     /// The state is the last answer of `iterate`.
     Iterated {
@@ -93,6 +95,12 @@ impl Frame<'_> {
     fn eval_for(&mut self, source: &Loop, element: LocalId, iterable: Value) -> Value {
         let argument = std::slice::from_ref(&iterable);
         if self.call_base("is_indexed", argument).as_bool() != Some(true) {
+            let stretches = self.call_base("stretches", argument);
+            if stretches.is_never() {
+                return stretches;
+            } else if stretches.julia_type().is_tuple() {
+                return self.eval_stretches(source, element, &stretches.parts());
+            }
             let first = self.call_base("iterate", argument);
             if first.is_never() || first.known == Value::nothing().known {
                 return first;
@@ -113,7 +121,8 @@ impl Frame<'_> {
         };
         let count =
             Some(count).filter(|_| trips.is_some() || !iterable.known.contains(&is_resized));
-        let driver = Driver::Counted { element, iterable: iterable.clone(), count };
+        let driver =
+            Driver::Counted { element, iterable: iterable.clone(), count, reports_end: false };
         let mut result = self.device_loop(source, &driver, Value::int(1));
         if let Some(trips @ ..=limits::UNROLLED_TRIPS) = trips
             && (self.wants_constants || self.has_failed_since(&checkpoint))
@@ -125,6 +134,25 @@ impl Frame<'_> {
         }
         self.wants_constants |= wanted_before;
         result
+    }
+
+    /// One loop after another, until a `break`.
+    fn eval_stretches(&mut self, source: &Loop, element: LocalId, stretches: &[Value]) -> Value {
+        let Some((first, rest)) = stretches.split_first() else { return Value::nothing() };
+        let count = self.call_base("length", std::slice::from_ref(first));
+        if count.as_int() == Some(0) {
+            return self.eval_stretches(source, element, rest);
+        }
+        let (iterable, count) = (first.clone(), Some(count));
+        let driver = Driver::Counted { element, iterable, count, reports_end: true };
+        let has_ended = self.device_loop(source, &driver, Value::int(1));
+        if has_ended.is_dead() {
+            return has_ended;
+        }
+        self.branch(&has_ended, &mut |frame, has_ended| match has_ended {
+            true => frame.eval_stretches(source, element, rest),
+            false => Value::nothing(),
+        })
     }
 
     fn unroll(&mut self, source: &Loop, element: LocalId, iterable: &Value, trips: i64) -> Value {
@@ -366,7 +394,8 @@ impl Frame<'_> {
         // Nothing uses the state after a `break`, and without it a counter rises on every path.
         let state = types.len() - 1;
         let state = leaves_of(&[initial[state].widen_to(&types[state])]).len();
-        for (jump, _) in &trial.leaves {
+        let reports_end = matches!(driver, Driver::Counted { reports_end: true, .. });
+        for (jump, _) in trial.leaves.iter().filter(|_| !reports_end) {
             self.jumps[*jump].iter_mut().rev().take(state).for_each(|it| *it = Operand::Undefined);
         }
         trial.device_loop.initial = widened(initial);
@@ -378,6 +407,7 @@ impl Frame<'_> {
         if trial.is_endless && trial.leaves.is_empty() {
             return Value::never();
         }
+        let last_state = values[values.len() - 1].clone();
         for (index, (&local, value)) in source.assigned.iter().zip(values).enumerate() {
             let repeats = trial.repeats.iter().filter(|_| !trial.is_endless);
             let exits = trial.leaves.iter().chain(repeats).map(|(_, values)| &values[index]);
@@ -401,6 +431,13 @@ impl Frame<'_> {
         {
             self.assume(condition, false);
         }
-        Value::nothing()
+        match driver {
+            _ if !reports_end => Value::nothing(),
+            Driver::Counted { count: Some(count), .. } if !trial.leaves.is_empty() => {
+                let is_past = Elementwise::Compare(Comparison::Less);
+                self.elementwise(is_past, &[count.clone(), last_state])
+            }
+            _ => Value::bool(true),
+        }
     }
 }

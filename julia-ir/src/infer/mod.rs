@@ -95,7 +95,7 @@ pub struct Inference {
     /// The ages at which the work in progress would have come out the same.
     valid: ages::Ages,
     differentiation: intrinsics::Differentiation,
-    custom_rules: Option<intrinsics::CustomRules>,
+    custom_rules: Vec<intrinsics::CustomRule>,
     /// By their sources, several of which a macro may make from one place.
     types: FxHashMap<*const tree::TypeDefinition, Rc<Definition>>,
     user_types: FxHashSet<Rc<Definition>>,
@@ -170,7 +170,7 @@ impl Inference {
             age: Age::END,
             valid: ages::all(),
             differentiation: intrinsics::Differentiation::Off,
-            custom_rules: None,
+            custom_rules: Vec::new(),
             types: FxHashMap::default(),
             user_types: FxHashSet::default(),
             library_types: FxHashMap::default(),

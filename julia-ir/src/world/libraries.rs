@@ -187,6 +187,7 @@ libraries! {
         "packages/xla",
         "packages/xla_streams",
         "packages/xla_replicas",
+        "packages/xla_quantization",
     ],
     ChainRulesCore: [
         "packages/chain_rules_core",
@@ -194,6 +195,7 @@ libraries! {
     NNlib: [
         "nnlib/activations",
         "nnlib/convolution",
+        "nnlib/resampling",
         "nnlib/attention",
     ],
     Zygote: [
@@ -210,15 +212,31 @@ libraries! {
         "forward_diff/derivatives",
         "forward_diff/reverse",
     ],
+    Functors: [
+        "packages/functors",
+    ],
+    OneHotArrays: [
+        "packages/one_hot_arrays",
+    ],
+    MLUtils: [
+        "packages/ml_utils",
+    ],
     Optimisers: [
-        "packages/optimisers",
+        "optimisers/rules",
+        "optimisers/adam",
+        "optimisers/state",
+        "optimisers/update",
+        "optimisers/flattening",
     ],
     Flux + NNlib + Optimisers: [
         "flux/layers",
+        "flux/initialisers",
+        "flux/dropout",
         "flux/convolution",
         "flux/normalization",
         "flux/recurrent",
         "flux/losses",
         "flux/parameters",
+        "flux/training",
     ],
 }

@@ -143,6 +143,7 @@ impl Generator<'_> {
 
     fn numbers(&self, handle: &Handle) -> TokenStream {
         let (root, epsilons) = (&self.root, &handle.layer_norm_epsilons);
+        let has_optimiser = handle.has_optimiser;
         let fixed = handle.fixed.iter().map(|(path, number)| {
             let (element, bits) =
                 (format_ident!("{}", format!("{:?}", number.element)), number.bits);
@@ -151,6 +152,7 @@ impl Generator<'_> {
         quote!(#root::__private::Numbers {
             fixed: &[#(#fixed),*],
             layer_norm_epsilons: &[#(#epsilons),*],
+            has_optimiser: #has_optimiser,
         })
     }
 

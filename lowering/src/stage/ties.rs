@@ -114,10 +114,8 @@ impl Stager<'_> {
     /// The visits of this walk that may have been to this array, each with whether it was.
     fn visits_of(&mut self, operands: &[Value]) -> Staged<Vec<(Node, Vec<Value>)>> {
         let (walk, array) = (operands[0].reference()?.cell, operands[1].reference()?);
-        // A walk's cell is older than those of the walks inside it.
-        let start = self.heap.visits.iter().rposition(|it| it.walk < walk).map_or(0, |at| at + 1);
         let mut found = Vec::new();
-        for index in start..self.heap.visits.len() {
+        for index in 0..self.heap.visits.len() {
             let visit = &self.heap.visits[index];
             if visit.walk == walk
                 && visit.array.dims == array.dims

@@ -18,7 +18,7 @@ use safetensors::tensor::{Metadata, TensorInfo};
 
 use super::{Numbers, unreadable};
 use crate::backend::{Backend, Buffer, TensorTypeExt};
-use crate::call::{Content, Value};
+use crate::call::{Content, Value, random};
 use crate::draft::Draft;
 use crate::pjrt::mapping;
 use crate::{Error, ErrorKind};
@@ -26,12 +26,15 @@ use crate::{Error, ErrorKind};
 const VERSION_KEY: &str = "julia-xla.format";
 const VERSION: &str = "1";
 const NUMBERS_KEY: &str = "julia-xla.numbers";
+const RANDOM_KEY: &str = "julia-xla.random";
 /// The file starts with the header's length, and the header is padded to a multiple of this.
 const PREFIX_BYTES: usize = size_of::<u64>();
 
 pub(super) struct Header {
     pub tensors: BTreeMap<String, Stored>,
     pub is_from_first_release: bool,
+    /// The state of the default generator, if the file is of a training.
+    pub random_state: Option<u64>,
 }
 
 /// A tensor that lies within its file.
@@ -84,6 +87,9 @@ pub(super) fn read_header(path: &Path, file: &File, length: usize) -> Result<Hea
         )));
     }
 
+    let random_state = note(RANDOM_KEY).map(|it| it.parse()).transpose();
+    let random_state = random_state.map_err(|_| fail(format!("`{RANDOM_KEY}` is not a number")))?;
+
     let start = PREFIX_BYTES + text.len();
     let mut infos: Vec<_> = header.tensors().into_iter().collect();
     infos.sort_by_key(|(_, info)| info.data_offsets);
@@ -106,7 +112,7 @@ pub(super) fn read_header(path: &Path, file: &File, length: usize) -> Result<Hea
         tensors.insert(name, Stored { element, shape, bytes: start + first..start + end });
     }
     match length - start - header.data_len() {
-        0 => Ok(Header { tensors, is_from_first_release }),
+        0 => Ok(Header { tensors, is_from_first_release, random_state }),
         extra => Err(fail(format!("it has {extra} bytes after its last tensor"))),
     }
 }
@@ -125,7 +131,7 @@ pub(crate) fn save(
         .collect();
     // With the widest elements first, every tensor is aligned.
     tensors.sort_by_key(|(_, element, _)| std::cmp::Reverse(element.bytes()));
-    let header = header(&tensors)?;
+    let header = header(&tensors, numbers.has_optimiser.then(|| random::STATE.get()))?;
 
     let written = Draft::write(path, |file| {
         file.write_all(&(header.len() as u64).to_le_bytes())?;
@@ -143,9 +149,12 @@ pub(crate) fn save(
     })
 }
 
-fn header(tensors: &[(&str, ElementType, &Value)]) -> Result<Vec<u8>, Error> {
-    let notes = [(VERSION_KEY, VERSION), (NUMBERS_KEY, "all")]
-        .map(|(key, note)| (key.to_owned(), note.to_owned()));
+fn header(
+    tensors: &[(&str, ElementType, &Value)],
+    random_state: Option<u64>,
+) -> Result<Vec<u8>, Error> {
+    let notes = [(VERSION_KEY, VERSION.to_owned()), (NUMBERS_KEY, "all".to_owned())];
+    let notes = notes.into_iter().chain(random_state.map(|it| (RANDOM_KEY, it.to_string())));
     let (mut infos, mut offset) = (Vec::new(), 0);
     for &(name, element, leaf) in tensors {
         let shape = leaf.size().unwrap_or_default();
@@ -157,7 +166,8 @@ fn header(tensors: &[(&str, ElementType, &Value)]) -> Result<Vec<u8>, Error> {
         offset = end;
     }
     let header =
-        Metadata::new(Some(notes.into_iter().collect()), infos).map_err(Error::internal)?;
+        Metadata::new(Some(notes.map(|(key, note)| (key.to_owned(), note)).collect()), infos)
+            .map_err(Error::internal)?;
     let mut text = serde_json::to_vec(&header).map_err(Error::internal)?;
     text.resize(text.len().next_multiple_of(PREFIX_BYTES), b' ');
     Ok(text)

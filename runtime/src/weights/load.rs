@@ -29,6 +29,7 @@ struct Shard {
     path: PathBuf,
     file: File,
     is_from_first_release: bool,
+    random_state: Option<u64>,
 }
 
 /// A tensor that has been found, and whose type converts to `element`.
@@ -69,7 +70,7 @@ impl Weights {
 
     fn add_shard(&mut self, path: &Path) -> Result<(), Error> {
         let (file, length) = open(path)?;
-        let format::Header { tensors, is_from_first_release } =
+        let format::Header { tensors, is_from_first_release, random_state } =
             format::read_header(path, &file, length)?;
         for (name, tensor) in tensors {
             if self.tensors.contains_key(&name) {
@@ -78,7 +79,12 @@ impl Weights {
             }
             self.tensors.insert(name, (self.shards.len(), tensor));
         }
-        self.shards.push(Shard { path: path.to_owned(), file, is_from_first_release });
+        self.shards.push(Shard {
+            path: path.to_owned(),
+            file,
+            is_from_first_release,
+            random_state,
+        });
         Ok(())
     }
 
@@ -139,6 +145,10 @@ impl Weights {
 
     pub(super) fn is_from_first_release(&self) -> bool {
         self.shards.iter().all(|shard| shard.is_from_first_release)
+    }
+
+    pub(super) fn random_state(&self) -> Option<u64> {
+        self.shards.iter().find_map(|shard| shard.random_state)
     }
 
     pub(super) fn paths(&self) -> String {

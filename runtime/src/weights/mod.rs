@@ -24,6 +24,7 @@
 mod elements;
 mod format;
 mod load;
+mod migration;
 mod npy;
 mod restore;
 mod source;

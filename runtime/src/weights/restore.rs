@@ -8,8 +8,8 @@ use julia_program::{ElementType, Scalar};
 use super::load::Transfer;
 use super::{Source, Ties, Weights};
 use crate::backend::{Backend, View};
-use crate::call::{Content, Value};
-use crate::{Element, Error, ErrorKind};
+use crate::call::{Content, Value, random};
+use crate::{Error, ErrorKind};
 
 /// What a checkpoint needs to know of a handle's type, besides its leaves.
 #[doc(hidden)]
@@ -19,6 +19,8 @@ pub struct Numbers {
     pub fixed: &'static [(&'static str, ElementType, u64)],
     /// The path of each `LayerNorm`'s `ϵ`.
     pub layer_norm_epsilons: &'static [&'static str],
+    /// A checkpoint of a training holds the state of the default generator too.
+    pub has_optimiser: bool,
 }
 
 impl Numbers {
@@ -59,10 +61,11 @@ impl Weights {
         let is_defined = |&index: &usize| leaves[index].element().is_some();
         let (arrays, mut scalars): (Vec<_>, Vec<_>) =
             (0..leaves.len()).filter(is_defined).partition(|&index| leaves[index].size().is_some());
-        scalars.retain(|&index| self.shape(names[index]).is_some());
+        let sources: Vec<_> = names.iter().map(|name| self.saved_as(name)).collect();
+        scalars.retain(|&index| self.shape(&sources[index].name).is_some());
 
         let step = |&index: &usize| {
-            Ok((index, self.plan_leaf(names[index], &leaves[index], names[index].into())?))
+            Ok((index, self.plan_leaf(names[index], &leaves[index], sources[index].clone())?))
         };
         // Another stride often comes with other sizes, and is their cause.
         let steps = match (arrays.iter().map(step).collect(), self.check_structure(numbers)) {
@@ -75,13 +78,11 @@ impl Weights {
 
         let mut values = Vec::new();
         for &index in &scalars {
-            let (name, value) = (names[index], self.number(names[index], &leaves[index])?);
-            let is_root =
-                self.is_from_first_release() && numbers.layer_norm_epsilons.contains(&name);
-            values.push((index, if is_root { squared(value) } else { value }));
+            values.push((index, self.number(&sources[index].name, &leaves[index])?));
         }
+        self.update_meanings(&mut values, (names, &sources), leaves, numbers);
 
-        let known = arrays.iter().chain(&scalars).map(|&index| names[index]);
+        let known = arrays.iter().chain(&scalars).map(|&index| &*sources[index].name);
         let known: BTreeSet<_> = known.chain(numbers.fixed.iter().map(|it| it.0)).collect();
         if let Some(name) = self.names().find(|name| !known.contains(name)) {
             return Err(self.error(ErrorKind::ArgumentError, name, "is not part of this model"));
@@ -90,6 +91,9 @@ impl Weights {
         replace(leaves, steps)?;
         for (index, Scalar { element, bits }) in values {
             leaves[index] = Value::scalar(element, bits.into());
+        }
+        if let Some(state) = self.random_state() {
+            random::STATE.set(state);
         }
         ties.keep_equal(leaves)
     }
@@ -219,21 +223,4 @@ fn replace(leaves: &mut [Value], steps: Vec<Step>) -> Result<(), Error> {
 
 fn purpose(source: &Source, name: &str) -> String {
     if source.name == name { String::new() } else { format!(" for `{name}`") }
-}
-
-/// The first release's `LayerNorm` added the square of its `ϵ` to the variance.
-fn squared(number: Scalar) -> Scalar {
-    fn square<T: Element + std::ops::Mul<Output = T>>(bits: u64) -> u64 {
-        let value = T::from_bit_pattern(bits.into());
-        (value * value).to_bit_pattern() as u64
-    }
-    let Scalar { element, bits } = number;
-    let bits = match element {
-        ElementType::F16 => square::<half::f16>(bits),
-        ElementType::BF16 => square::<half::bf16>(bits),
-        ElementType::F32 => square::<f32>(bits),
-        ElementType::F64 => square::<f64>(bits),
-        _ => bits.wrapping_mul(bits) & (u64::MAX >> (64 - 8 * element.bytes())),
-    };
-    Scalar { element, bits }
 }

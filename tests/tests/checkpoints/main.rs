@@ -5,6 +5,7 @@ mod numbers;
 mod released;
 mod sources;
 mod ties;
+mod training;
 
 use julia_xla::{Error, ErrorKind};
 

@@ -2,9 +2,7 @@
 
 use julia_xla::ndarray::{IxDyn, array};
 use julia_xla::weights::Weights;
-use julia_xla::{Error, ErrorKind, julia};
-
-use super::assert_fails;
+use julia_xla::{Error, julia};
 
 julia!(
     r#"
@@ -21,9 +19,12 @@ julia!(
     follow(model::Model, other::Model) = (model.encoder.weight .+= 1; other.encoder.weight[1])
     doubled(model::Model) = fmap(x -> x isa Array ? 2x : x, model)
     copied(model::Model) = deepcopy(model)
-    start(model::Model) = (Flux.setup(Descent(), model); nothing)
+    function stepped(model::Model)
+        slopes = (encoder=(weight=ones(2, 2), bias=nothing, σ=nothing), decoder=nothing, flat=nothing)
+        Optimisers.update(Flux.setup(Descent(0.5), model), model, slopes)[2]
+    end
 
-    export tied, apart, chosen, predict, poke, follow, doubled, copied, start
+    export tied, apart, chosen, predict, poke, follow, doubled, copied, stepped
     "#
 );
 
@@ -69,7 +70,7 @@ fn walks_see_the_ties() -> Result<(), Error> {
     let mut twice = doubled(&model)?;
     follow(&mut twice, &model)?;
     assert_eq!(corners(&twice), [3.0, 3.0, 2.0]);
-    assert_fails(start(&model), ErrorKind::ArgumentError, &["tied weights"]);
+    assert_eq!(corners(&stepped(&model)?), [0.5; 3]);
     Ok(())
 }
 

@@ -93,8 +93,8 @@ function frozen_field()
     return [model.scale; model.shift], reshape(Float32[1, 0.75], 2, 1, 1)
 end
 
-function tied_weights(w::Matrix{Float32})
-    Flux.setup(Adam(), Chain(Dense(w), Dense(w')))
+function tied_weights(w::Vector{Float32})
+    Flux.setup(Adam(), Chain(Flux.Scale(w), Dense(w')))
     return nothing
 end
 

@@ -16,10 +16,11 @@ use crate::syntax::tree::ItemKind;
 use crate::types::Type;
 use crate::world::{ModuleId, definitions, key_of};
 
-const FILES: [(&str, &str); 3] = [
+const FILES: [(&str, &str); 4] = [
     ("expansion/code", include_str!("../../../prelude/expansion/code.jl")),
     ("expansion/collections", include_str!("../../../prelude/expansion/collections.jl")),
     ("expansion/cartesian", include_str!("../../../prelude/expansion/cartesian.jl")),
+    ("expansion/rules", include_str!("../../../prelude/expansion/rules.jl")),
 ];
 
 #[derive(Default)]

@@ -45,12 +45,14 @@ impl Differentiation {
     }
 }
 
-/// The user has defined methods of `rrule`.
+/// A kind of rule, of which the user has defined methods.
 #[derive(Clone)]
-pub struct CustomRules {
-    rrule: Value,
-    /// `apply_rule(f, arguments...)` makes a call through its rule.
-    apply_rule: Value,
+pub struct CustomRule {
+    function: Value,
+    /// A tuple of what it takes before the call's own function and arguments.
+    before: Value,
+    /// `apply(before, f, arguments...)` makes a call through its rule.
+    apply: Value,
 }
 
 pub fn named(name: &str) -> Option<Intrinsic> {
@@ -101,20 +103,17 @@ fn dependence_since(frame: &Frame, start: usize) -> Dependence {
     Dependence::new(&frame.statements[start..], functions, &frame.cx.unfinished_functions())
 }
 
-/// `use_rules(rrule, apply_rule)`.
-fn use_rules(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
-    let [rrule, apply_rule] = arguments.to_vec().try_into().ok()?;
-    let methods = frame.cx.methods_of(rrule.julia_type());
-    let own: Vec<_> = methods.iter().filter(|it| frame.cx.world.sources.is_user(it.span)).collect();
-    for method in &own {
-        let signature = frame.cx.signature(method);
-        let first = signature.as_ref().and_then(|signature| signature.declared_at(1));
-        if first.is_some_and(|declared| declared.to_string().contains("RuleConfig")) {
-            let instead = "leave the configuration out, and call `pullback` in the rule";
-            return Some(frame.unsupported("an `rrule` that takes a `RuleConfig`", instead));
+/// `use_rules((function, before, apply)...)`. Of two rules for one call, the earlier kind wins.
+fn use_rules(frame: &mut Frame, kinds: &[Value]) -> Option<Value> {
+    let mut rules = Vec::new();
+    for kind in kinds {
+        let [function, before, apply] = kind.parts().try_into().ok()?;
+        let methods = frame.cx.methods_of(function.julia_type());
+        if methods.iter().any(|it| frame.cx.world.sources.is_user(it.span)) {
+            rules.push(CustomRule { function, before, apply });
         }
     }
-    frame.cx.custom_rules = (!own.is_empty()).then_some(CustomRules { rrule, apply_rule });
+    frame.cx.custom_rules = rules;
     Some(Value::nothing())
 }
 
@@ -323,7 +322,7 @@ fn ruled(
 }
 
 impl Frame<'_> {
-    /// Makes a differentiated call through the user's `rrule`, if there is one for it.
+    /// Makes a differentiated call through the user's rule, if there is one for it.
     pub(in crate::infer) fn call_by_rule(
         &mut self,
         callee: &Value,
@@ -331,15 +330,17 @@ impl Frame<'_> {
         keywords: &Keywords,
     ) -> Option<Value> {
         let outer = self.cx.differentiation;
-        let rules = self.cx.custom_rules.clone().filter(|_| outer.is_on())?;
-        let call = [std::slice::from_ref(callee), arguments].concat();
-        let types = [&rules.rrule].into_iter().chain(&call).map(|it| it.julia_type().clone());
-        if !self.cx.has_method(Type::tuple(types.collect())) {
-            return None;
-        }
+        let mut rules = self.cx.custom_rules.clone().into_iter().filter(|_| outer.is_on());
+        let call = || std::iter::once(callee).chain(arguments);
+        let rule = rules.find(|rule| {
+            let before = rule.before.parts();
+            let all = [&rule.function].into_iter().chain(&before).chain(call());
+            self.cx.has_method(Type::tuple(all.map(|it| it.julia_type().clone()).collect()))
+        })?;
+        let call: Vec<_> = [&rule.before].into_iter().chain(call()).cloned().collect();
         // The rule's pullback lowers the order. Its value may be computed by another rule.
         self.cx.differentiation = Differentiation::Suspended { order: outer.order() };
-        let result = self.call_with(&rules.apply_rule, &call, keywords);
+        let result = self.call_with(&rule.apply, &call, keywords);
         self.cx.differentiation = outer;
         Some(result)
     }

@@ -18,7 +18,7 @@ use std::rc::Rc;
 
 use julia_program::{BinaryOp, Comparison, Elementwise, UnaryOp};
 
-pub use self::gradient::{CustomRules, Differentiation};
+pub use self::gradient::{CustomRule, Differentiation};
 use super::{Frame, Inference};
 use crate::name::Name;
 use crate::types::{Category, Definition, builtins};

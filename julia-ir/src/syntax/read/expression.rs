@@ -45,6 +45,9 @@ impl Reader<'_> {
                 self.assignment(target, operator, value, span)
             }
             (K::KEYWORD_ARG, [name, _, value]) => self.node(Head::Keyword, &[name, value], span),
+            (K::SPLAT_EXPR, _) if self.text(element) == ":..." => {
+                Ok(Node::leaf(Head::Symbol(identifier("...")), span))
+            }
             (K::SPLAT_EXPR, [value, _]) => self.node(Head::Splat, &[value], span),
             (K::TYPE_ANNOTATION, [value, _, of]) => self.node(Head::Annotation, &[value, of], span),
             (K::TYPE_ANNOTATION, [colons, of]) if colons.kind() == K::COLON_COLON => {

@@ -1,0 +1,110 @@
+# Data sets, whose observations lie along the last dimension, and their batches.
+
+using Random
+
+export batch, chunk, DataLoader, eachobs, flatten, getobs, numobs, ones_like, shuffleobs, splitobs,
+    unbatch, unsqueeze, zeros_like
+
+flatten(x::AbstractArray) = reshape(x, product_of(front(size(x))), size(x, ndims(x)))
+
+function unsqueeze(x::AbstractArray; dims::Integer)
+    @assert 1 <= dims <= ndims(x) + 1 "the new dimension has to lie next to one of the array's"
+    return reshape(x, ntuple(d -> d == dims ? 1 : size(x, d - (d > dims)), ndims(x) + 1))
+end
+unsqueeze(; dims::Integer) = x -> unsqueeze(x; dims)
+
+zeros_like(x::AbstractArray, T::Type=eltype(x), sizes=size(x)) = zeros(T, sizes)
+zeros_like(x::AbstractArray, sizes::Union{Integer,Tuple}) = zeros(eltype(x), sizes)
+ones_like(x::AbstractArray, T::Type=eltype(x), sizes=size(x)) = ones(T, sizes)
+ones_like(x::AbstractArray, sizes::Union{Integer,Tuple}) = ones(eltype(x), sizes)
+
+batch(items) = first(items) isa AbstractArray ? stack(items) : collect(items)
+unbatch(x::AbstractArray) = [getobs(x, k) for k in 1:numobs(x)]
+
+function chunk(x::AbstractArray, count::Integer; dims::Integer=ndims(x))
+    width = cld(size(x, dims), count)
+    return [selectdim(x, dims, start:min(start + width - 1, size(x, dims))) for start in 1:width:size(x, dims)]
+end
+
+numobs(data) = length(data)
+numobs(A::AbstractArray) = size(A, ndims(A))
+
+function numobs(parts::AnyTuple)
+    counts = map(numobs, Tuple(parts))
+    all_of(==(counts[1]), counts) ||
+        dimension_mismatch("the parts of a data set have different numbers of observations: ", counts)
+    return counts[1]
+end
+
+getobs(data) = getobs(data, 1:numobs(data))
+getobs(data, chosen) = data[chosen]
+getobs(A::AbstractArray, chosen) = A[ntuple(Returns(:), ndims(A) - 1)..., chosen]
+getobs(parts::AnyTuple, chosen) = (numobs(parts); map(part -> getobs(part, chosen), parts))
+
+shuffleobs(data) = shuffleobs(default_rng(), data)
+shuffleobs(rng::AbstractRNG, data) = getobs(data, randperm(rng, numobs(data)))
+
+splitobs(data; keywords...) = splitobs(default_rng(), data; keywords...)
+
+function splitobs(rng::AbstractRNG, data; at, shuffle::Bool=false)
+    source, count = shuffle ? shuffleobs(rng, data) : data, numobs(data)
+    lengths = map(share -> share isa Integer ? share : round(Int, share * count), (at...,))
+    ends = (0, map(k -> min(k, count), cumsum(lengths))..., count)
+    return ntuple(k -> getobs(source, ends[k]+1:ends[k+1]), length(ends) - 1)
+end
+
+# Without `is_batched`, it gives single observations.
+struct DataLoader{is_batched,D,R<:AbstractRNG}
+    data::D
+    batchsize::Int
+    partial::Bool
+    shuffle::Bool
+    rng::R
+end
+
+function DataLoader(data; batchsize::Integer=1, partial::Bool=true, shuffle::Bool=false,
+        rng::AbstractRNG=default_rng(), buffer::Bool=false, parallel::Bool=false)
+    is_batched = !(Core.is_constant(batchsize) && batchsize < 0)
+    batchsize > 0 || !is_batched || argument_error("a batch cannot have ", batchsize, " observations")
+    return DataLoader{is_batched,typeof(data),typeof(rng)}(data, batchsize, partial, shuffle, rng)
+end
+
+eachobs(data; batchsize=-1, keywords...) = DataLoader(data; batchsize, keywords...)
+
+batch_width(loader::DataLoader) = max(min(loader.batchsize, numobs(loader.data)), 1)
+Base.length(loader::DataLoader) =
+    div(numobs(loader.data) + loader.partial * (batch_width(loader) - 1), batch_width(loader))
+
+pass_order(loader::DataLoader) =
+    loader.shuffle ? randperm(loader.rng, numobs(loader.data)) : collect(1:numobs(loader.data))
+
+function batch_at(loader::DataLoader{is_batched}, order, skipped, width) where {is_batched}
+    is_batched || return getobs(loader.data, at(order, skipped + 1))
+    return getobs(loader.data, tabulate(k -> at(order, skipped + k), (width,)))
+end
+
+function Base.iterate(loader::DataLoader, (order, k)=(pass_order(loader), 1))
+    k > length(loader) && return nothing
+    skipped = (k - 1) * batch_width(loader)
+    return batch_at(loader, order, skipped, min(batch_width(loader), length(order) - skipped)), (order, k + 1)
+end
+
+# So many batches of one width.
+struct Batches{L}
+    loader::L
+    order::Vector{Int}
+    skipped::Int
+    width::Int
+    count::Int
+end
+
+Base.length(batches::Batches) = batches.count
+Base.nth((; loader, order, skipped, width)::Batches, k) =
+    batch_at(loader, order, skipped + (k - 1) * width, width)
+
+function Base.stretches(loader::DataLoader)
+    order, width = pass_order(loader), batch_width(loader)
+    count, left = divrem(numobs(loader.data), width)
+    return (Batches(loader, order, 0, width, count),
+        Batches(loader, order, count * width, max(left, 1), Int(loader.partial & (left > 0))))
+end
