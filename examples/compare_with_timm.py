@@ -50,7 +50,7 @@ def main() -> int:
             weights = f"{folder}/model.safetensors"
             safetensors.save_file(model.state_dict(), weights)
         np.save(f"{folder}/input.npy", image.numpy())
-        command = ["cargo", "run", "--quiet", "--profile", arguments.profile]
+        command = ["cargo", "run", "--quiet", "--features", "hub", "--profile", arguments.profile]
         command += ["--example", arguments.example, "--", "--logits"]
         command += ["--weights", weights, "--image", f"{folder}/input.npy"]
         output = subprocess.check_output(command, cwd=Path(__file__).parent, text=True)

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::side::Side::{self, Candle, Jax, Julia, PyTorch};
+use crate::side::Side::{self, Candle, Jax, Julia, OnnxRuntime, PyTorch};
 
 pub struct Case {
     /// The words that choose it, from the general to the particular.
@@ -124,7 +124,7 @@ pub fn all(batches: Option<&[u32]>) -> Vec<Case> {
     cases.extend(sized(&[1, 10, 100]).map(vgg19_forward));
     cases.extend(sized(&[1, 10]).map(vgg19_gradient));
     cases.push(vgg19_gradient_in_float64());
-    cases.extend(sized(&[1, 16]).map(|batch| model(&["resnet50"], "resnet50", Some(batch))));
+    cases.extend(sized(&[1, 16]).map(resnet50));
     cases.push(model(&["gpt2"], "gpt2", None));
     // Rounding differences grow over the steps of an epoch.
     cases.push(Case { tolerance: 2e-2, ..model(&["train"], "train", None) });
@@ -163,7 +163,16 @@ fn model(words: &[&'static str], function: &'static str, batch: Option<u32>) -> 
 fn vgg19_forward(batch: u32) -> Case {
     let mut case = model(&["vgg19", "forward"], "vgg19_forward", Some(batch));
     case.targets = vec![Target::Speed(1.8, FRAMEWORKS), Target::NoMoreMemoryThan(Jax)];
+    case.targets.extend((batch <= 10).then_some(Target::Speed(2.0, &[OnnxRuntime])));
+    case.peers.push(OnnxRuntime);
     case.peers.extend((batch == 1).then_some(Candle));
+    case
+}
+
+fn resnet50(batch: u32) -> Case {
+    let mut case = model(&["resnet50"], "resnet50", Some(batch));
+    case.targets.extend((batch == 1).then_some(Target::Speed(1.3, &[OnnxRuntime])));
+    case.peers.push(OnnxRuntime);
     case
 }
 

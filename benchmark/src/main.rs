@@ -3,6 +3,8 @@
 mod beside;
 mod builds;
 mod cases;
+mod chat;
+mod narrow;
 mod options;
 mod ours;
 mod race;
@@ -19,6 +21,12 @@ use report::Report;
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
+type Method = fn(&Options, &mut Report) -> Outcome<()>;
+
+/// The rows that are no race between workers.
+const OWN_METHODS: [(&[&str], Method); 3] =
+    [(chat::ROW, chat::run), (narrow::ROW, narrow::run), (beside::ROW, beside::run)];
+
 /// The folder of this package, which has the Julia to run and the peers' programs.
 fn package() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -30,8 +38,8 @@ fn run(arguments: &[&str]) -> Outcome<()> {
     let with_usage = |problem| format!("{problem}\n{USAGE}");
     let options = Options::parse(arguments, std::path::absolute(home)?).map_err(with_usage)?;
     let cases = cases::all(options.batches.as_deref());
-    let rows: Vec<_> =
-        cases.iter().map(|case| &case.words[..]).chain([beside::ROW]).chain(builds::ROWS).collect();
+    let rows = cases.iter().map(|case| &case.words[..]).chain(OWN_METHODS.map(|row| row.0));
+    let rows: Vec<_> = rows.chain(builds::ROWS).collect();
     let chosen = options.choose(&rows).map_err(with_usage)?;
     std::fs::create_dir_all(&options.home)?;
 
@@ -48,10 +56,9 @@ fn run(arguments: &[&str]) -> Outcome<()> {
             failures.push(format!("{title}: we differ from {peer} by more than {most:e}"));
         }
     }
-    if let [.., true, _, _] = chosen[..]
-        && let Err(error) = beside::run(&options, &mut report)
-    {
-        failures.push(format!("beside: {error}"));
+    for ((row, run), _) in OWN_METHODS.iter().zip(&chosen[cases.len()..]).filter(|it| *it.1) {
+        failures
+            .extend(run(&options, &mut report).err().map(|error| format!("{}: {error}", row[0])));
     }
     if let [.., edits, first] = chosen[..]
         && (edits || first)

@@ -8,20 +8,20 @@ pub const USAGE: &str = "\
 usage: benchmark [WORDS] [OPTIONS]
 
 Words choose rows, and a later word narrows a group: `programs kmeans`, `vgg19 forward gpt2`.
-  vgg19 [forward | gradient | float64], resnet50, gpt2, train, call, beside
+  vgg19 [forward | gradient | float64], resnet50, gpt2, train, chat, narrow, call, beside
   programs [array-style | scalar-loop | general | untuned | sparse | NAME]
   factorizations [lu | cholesky | qr | svd | symmetric_eigen | general_eigen | inv | solve | exp]
   build [edit | first]
 
   --batch N,N     these sizes of batches or of matrices in place of the usual ones
-  --peers A,B     only these of jax, pytorch, julia and candle, or none
+  --peers A,B     only these of jax, pytorch, julia, candle, onnxruntime and llama.cpp, or none
   --quick         one turn for each side
   --reuse         keep the inputs and the peers' results, and use those kept before,
                   even if a peer's script or an included file has changed
   --cpu-time      report CPU time in place of wall time, for a machine that has other work
 
-Peers are installed under BENCHMARK_HOME (default: target/benchmark), unless BENCHMARK_JAX or
-BENCHMARK_PYTORCH names a Python, or BENCHMARK_JULIA names a Julia.";
+Peers are installed under BENCHMARK_HOME (default: target/benchmark), unless BENCHMARK_JAX,
+BENCHMARK_PYTORCH or BENCHMARK_ONNXRUNTIME names a Python, or BENCHMARK_JULIA names a Julia.";
 
 pub struct Options {
     pub words: Vec<String>,

@@ -97,7 +97,7 @@ impl Report {
         Some(())
     }
 
-    fn at_least(&mut self, work: &str, unit: &str, figure: f64, least: f64) {
+    pub fn at_least(&mut self, work: &str, unit: &str, figure: f64, least: f64) {
         self.verdict(work, unit, figure, &format!("{least:.2} or more"), figure >= least);
     }
 

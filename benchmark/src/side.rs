@@ -10,6 +10,8 @@ use crate::{Outcome, package};
 
 const JAX_PACKAGES: &[&str] = &["jax==0.10.2"];
 const PYTORCH_PACKAGES: &[&str] = &["pytorch-cpu=2.14", "numpy"];
+const ONNX_PACKAGES: &[&str] = &["onnxruntime==1.32.*", "onnx"];
+const LLAMA_PACKAGES: &[&str] = &["llama.cpp=9222=cpu*", "gguf"];
 const JULIA_PACKAGES: &[&str] = &["julia=1.12"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,10 +21,13 @@ pub enum Side {
     PyTorch,
     Julia,
     Candle,
+    OnnxRuntime,
+    LlamaCpp,
 }
 
 impl Side {
-    pub const PEERS: [Self; 4] = [Self::Jax, Self::PyTorch, Self::Julia, Self::Candle];
+    pub const PEERS: [Self; 6] =
+        [Self::Jax, Self::PyTorch, Self::Julia, Self::Candle, Self::OnnxRuntime, Self::LlamaCpp];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -31,6 +36,8 @@ impl Side {
             Self::PyTorch => "PyTorch",
             Self::Julia => "Julia",
             Self::Candle => "candle",
+            Self::OnnxRuntime => "onnxruntime",
+            Self::LlamaCpp => "llama.cpp",
         }
     }
 
@@ -43,8 +50,8 @@ impl Side {
                 command.env("JULIA_XLA_DISK_CACHE_MIB", "0").arg("--serve");
                 command.args(folders).args([case.function, &case.source])
             }
-            Self::Jax | Self::PyTorch => {
-                let script = if self == Self::Jax { "with_jax.py" } else { "with_pytorch.py" };
+            Self::Jax | Self::PyTorch | Self::OnnxRuntime => {
+                let script = format!("with_{}.py", self.name().to_lowercase());
                 command.arg("-B").arg(peers.join(script)).env("JAX_PLATFORMS", "cpu");
                 command.args(folders).arg(case.function)
             }
@@ -56,12 +63,13 @@ impl Side {
                 command.args(folders).args([case.function, &case.source])
             }
             Self::Candle => command.args(folders).arg(case.function),
+            Self::LlamaCpp => return Err("it runs only in the row `chat`".into()),
         };
         Ok(command)
     }
 
-    fn program(self, home: &Path) -> Outcome<PathBuf> {
-        let variable = format!("BENCHMARK_{}", self.name().to_uppercase());
+    pub fn program(self, home: &Path) -> Outcome<PathBuf> {
+        let variable = format!("BENCHMARK_{}", self.name().to_uppercase().replace('.', "_"));
         if let Some(program) = env::var_os(&variable) {
             return Ok(program.into());
         }
@@ -72,6 +80,10 @@ impl Side {
             Self::PyTorch => install(&folder, PYTORCH_PACKAGES, with_conda).map(|()| "bin/python"),
             Self::Julia => install(&folder, JULIA_PACKAGES, with_conda).map(|()| "bin/julia"),
             Self::Candle => build_candle(&folder).map(|()| "release/candle-peer"),
+            Self::OnnxRuntime => install(&folder, ONNX_PACKAGES, with_pip).map(|()| "bin/python"),
+            Self::LlamaCpp => {
+                install(&folder, LLAMA_PACKAGES, with_conda).map(|()| "bin/llama-bench")
+            }
         };
         let explain = |error| format!("cannot install it, and {variable} names none: {error}");
         Ok(folder.join(program.map_err(explain)?))

@@ -2,7 +2,7 @@
 
 It needs `torch` and `transformers`. Its arguments are the command that runs the example:
 
-    python examples/gpt2/compare.py cargo run --release --example gpt2 --
+    python examples/gpt2/compare.py cargo run --release --features hub --example gpt2 --
 """
 
 import importlib

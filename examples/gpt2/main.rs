@@ -6,9 +6,11 @@ mod tests;
 
 use std::process::ExitCode;
 
+use clap::Parser;
 use julia_xla::ndarray::Array1;
-use julia_xla::weights::{Source, Weights};
-use julia_xla_examples::{Options, Outcome, hub, timed};
+use julia_xla::weights::Source;
+use julia_xla_examples::{Outcome, hub, timed};
+use tokenizers::{DecodeOptions, EncodeOptions};
 
 use distilgpt2::{DistilGPT2, build_model, continue_prompt};
 
@@ -16,13 +18,23 @@ mod distilgpt2 {
     julia_xla::include_julia!("distilgpt2.jl");
 }
 
-const USAGE: &str = "\
-usage: gpt2 PROMPT [OPTIONS]
-  PROMPT         the text to continue, in quotes
-  --tokens N     add at most N tokens (default: 40)
-  --model MODEL  a folder with model.safetensors, or a hub name, of a model with DistilGPT2's
-                 sizes (default: distilbert/distilgpt2)
-  --ids          print the tokens' numbers instead of their text";
+/// Continues a text with DistilGPT2.
+#[derive(Parser)]
+#[command(name = "gpt2")]
+struct Options {
+    /// The text to continue, in quotes
+    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    prompt: String,
+    /// The most tokens to add
+    #[arg(long, default_value_t = 40, value_parser = clap::value_parser!(u32).range(1..))]
+    tokens: u32,
+    /// A folder or a hub name, of a model with DistilGPT2's sizes
+    #[arg(long, default_value = "distilbert/distilgpt2")]
+    model: String,
+    /// Print the tokens' numbers instead of their text
+    #[arg(long)]
+    ids: bool,
+}
 
 /// The checkpoint's name for an array: `h.1.ln_2.diag.scale` is `transformer.h.0.ln_2.weight`.
 fn checkpoint_name(name: &str) -> String {
@@ -36,7 +48,7 @@ fn checkpoint_name(name: &str) -> String {
 }
 
 fn load(model: &mut DistilGPT2, name: &str) -> Outcome<()> {
-    let weights = Weights::open(hub::fetch(name, "model.safetensors")?)?;
+    let weights = hub::weights(name)?;
     // The first six blocks of a deeper GPT-2 would fit, and talk nonsense.
     if weights.names().any(|tensor| tensor.contains("h.6.")) {
         return Err(format!("{name} has more than DistilGPT2's six blocks").into());
@@ -46,27 +58,23 @@ fn load(model: &mut DistilGPT2, name: &str) -> Outcome<()> {
 }
 
 fn run(options: &Options) -> Outcome<()> {
-    let text = options.value("PROMPT").filter(|text| !text.is_empty());
-    let text = text.ok_or(format!("give a prompt\n{USAGE}"))?;
-    let limit = i64::from(options.count("--tokens", 40)?);
-
-    // This is GPT-2's encoding. It numbers tokens from 0, and Julia does from 1.
-    let tokenizer = tiktoken_rs::r50k_base()?;
-    let mut ids = tokenizer.encode_with_special_tokens(text);
+    let (tokenizer, limit) = (hub::tokenizer(&options.model)?, i64::from(options.tokens));
+    let encoded = tokenizer.encode(&*options.prompt, &EncodeOptions::default()).wait()?;
+    let mut ids = encoded[0].ids().to_vec();
+    // Julia numbers tokens from 1.
     let prompt: Array1<_> = ids.iter().map(|&id| i64::from(id) + 1).collect();
 
     // Compiling comes first, because it refuses a prompt that is too long.
     let mut model = build_model()?;
     let ((), compile_time) = timed(|| continue_prompt::compile(&model, &prompt, limit))?;
-    load(&mut model, options.value("--model").unwrap_or("distilbert/distilgpt2"))?;
+    load(&mut model, &options.model)?;
     let ((tokens, count), run_time) = timed(|| continue_prompt(&model, &prompt, limit))?;
     ids.extend(tokens.to_ndarray()?.iter().take(count as usize).map(|&token| token as u32 - 1));
 
-    if options.has("--ids") {
+    if options.ids {
         println!("{ids:?}");
     } else {
-        // The last token may end in the middle of a character.
-        println!("{}", String::from_utf8_lossy(&tokenizer.decode_bytes(&ids)?));
+        println!("{}", tokenizer.decode(&ids, &DecodeOptions::keep_specials())?);
     }
     eprintln!("\ncompile time: {compile_time:.2} s");
     eprintln!("run time: {run_time:.2} s for {} tokens of prompt and {count} new", prompt.len());
@@ -75,5 +83,5 @@ fn run(options: &Options) -> Outcome<()> {
 }
 
 fn main() -> ExitCode {
-    Options::run(USAGE, run)
+    julia_xla_examples::run(|options| run(&options))
 }

@@ -2,17 +2,27 @@
 
 use std::process::ExitCode;
 
-use julia_xla::weights::{Source, Weights};
+use clap::Parser;
+use julia_xla::weights::Source;
 use julia_xla_examples::imagenet::{self, Crop};
-use julia_xla_examples::{Options, Outcome, hub};
+use julia_xla_examples::{Outcome, hub};
 
 julia_xla::include_julia!("resnet50.jl");
 
-const USAGE: &str = "\
-usage: resnet50 --image FILE [OPTIONS]
-  --image FILE     a JPEG or PNG photo, or a prepared input as .npy
-  --weights MODEL  a safetensors file, a folder or a hub name (default: timm/resnet50.a1_in1k)
-  --logits         print every logit in place of the top five labels";
+/// Classifies a photo with a pretrained ResNet-50.
+#[derive(Parser)]
+#[command(name = "resnet50")]
+struct Options {
+    /// A JPEG or PNG photo, or a prepared input as .npy
+    #[arg(long, value_name = "FILE")]
+    image: String,
+    /// A safetensors file, a folder or a hub name
+    #[arg(long, value_name = "MODEL", default_value = "timm/resnet50.a1_in1k")]
+    weights: String,
+    /// Print every logit in place of the top five labels
+    #[arg(long)]
+    logits: bool,
+}
 
 /// Where timm and torchvision keep one of our arrays.
 fn source(name: &str) -> Option<Source> {
@@ -46,15 +56,13 @@ fn source(name: &str) -> Option<Source> {
 }
 
 fn run(options: &Options) -> Outcome<()> {
-    let path = options.value("--image").ok_or(format!("name a photo with --image\n{USAGE}"))?;
-    let image = imagenet::read_image(path, Crop::RESNET50)?;
-    let name = options.value("--weights").unwrap_or("timm/resnet50.a1_in1k");
-    let weights = Weights::open(hub::fetch(name, "model.safetensors")?)?;
+    let image = imagenet::read_image(&options.image, Crop::RESNET50)?;
+    let weights = hub::weights(&options.weights)?;
 
     let mut model = build_model()?;
     model.load_with(&weights, source)?;
     let (logits, probabilities) = classify(&model, &image)?;
-    if options.has("--logits") {
+    if options.logits {
         imagenet::print_logits(logits.to_ndarray()?.column(0));
     } else {
         imagenet::print_top_five(probabilities.to_ndarray()?.column(0));
@@ -63,7 +71,7 @@ fn run(options: &Options) -> Outcome<()> {
 }
 
 fn main() -> ExitCode {
-    Options::run(USAGE, run)
+    julia_xla_examples::run(|options| run(&options))
 }
 
 #[cfg(test)]

@@ -1,16 +1,28 @@
-//! What the examples share: VGG19, downloads, photos, options, and ways to report on a run.
+//! What the examples share: VGG19, downloads, photos, a server, and ways to report on a run.
 
 pub mod hub;
 pub mod imagenet;
-mod options;
+#[cfg(feature = "server")]
+pub mod server;
 pub mod vgg19;
+
+use std::process::ExitCode;
 
 use julia_xla::Hlo;
 
-pub use options::Options;
-
 /// A result whose error is only to be printed.
-pub type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+pub type Outcome<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// Runs an example with its command line, and reports its error.
+pub fn run<Options: clap::Parser>(example: impl FnOnce(Options) -> Outcome<()>) -> ExitCode {
+    example(Options::parse()).map_or_else(
+        |error| {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
 
 /// Prints a module as XLA received it, and as XLA runs it.
 pub fn print_hlo(hlo: &Hlo) {

@@ -2,26 +2,34 @@
 
 use std::process::ExitCode;
 
+use clap::Parser;
 use julia_xla::{Error, MemoryUse, Precompiled, Topology, Zeros};
 use julia_xla_examples::vgg19::{blank_model, classify, loss_gradient};
-use julia_xla_examples::{Options, Outcome, timed};
+use julia_xla_examples::{Outcome, timed};
 
-const USAGE: &str = "\
-usage: cargo run --release --example tpu_compile -- TOPOLOGY [options]
-  TOPOLOGY       a generation and a grid of chips, such as v2:2x2 (the default) or v5e:4x4
-  --batch N      the number of images in a call (default 1)
-  --save FOLDER  where the executables go (default target/tpu-executables)
-
-The first run fetches libtpu (146 MB), which comes under Google Cloud's terms of service.";
+/// Compiles VGG19 for a TPU.
+///
+/// The first run fetches libtpu (146 MB), which comes under Google Cloud's terms of service.
+#[derive(Parser)]
+#[command(name = "tpu_compile")]
+struct Options {
+    /// A generation and a grid of chips, such as v5e:4x4
+    #[arg(default_value = "v2:2x2")]
+    topology: String,
+    /// The number of images in a call
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    batch: u32,
+    /// Where the executables go
+    #[arg(long, value_name = "FOLDER", default_value = "target/tpu-executables")]
+    save: String,
+}
 
 fn main() -> ExitCode {
-    Options::run(USAGE, run)
+    julia_xla_examples::run(|options| run(&options))
 }
 
 fn run(options: &Options) -> Outcome<()> {
-    let name = options.value("TOPOLOGY").unwrap_or("v2:2x2");
-    let folder = options.value("--save").unwrap_or("target/tpu-executables");
-    let batch = options.count("--batch", 1)? as usize;
+    let (name, folder, batch) = (&options.topology, &options.save, options.batch as usize);
 
     let topology = Topology::tpu(name)?;
     let (count, kind) = (topology.device_count(), topology.device_kind());

@@ -4,23 +4,35 @@
 mod dataset;
 mod stream;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
+use clap::Parser;
 use dataset::Examples;
 use indicatif::{ProgressBar, ProgressStyle};
 use julia_xla::ndarray::Ix1;
-use julia_xla_examples::{Options, Outcome, timed};
+use julia_xla_examples::{Outcome, timed};
 
 julia_xla::include_julia!("train.jl");
 
-const USAGE: &str = "\
-usage: train [OPTIONS]
-  --epochs N         train until this many epochs are done, at most 100 (default: 2)
-  --data FOLDER      the four IDX files (default: /usr/share/datasets/fashion-mnist)
-  --checkpoint FILE  saved after each epoch, and resumed from (default: fashion.safetensors)
-  --stream           feed the batches from another thread, and show the loss of each";
+/// Fits a small convolutional network to Fashion-MNIST.
+#[derive(Parser)]
+#[command(name = "train")]
+struct Options {
+    /// Train until this many epochs are done
+    #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u64).range(1..=100))]
+    epochs: u64,
+    /// The four IDX files
+    #[arg(long, value_name = "FOLDER", default_value = "/usr/share/datasets/fashion-mnist")]
+    data: PathBuf,
+    /// Saved after each epoch, and resumed from
+    #[arg(long, value_name = "FILE", default_value = "fashion.safetensors")]
+    checkpoint: PathBuf,
+    /// Feed the batches from another thread, and show the loss of each
+    #[arg(long)]
+    stream: bool,
+}
 
 /// Trains for the epoch with this number, and gives its mean loss.
 type Epoch = fn(&mut Training, &Examples, i64, &ProgressBar) -> Outcome<f32>;
@@ -75,14 +87,10 @@ fn fit(train: Epoch, data: &Examples, epochs: u64, checkpoint: &Path) -> Outcome
 }
 
 fn run(options: &Options) -> Outcome<()> {
-    let epochs = options.value("--epochs").unwrap_or("2");
-    let epochs = (epochs.parse().ok().filter(|count| (1..=100).contains(count)))
-        .ok_or_else(|| format!("--epochs takes a whole number from 1 to 100, not `{epochs}`"))?;
-    let folder = Path::new(options.value("--data").unwrap_or("/usr/share/datasets/fashion-mnist"));
-    let checkpoint = Path::new(options.value("--checkpoint").unwrap_or("fashion.safetensors"));
+    let (epochs, folder, checkpoint) = (options.epochs, &options.data, &options.checkpoint);
     let (seen, unseen) = (dataset::read(folder, "train")?, dataset::read(folder, "t10k")?);
 
-    let train = if options.has("--stream") { stream::epoch } else { on_device };
+    let train = if options.stream { stream::epoch } else { on_device };
     let (training, seconds) = timed(|| fit(train, &seen, epochs, checkpoint))?;
     draw(&losses(&training)?);
     let share = accuracy(&training, &unseen.images, &unseen.labels)?;
@@ -91,7 +99,7 @@ fn run(options: &Options) -> Outcome<()> {
 }
 
 fn main() -> ExitCode {
-    Options::run(USAGE, run)
+    julia_xla_examples::run(|options| run(&options))
 }
 
 #[cfg(test)]

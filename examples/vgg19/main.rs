@@ -2,30 +2,44 @@
 
 use std::process::ExitCode;
 
+use clap::Parser;
 use julia_xla::ndarray::Ix4;
-use julia_xla::weights::Weights;
 use julia_xla::{DeviceArray, Error, Hlo};
 use julia_xla_examples::imagenet::{self, Crop};
 use julia_xla_examples::vgg19::{
     VGG19, build_model, classify, logits, loss_gradient, pretrained, random_images,
 };
-use julia_xla_examples::{Options, Outcome, hub, median, peak_memory, timed};
+use julia_xla_examples::{Outcome, hub, median, peak_memory, timed};
 
-const USAGE: &str = "\
-usage: vgg19 [OPTIONS]
-  --batch N        how many images to classify at once (default: 1)
-  --weights MODEL  a safetensors file, a folder, or a hub name such as timm/vgg19.tv_in1k
-  --image FILE     a JPEG or PNG photo, or a prepared input as .npy
-  --gradient       time the forward and backward pass, as one executable
-  --logits         print only the first image's logits";
+/// Times the full-size VGG19, or classifies a photo with it.
+#[derive(Parser)]
+#[command(name = "vgg19")]
+struct Options {
+    /// How many images to classify at once
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    batch: u32,
+    /// A safetensors file, a folder, or a hub name such as timm/vgg19.tv_in1k
+    #[arg(long, value_name = "MODEL")]
+    weights: Option<String>,
+    /// A JPEG or PNG photo, or a prepared input as .npy
+    #[arg(long, value_name = "FILE")]
+    image: Option<String>,
+    /// Time the forward and backward pass, as one executable
+    #[arg(long)]
+    gradient: bool,
+    /// Print only the first image's logits
+    #[arg(long)]
+    logits: bool,
+}
+
 const RUNS: usize = 5;
 
 type Images = DeviceArray<f32, Ix4>;
 
 /// Copies of the user's photo, or noise.
 fn images(options: &Options) -> Outcome<Images> {
-    let batch = options.count("--batch", 1)?;
-    let Some(path) = options.value("--image") else {
+    let batch = options.batch;
+    let Some(path) = &options.image else {
         return Ok(random_images(batch.into())?);
     };
     let image = imagenet::read_image(path, Crop::VGG19)?;
@@ -34,8 +48,8 @@ fn images(options: &Options) -> Outcome<Images> {
 }
 
 fn model(options: &Options) -> Outcome<VGG19> {
-    Ok(match options.value("--weights") {
-        Some(name) => pretrained(&Weights::open(hub::fetch(name, "model.safetensors")?)?)?,
+    Ok(match &options.weights {
+        Some(name) => pretrained(&hub::weights(name)?)?,
         None => build_model()?,
     })
 }
@@ -81,21 +95,21 @@ fn print_instructions(hlo: &Hlo) {
 
 fn run(options: &Options) -> Outcome<()> {
     let (images, model) = (images(options)?, model(options)?);
-    if options.has("--logits") {
+    if options.logits {
         imagenet::print_logits(logits(&model, &images)?.to_ndarray()?.column(0));
         return Ok(());
     }
     println!("VGG19: {} parameters, batch {}, 224×224", model.parameter_count(), images.dim().3);
-    if !options.has("--weights") {
+    if options.weights.is_none() {
         println!("The weights are seeded random ones.");
     }
-    if options.has("--gradient") {
+    if options.gradient {
         return Ok(measure_gradient(&model, &images)?);
     }
     measure(&model, &images)?;
 
     let probabilities = classify(&model, &images)?.to_ndarray()?;
-    if options.has("--weights") && options.has("--image") {
+    if options.weights.is_some() && options.image.is_some() {
         imagenet::print_top_five(probabilities.column(0));
         return Ok(());
     }
@@ -108,5 +122,5 @@ fn run(options: &Options) -> Outcome<()> {
 }
 
 fn main() -> ExitCode {
-    Options::run(USAGE, run)
+    julia_xla_examples::run(|options| run(&options))
 }

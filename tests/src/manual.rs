@@ -21,6 +21,7 @@ pages! {
     interface: "../../docs/interface.md",
     passes: "../../docs/passes.md",
     performance: "../../docs/performance.md",
+    pretrained: "../../docs/pretrained.md",
     scripts: "../../docs/scripts.md",
     serving: "../../docs/serving.md",
     settings: "../../docs/settings.md",

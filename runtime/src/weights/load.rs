@@ -1,6 +1,6 @@
 //! From a safetensors file to the device.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use julia_program::{ElementType, Scalar};
 use ndarray::Dimension;
 
 use super::format::{self, Stored};
-use super::{Source, elements, open, unreadable};
+use super::{Source, elements, index, open, unreadable};
 use crate::backend::{Backend, Buffer};
 use crate::element::bit_pattern;
 use crate::pjrt::mapping;
@@ -43,13 +43,25 @@ pub(super) struct Transfer<'a> {
 }
 
 impl Weights {
-    /// Reads the list of tensors.
+    /// Reads the list of tensors. A path that ends in `.index.json` is the index of a checkpoint
+    /// in shards, which lie beside it.
     ///
     /// # Errors
     ///
-    /// Fails if the file cannot be read, is in another format, or is truncated.
+    /// Fails if a file cannot be read, is in another format, or is truncated.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::open_shards([path])
+        let path = path.as_ref();
+        if !path.to_string_lossy().ends_with(".index.json") {
+            return Self::open_shards([path]);
+        }
+        let places = index::read(path)?;
+        let weights = Self::open_shards(BTreeSet::from_iter(places.values()))?;
+        match places.iter().find(|place| !weights.tensors.contains_key(place.0)) {
+            Some((tensor, shard)) => {
+                Err(unreadable(shard, format!("it lacks `{tensor}`, which its index lists")))
+            }
+            None => Ok(weights),
+        }
     }
 
     /// Reads the lists of several files as one, so that a load takes from them all.

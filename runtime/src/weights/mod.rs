@@ -23,6 +23,7 @@
 
 mod elements;
 mod format;
+mod index;
 mod load;
 mod migration;
 mod npy;

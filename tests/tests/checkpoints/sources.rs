@@ -60,6 +60,30 @@ fn shards_load_as_one_file_and_unused_tensors_are_listed() -> Result<(), Error> 
 }
 
 #[test]
+fn an_index_names_the_shards_beside_it() -> Result<(), Error> {
+    let (folder, mut model) = (tempfile::tempdir().unwrap(), blank()?);
+    shards(folder.path())?;
+    let open = |places: &str| {
+        let path = folder.path().join("model.safetensors.index.json");
+        std::fs::write(&path, format!("\u{feff}{{\"weight_map\": {{\r\n{places}}}}}")).unwrap();
+        Weights::open(path)
+    };
+    model.load_with(&open(r#""net.a": "1", "net.b": "2", "spare": "2""#)?, under_net)?;
+    assert_eq!(contents(&model), [1., 2.]);
+
+    for (places, cause) in [
+        (r#""net.a": "1", "net.b": "1""#, "lacks `net.b`"),
+        (r#""net.a": "3""#, "/3: No such file"),
+        (r#""net.a": "../1""#, "not a file beside it"),
+        ("", "lists no tensors"),
+        (",", "not JSON"),
+    ] {
+        assert_fails(open(places), ErrorKind::FileError, &[cause]);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_partial_load_tells_what_it_kept() -> Result<(), Error> {
     let (folder, mut model) = (tempfile::tempdir().unwrap(), blank()?);
     let only_b = |name: &str| under_net(name).filter(|_| name == "b");

@@ -10,11 +10,12 @@ cubic(v) = v[1]^2 * v[2] + v[2]^3
 #+ pullback(w -> w .^ 3, v)[2](v)) at VECTORS
 #? jacobian withjacobian hessian diaghessian by v -> (jacobian(w -> w .^ 3, v),
 #+ withjacobian(cubic, v), hessian(cubic, v), diaghessian(cubic, v)) at VECTORS
-#? Thunk unthunk by v -> unthunk(Thunk(() -> v)) at VECTORS
+#? Thunk InplaceableThunk unthunk ProjectTo by v -> ProjectTo(v)(unthunk(InplaceableThunk(+, Thunk(() -> v))))
+#+ at VECTORS
 
 # What rules are made of.
 #- ignore_derivatives rrule frule RuleConfig HasReverseMode AbstractTangent AbstractThunk AbstractZero
-#- NoTangent ZeroTangent Tangent
+#- NoTangent ZeroTangent Tangent rrule_via_ad HasForwardsMode NoForwardsMode NoReverseMode InvalidCharError
 
 #- === !== ≡ ≢ <: >: isa typeof supertype typejoin promote_rule promote_type isconcretetype eltype
 #- keytype valtype applicable fieldcount fieldnames fieldtypes nfields hasfield hasproperty

@@ -1,6 +1,6 @@
 # Activations, losses and layers. At a corner the convention is that of NNlib's or Flux's own rule.
 
-using Flux, NNlib, Optimisers
+using Flux, MLUtils, NNlib, Optimisers
 
 const REALS = (0, -0.0, 1, -1, 0.5, 3, -3, 6)
 const SCORES = ([0 0; 0 0], [1 0; 0 1], [1 1; 1 1], [2 0; -1 0], [1 2; 2 4])
@@ -8,6 +8,7 @@ const GATES = ([0, 0, 0, 0], [1, 0, -1, 1])
 const LABELLED = (([0.5, 0.5], [0, 1]), ([0.25, 0.75], [0.25, 0.75]), ([0.5, 0.25], [1, 1]))
 const MATCHED = (([0, 1], [0, 1]), ([1, -1], [0, 1]), ([0.5, 3], [1, 0]))
 const IMAGES = map(A -> reshape(A, 4, 2, 1, 1), ([0 0; 0 0; 0 0; 0 0], [1 0; 0 1; 1 1; -1 2]))
+const STEPS = (([0, 1], [1, -1]), ([1, 1], [2, 0.5]))
 # The largest element is tied in the first, where the pool credits the one that it meets first.
 const PEAKS = map(A -> reshape(A, 2, 2, 1, 1), ([1 1; 0 1], [2 0; 0 1]))
 
@@ -76,12 +77,49 @@ from(x) = (sizes...) -> reshape(x[1:prod(sizes)], sizes)
 #? GRUCell GRU by v -> GRU(GRUCell(hcat(v[1:3]), hcat(v[2:4]), v[1:3]))(hcat(v[1]), v[2:2]) at GATES
 #? MultiHeadAttention by A -> MultiHeadAttention(2; nheads=1, init=from(A))(reshape(A, 2, 2, 1))
 #+ at SCORES
+#? GRUv3Cell GRUv3 by v -> GRUv3(GRUv3Cell(hcat(v[1:3]), hcat(v[2:4]), v[1:3], hcat(v[4])))(hcat(v[1]), v[2:2])
+#+ at GATES
+
+#? pad_circular pad_reflect pad_repeat pad_symmetric upsample_linear upsample_bilinear upsample_trilinear
+#+ Upsample pixel_shuffle PixelShuffle lpnormpool by x -> (pad_circular(x, (1, 1)), pad_reflect(x, (1, 1)),
+#+ pad_repeat(x, (1, 1)), pad_symmetric(x, (1, 1)), upsample_linear(x[:, :, :, 1], 2), upsample_bilinear(x, 2),
+#+ upsample_trilinear(reshape(x, 2, 2, 2, 1, 1), 2), Upsample(2)(x), pixel_shuffle(reshape(x, 2, 1, 4, 1), 2),
+#+ PixelShuffle(2)(reshape(x, 1, 2, 4, 1)), lpnormpool(x .+ 2, 3, (2, 2))) at IMAGES
+#? Flux.dice_coeff_loss Flux.tversky_loss Flux.focal_loss Flux.binary_focal_loss Flux.siamese_contrastive_loss
+#+ by (p, y) -> (Flux.dice_coeff_loss(p, y), Flux.tversky_loss(p, y), Flux.focal_loss(p, y),
+#+ Flux.binary_focal_loss(p, y), Flux.siamese_contrastive_loss(p, y)) at LABELLED
+#? Flux.Bilinear PairwiseFusion EmbeddingBag WeightNorm Flux.remove_weight_norms AlphaDropout Flux.activations
+#+ by A -> (Flux.Bilinear(reshape(A, 1, 2, 2), false)(A, A), PairwiseFusion(+, Dense(A), Dense(A))(A),
+#+ EmbeddingBag(A)([2, 1, 2]), Flux.remove_weight_norms(WeightNorm(Dense(A .+ 3))).weight, AlphaDropout(0.0)(A),
+#+ Flux.activations(Chain(Dense(A), Dense(A)), A)) at SCORES
+#? f64 fmapstructure Flux.state Flux.loadmodel! Flux.params trainables destructure by A -> (f64(Dense(A)).weight,
+#+ fmapstructure(x -> x .^ 2, (a=A,)), Flux.state(Dense(A)).weight, Flux.loadmodel!((a=zeros(2, 2),), (a=A,)),
+#+ sum(sum, Flux.params(Dense(A))), trainables(Dense(A))[1], (both = destructure(Dense(A));
+#+ both[2](both[1] .^ 2)(A))) at SCORES
+#? MLUtils.batch unbatch chunk getobs eachobs splitobs DataLoader by A -> (MLUtils.batch([A[:, 1], A[:, 2]]),
+#+ unbatch(A)[2], chunk(A, 2)[1], getobs(A, 2), first(eachobs(A)), splitobs(A; at=1),
+#+ first(DataLoader(A; batchsize=2))) at SCORES
+
 #? Optimisers.setup Optimisers.update Optimisers.update! OptimiserChain Descent Momentum Adam AdamW
 #+ WeightDecay ClipGrad by (x, dx) -> (rule = OptimiserChain(ClipGrad(9), WeightDecay(0.5),
 #+ Momentum(0.5), Descent(2)); (Optimisers.update(Optimisers.setup(rule, x), x, dx)[2],
 #+ Optimisers.update!(Optimisers.setup(OptimiserChain(Adam(1, (0.5, 0.5), 1), AdamW(1, (0.5, 0.5),
-#+ 0.5, 1)), x), copy(x), dx)[2])) at (([0, 1], [1, -1]), ([1, 1], [2, 0.5]))
+#+ 0.5, 1)), x), copy(x), dx)[2])) at STEPS
+#? Nesterov RMSProp Rprop AdaGrad AdaDelta Lion SignDecay ClipNorm AccumGrad MixedPrecision RAdam AdaMax OAdam AMSGrad
+#+ NAdam AdaBelief Optimisers.apply! Optimisers.init by (x, dx) -> map(rule -> collect(Optimisers.apply!(rule,
+#+ Optimisers.init(rule, x .+ 2), x .+ 2, dx)[2]), (Nesterov(1), RMSProp(1, 0.5, 1), Rprop(1), AdaGrad(1, 1),
+#+ AdaDelta(0.5, 1), Lion(1), SignDecay(1), ClipNorm(1), AccumGrad(1), MixedPrecision(Float64, Descent(2)), RAdam(1),
+#+ AdaMax(1, (0.5, 0.5), 1), OAdam(1, (0.5, 0.5), 1), AMSGrad(1, (0.5, 0.5), 0.01), NAdam(1, (0.5, 0.5), 1),
+#+ AdaBelief(1, (0.5, 0.5), 1))) at STEPS
+#? Flux.train! by (x, dx) -> (model = (w=copy(x),); Flux.train!((m, d) -> sum(abs2, m.w .* d), model, (dx,),
+#+ Descent(0.5)); model.w) at STEPS
 
 #- ConvDims DenseConvDims PoolDims SamePad make_causal_mask onehot onehotbatch onecold initialstates
 #- glorot_normal glorot_uniform kaiming_normal kaiming_uniform ones32 zeros32 rand32 randn32 testmode!
 #- trainmode! Losses AbstractRule
+#- adjust adjust! freeze! thaw! Leaf Optimise Train cpu_device gpu_device get_device early_stopping patience
+#- plateau identity_init lecun_normal orthogonal sparse_init truncated_normal outputsize numobs shuffleobs
+#- ones_like zeros_like
+
+# They round, so differences cannot show their slopes.
+#- bf16 f16 f32 quantize QuantizedMatrix
