@@ -1,10 +1,10 @@
 # Loss functions, of a prediction and then a target.
 
 public binary_focal_loss, binarycrossentropy, crossentropy, dice_coeff_loss, focal_loss, hinge_loss,
-    huber_loss, kldivergence, label_smoothing, logitbinarycrossentropy, logitcrossentropy, Losses, mae,
+    huber_loss, kldivergence, label_smoothing, logitbinarycrossentropy, logitcrossentropy, mae,
     mse, msle, poisson_loss, siamese_contrastive_loss, squared_hinge_loss, tversky_loss
 
-const Losses = Flux
+import Losses
 
 function check_sizes(ŷ, y)
     ŷ isa AbstractArray && y isa AbstractArray || return nothing

@@ -24,6 +24,7 @@ gpu(model) = model
 cpu_device() = cpu
 gpu_device() = gpu
 get_device() = gpu
+get_device(::AbstractString) = gpu
 
 in_precision(T, model) =
     fmap(x -> is_parameter(x) ? convert(AbstractArray{eltype(x) <: Real ? T : Complex{T}}, x) : x, model)

@@ -1,11 +1,9 @@
 # The training loop, and tests for when to leave it.
 
-public adjust!, DataLoader, destructure, early_stopping, freeze!, hessian, jacobian, Optimise,
-    patience, plateau, pullback, setup, thaw!, Train, train!, trainable, trainables, update!,
-    withjacobian
+import Optimise, Train
 
-const Optimise = Flux
-const Train = Flux
+public adjust!, DataLoader, destructure, early_stopping, freeze!, hessian, jacobian, patience, plateau,
+    pullback, setup, thaw!, train!, trainable, trainables, update!, withjacobian
 
 train!(loss, model, data, rule::AbstractRule) = train!(loss, model, data, setup(rule, model))
 

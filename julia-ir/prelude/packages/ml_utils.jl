@@ -2,8 +2,8 @@
 
 using Random
 
-export batch, chunk, DataLoader, eachobs, flatten, getobs, numobs, ones_like, shuffleobs, splitobs,
-    unbatch, unsqueeze, zeros_like
+export batch, chunk, DataLoader, eachobs, fill_like, flatten, getobs, numobs, ones_like, rand_like,
+    randn_like, shuffleobs, splitobs, unbatch, unsqueeze, zeros_like
 
 flatten(x::AbstractArray) = reshape(x, product_of(front(size(x))), size(x, ndims(x)))
 
@@ -13,10 +13,17 @@ function unsqueeze(x::AbstractArray; dims::Integer)
 end
 unsqueeze(; dims::Integer) = x -> unsqueeze(x; dims)
 
-zeros_like(x::AbstractArray, T::Type=eltype(x), sizes=size(x)) = zeros(T, sizes)
-zeros_like(x::AbstractArray, sizes::Union{Integer,Tuple}) = zeros(eltype(x), sizes)
-ones_like(x::AbstractArray, T::Type=eltype(x), sizes=size(x)) = ones(T, sizes)
-ones_like(x::AbstractArray, sizes::Union{Integer,Tuple}) = ones(eltype(x), sizes)
+# The element type and the size of a new array, which are those of `x` unless they are given.
+type_and_size(x::AbstractArray, T::Type=eltype(x), sizes=size(x)) = (T, sizes)
+type_and_size(x::AbstractArray, sizes::Union{Integer,Tuple}) = (eltype(x), sizes)
+
+zeros_like(given...) = zeros(type_and_size(given...)...)
+ones_like(given...) = ones(type_and_size(given...)...)
+fill_like(x, value, given...) = ((T, sizes) = type_and_size(x, given...); fill(convert(T, value), sizes))
+rand_like(given...) = rand_like(default_rng(), given...)
+rand_like(rng::AbstractRNG, given...) = rand(rng, type_and_size(given...)...)
+randn_like(given...) = randn_like(default_rng(), given...)
+randn_like(rng::AbstractRNG, given...) = randn(rng, type_and_size(given...)...)
 
 batch(items) = first(items) isa AbstractArray ? stack(items) : collect(items)
 unbatch(x::AbstractArray) = [getobs(x, k) for k in 1:numobs(x)]

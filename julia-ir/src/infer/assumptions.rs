@@ -134,6 +134,11 @@ impl Assumptions {
         self.boxes.iter().any(|(_, content)| is_among(content.members()))
     }
 
+    /// What this pass has found the boxes to hold, beyond what it began with.
+    pub(super) fn needed_box(&self, place: &Place) -> Option<Abstract> {
+        self.new_boxes.iter().find(|known| known.0 == *place).map(|known| known.1.clone())
+    }
+
     pub(super) fn need_box(&mut self, place: &Place, needed: &Abstract) {
         widen_box(&mut self.new_boxes, place, needed);
     }

@@ -95,8 +95,8 @@ impl Frame<'_> {
     pub fn unbox(&mut self, value: &Value) -> Value {
         let Kind::Boxed { place, .. } = value.kind() else { return value.clone() };
         let Some((layout, content)) = self.cx.assumptions.box_of(place) else {
-            // What follows need not wait for a pass that has seen a string stored.
-            if let Some(content) = text_content(place) {
+            // What follows need not wait for a pass that begins with this box.
+            if let Some(content) = self.cx.assumptions.needed_box(place).or(text_content(place)) {
                 self.cx.assumptions.need_box(place, &content);
                 return self.fresh_value(&content).0;
             }

@@ -239,4 +239,13 @@ libraries! {
         "flux/parameters",
         "flux/training",
     ],
+    Losses: [
+        "flux/module_losses",
+    ],
+    Optimise + Optimisers: [
+        "flux/module_optimise",
+    ],
+    Train: [
+        "flux/module_train",
+    ],
 }

@@ -38,6 +38,9 @@ fn path_of(library: &'static str) -> &'static str {
     match library {
         "BLAS" => "LinearAlgebra.BLAS",
         "Iterators" => "Base.Iterators",
+        "Losses" => "Flux.Losses",
+        "Optimise" => "Flux.Optimise",
+        "Train" => "Flux.Train",
         "Threads" => "Base.Threads",
         _ => library,
     }

@@ -28,6 +28,7 @@ const UNEXPORTED: &[(&str, &str)] = &[
     ("FFTW", "Plan"),
     ("NNlib", "within_gradient"),
     ("Zygote", "Buffer checkpointed dropgrad forwarddiff hessian_reverse hook ignore isderiving"),
+    ("Losses", "xlogx xlogy"),
     ("Flux", "convfilter create_bias nfan tail xlogx xlogy"),
 ];
 

@@ -160,6 +160,8 @@ fn narrow_products_are_right_in_every_format_and_layout() {
         [1, 700, 1056],
         [7, 70, 800],
         [13, 21, 301],
+        [16, 71, 2080],
+        [31, 130, 301],
         [1, 3, 40_000],
     ];
     for ([rows, columns, depth], format) in
@@ -184,6 +186,8 @@ fn products_are_right_in_blocks_and_in_parts() {
         [1, 10, 300, 1000],
         [1, 1, 1, 700_001],
         [1, 30, 21, 20_000],
+        [2, 47, 2101, 131],
+        [1, 16, 65, 2100],
         [40, 20, 20, 20],
     ] {
         check_product(sizes);

@@ -94,6 +94,40 @@ impl Graph {
         tight.filter(|it| low <= it.low && it.high <= high).unwrap_or(Interval { low, high })
     }
 
+    /// Of a selection, whose arms know what its test has shown, as those of `clamp` need to. `None`
+    /// if the tests of the selections around it contradict each other.
+    fn chosen(&self, operands: &[Node], outer: &[(Node, bool)]) -> Option<Interval> {
+        let arm = |(node, holds): (Node, bool)| {
+            let tests = [outer, &[(operands[0], holds)]].concat();
+            let own = match self.op(node) {
+                Op::Elementwise(Elementwise::Select) if outer.is_empty() => {
+                    self.chosen(self.operands(node), &tests)?
+                }
+                _ => self.interval(node),
+            };
+            let known = tests.iter().fold(own, |known, &test| self.narrowed(node, known, test));
+            (known.low <= known.high).then_some(known)
+        };
+        let arms = [(operands[1], true), (operands[2], false)];
+        arms.into_iter().filter_map(arm).reduce(Interval::union)
+    }
+
+    fn narrowed(&self, node: Node, mut known: Interval, (test, holds): (Node, bool)) -> Interval {
+        let is_strict = match self.op(test) {
+            Op::Elementwise(Elementwise::Compare(Comparison::Less)) => holds,
+            Op::Elementwise(Elementwise::Compare(Comparison::LessOrEqual)) => !holds,
+            _ => return known,
+        };
+        let [lower, upper] = [!holds, holds].map(|side| self.operands(test)[usize::from(side)]);
+        if node == lower {
+            known.high = known.high.min(self.interval(upper).high - i128::from(is_strict));
+        }
+        if node == upper {
+            known.low = known.low.max(self.interval(lower).low + i128::from(is_strict));
+        }
+        known
+    }
+
     fn tight_interval(&self, Definition { op, operands, ty }: &Definition) -> Option<Interval> {
         let operand = |position: usize| self.interval(operands[position]);
         let value = |bits| Interval::point(Scalar { element: ty.element, bits }.to_i128());
@@ -113,7 +147,7 @@ impl Graph {
             Op::Elementwise(Elementwise::Compare(op)) => {
                 operand(0).compare(*op, operand(1)).map(|answer| Interval::point(answer.into()))
             }
-            Op::Elementwise(Elementwise::Select) => Some(operand(1).union(operand(2))),
+            Op::Elementwise(Elementwise::Select) => self.chosen(operands, &[]),
             Op::Elementwise(Elementwise::Convert(_) | Elementwise::Bitcast(_)) => Some(operand(0)),
             _ => None,
         }

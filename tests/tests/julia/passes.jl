@@ -70,6 +70,10 @@ function proved_by_induction(v::Floats, M::Grid, n::Int)
     return sqrt(total)
 end
 
+bounded_by_clamping(v::Floats, M::Grid, n::Int) = v[clamp(20n, 1, 200)] + v[ifelse(n % 9 <= 0, 1, n % 9)]
+unproved_by_a_low_clamp(v::Floats, M::Grid, n::Int) = v[clamp(20n, 0, 200)]
+unproved_by_a_high_clamp(v::Floats, M::Grid, n::Int) = v[clamp(20n, 1, 201)]
+unproved_by_a_strict_test(v::Floats, M::Grid, n::Int) = v[ifelse(n % 9 < 0, 1, n % 9)]
 unproved_product(v::Floats, M::Grid, n::Int) = sqrt(sum(v .* (v .+ n)))
 unproved_by_another_element(v::Floats, M::Grid, n::Int) =
     (w = v .+ n; sum(sqrt, ifelse.(w .> 0, reverse(w), 0.0)))

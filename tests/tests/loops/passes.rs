@@ -97,7 +97,9 @@ fn a_loop_of_short_operations_is_one_native_function() {
 fn the_rest_of_the_program_proves_checks_away() {
     // Only a function that can throw returns a status.
     let can_throw = |text: String| !text.contains("-> (tensor<f64>) {");
-    for (prefix, expected) in [("proved", [false, true]), ("unproved", [true, true])] {
+    for (prefix, expected) in
+        [("proved", [false, true]), ("bounded", [false, false]), ("unproved", [true, true])]
+    {
         for (name, entry) in starting_with(prefix) {
             let entry = entry.without(Pass::LoopVectorization);
             assert_eq!(

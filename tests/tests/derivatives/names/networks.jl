@@ -1,6 +1,6 @@
 # Activations, losses and layers. At a corner the convention is that of NNlib's or Flux's own rule.
 
-using Flux, MLUtils, NNlib, Optimisers
+using Flux, Functors, MLUtils, NNlib, Optimisers
 
 const REALS = (0, -0.0, 1, -1, 0.5, 3, -3, 6)
 const SCORES = ([0 0; 0 0], [1 0; 0 1], [1 1; 1 1], [2 0; -1 0], [1 2; 2 4])
@@ -105,21 +105,23 @@ from(x) = (sizes...) -> reshape(x[1:prod(sizes)], sizes)
 #+ Momentum(0.5), Descent(2)); (Optimisers.update(Optimisers.setup(rule, x), x, dx)[2],
 #+ Optimisers.update!(Optimisers.setup(OptimiserChain(Adam(1, (0.5, 0.5), 1), AdamW(1, (0.5, 0.5),
 #+ 0.5, 1)), x), copy(x), dx)[2])) at STEPS
-#? Nesterov RMSProp Rprop AdaGrad AdaDelta Lion SignDecay ClipNorm AccumGrad MixedPrecision RAdam AdaMax OAdam AMSGrad
+#? Nesterov RMSProp Rprop AdaGrad AdaDelta Lion SignDecay ClipNorm AccumGrad RAdam AdaMax OAdam AMSGrad
 #+ NAdam AdaBelief Optimisers.apply! Optimisers.init by (x, dx) -> map(rule -> collect(Optimisers.apply!(rule,
 #+ Optimisers.init(rule, x .+ 2), x .+ 2, dx)[2]), (Nesterov(1), RMSProp(1, 0.5, 1), Rprop(1), AdaGrad(1, 1),
-#+ AdaDelta(0.5, 1), Lion(1), SignDecay(1), ClipNorm(1), AccumGrad(1), MixedPrecision(Float64, Descent(2)), RAdam(1),
+#+ AdaDelta(0.5, 1), Lion(1), SignDecay(1), ClipNorm(1), AccumGrad(1), RAdam(1),
 #+ AdaMax(1, (0.5, 0.5), 1), OAdam(1, (0.5, 0.5), 1), AMSGrad(1, (0.5, 0.5), 0.01), NAdam(1, (0.5, 0.5), 1),
 #+ AdaBelief(1, (0.5, 0.5), 1))) at STEPS
+#? MixedPrecision by (x, dx) -> Optimisers.update(Optimisers.setup(MixedPrecision(Float64, Descent(2)), x), x, dx)[2]
+#+ at STEPS
 #? Flux.train! by (x, dx) -> (model = (w=copy(x),); Flux.train!((m, d) -> sum(abs2, m.w .* d), model, (dx,),
 #+ Descent(0.5)); model.w) at STEPS
 
 #- ConvDims DenseConvDims PoolDims SamePad make_causal_mask onehot onehotbatch onecold initialstates
 #- glorot_normal glorot_uniform kaiming_normal kaiming_uniform ones32 zeros32 rand32 randn32 testmode!
-#- trainmode! Losses AbstractRule
-#- adjust adjust! freeze! thaw! Leaf Optimise Train cpu_device gpu_device get_device early_stopping patience
+#- trainmode! AbstractRule
+#- adjust adjust! freeze! thaw! Leaf cpu_device gpu_device get_device early_stopping patience
 #- plateau identity_init lecun_normal orthogonal sparse_init truncated_normal outputsize numobs shuffleobs
-#- ones_like zeros_like
+#- fill_like ones_like rand_like randn_like zeros_like
 
 # They round, so differences cannot show their slopes.
 #- bf16 f16 f32 quantize QuantizedMatrix

@@ -23,18 +23,18 @@ pub(super) fn most_columns<V: Vector>(depth: usize) -> usize {
 }
 
 /// A left factor.
-pub(super) trait Left<T> {
+pub(super) trait Left<V: Vector> {
     /// A block of it, which may be put in the one row of `room`.
-    fn fetch<'a, V: Vector<Element = T>>(
+    fn fetch<'a>(
         &'a self,
         rows: Range<usize>,
         terms: Range<usize>,
-        room: MatrixMut<'a, T>,
-    ) -> Matrix<'a, T>;
+        room: MatrixMut<'a, V::Element>,
+    ) -> Matrix<'a, V::Element>;
 }
 
-impl<T: Copy> Left<T> for Matrix<'_, T> {
-    fn fetch<'a, V: Vector<Element = T>>(
+impl<T: Copy, V: Vector<Element = T>> Left<V> for Matrix<'_, T> {
+    fn fetch<'a>(
         &'a self,
         rows: Range<usize>,
         terms: Range<usize>,
@@ -66,7 +66,7 @@ pub(super) struct Blocks<'a, L, R> {
 impl<L, R> Blocks<'_, L, R> {
     pub(super) fn multiply<V: Vector>(&self, task: &Task, result: MatrixMut<V::Element>) -> Outcome
     where
-        L: Left<V::Element>,
+        L: Left<V>,
         R: Right<V>,
     {
         let last_row = if self.is_symmetric { task.columns.end } else { usize::MAX };
@@ -83,7 +83,7 @@ impl<L, R> Blocks<'_, L, R> {
                 let write = Write::first(terms.start == task.depth.start);
                 self.right.pack(terms.clone(), task.columns.clone(), panels);
                 for rows in chunks(all_rows.clone(), rows_at_once) {
-                    let left = self.left.fetch::<V>(rows.clone(), terms.clone(), room);
+                    let left = self.left.fetch(rows.clone(), terms.clone(), room);
                     let own_rows = rows.start - task.rows.start..rows.end - task.rows.start;
                     for (at, columns) in chunks(0..result.columns(), V::PANEL).enumerate() {
                         if !self.is_symmetric || task.columns.start + columns.end > rows.start {

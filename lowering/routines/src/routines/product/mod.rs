@@ -4,6 +4,7 @@ mod blocked;
 pub(super) mod narrow;
 mod patches;
 mod thin;
+mod turned;
 
 use julia_lowering::{Images, Product, Taps};
 
@@ -15,6 +16,7 @@ use super::vector::Vector;
 use crate::Pool;
 use blocked::Blocks;
 use patches::Patches;
+use turned::multiply_turned;
 
 /// A task of fewer vector operations is not worth waking a thread for.
 const SMALLEST_TASK: usize = 64_000;
@@ -36,6 +38,7 @@ enum Method {
     Blocked,
     ByRows,
     ByColumns,
+    Turned,
 }
 
 pub(super) fn of_matrices<V: Vector>(
@@ -56,6 +59,7 @@ pub(super) fn of_matrices<V: Vector>(
         [_, _, 1] if rows == 1 || rows <= thin::MOST_ROWS_BY_ROWS && columns > V::PANEL => {
             Method::ByRows
         }
+        [_, 1, _] if turned::suits::<V>(rows, columns, depth) => Method::Turned,
         _ => Method::Blocked,
     };
     let is_symmetric = std::ptr::eq(operands[0], operands[1])
@@ -72,6 +76,8 @@ pub(super) fn of_matrices<V: Vector>(
         let right = factor(1, task.matrix, [depth, columns]);
         if method == Method::Blocked {
             return Blocks { left: &left, right, is_symmetric }.multiply::<V>(task, block);
+        } else if method == Method::Turned {
+            return multiply_turned::<V>(left, &right.transposed(), task, block);
         }
         let left = left.block(task.rows.clone(), task.depth.clone());
         let right = right.block(task.depth.clone(), task.columns.clone());
@@ -110,6 +116,7 @@ fn split<V: Vector>(method: Method, sizes: [usize; 4], pool: &dyn Pool) -> Split
     let worthwhile = (operations / SMALLEST_TASK).max(1);
     let shares_terms = match method {
         Method::ByColumns => batch * columns < MOST_DEPTH_PARTS * thin::RUNS,
+        Method::Turned => false,
         _ => batch * rows * columns <= LARGEST_SMALL_RESULT,
     };
     let depth_parts = match shares_terms {
@@ -120,6 +127,7 @@ fn split<V: Vector>(method: Method, sizes: [usize; 4], pool: &dyn Pool) -> Split
         Method::Blocked => (STRIP_ROWS, V::PANEL, blocked::most_columns::<V>(depth)),
         Method::ByRows => (rows, V::PANEL, thin::MOST_COLUMNS_BY_ROWS),
         Method::ByColumns => (rows, thin::RUNS, columns),
+        Method::Turned => (rows, 4 * STRIP_ROWS, turned::MOST_COLUMNS),
     };
     let split = Split {
         batch,

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use julia_lowering::{NarrowProduct, Scales, WeightFormat};
 
-use super::blocked::{BLOCK_TERMS, Blocks, Right};
+use super::blocked::{BLOCK_TERMS, Blocks, Left, Right};
+use super::turned::{self, multiply_turned};
 use super::{Method, split};
 use crate::Pool;
 use crate::routines::Outcome;
@@ -53,6 +54,7 @@ fn in_format<V: Widening, const FORMAT: usize>(
     let method = match (rows, is_transposed) {
         (1, false) => Method::ByRows,
         (1 | 2, true) => Method::ByColumns,
+        (_, true) if turned::suits::<V>(rows, columns, depth) => Method::Turned,
         _ => Method::Blocked,
     };
     split::<V>(method, [1, rows, columns, depth], pool).run(result, pool, &|task, sums| {
@@ -65,6 +67,7 @@ fn in_format<V: Widening, const FORMAT: usize>(
             Method::ByColumns => {
                 weights.inner_products::<V>(left, [&task.depth, &task.columns], sums)
             }
+            Method::Turned => return multiply_turned::<V>(left, &weights, task, sums),
             Method::Blocked => {
                 return Blocks { left: &left, right: weights, is_symmetric: false }
                     .multiply::<V>(task, sums);
@@ -350,5 +353,20 @@ impl<V: Widening, const FORMAT: usize> Right<V> for Weights<'_, FORMAT> {
                 target,
             );
         }
+    }
+}
+
+/// For transposed weights, whose columns are then the rows.
+impl<V: Widening, const FORMAT: usize> Left<V> for Weights<'_, FORMAT> {
+    fn fetch<'a>(
+        &'a self,
+        rows: Range<usize>,
+        terms: Range<usize>,
+        room: MatrixMut<'a, f32>,
+    ) -> Matrix<'a, f32> {
+        let step = terms.len().next_multiple_of(MOST_LANES) + MOST_LANES;
+        let widened = room.folded_row(0, [rows.len(), terms.len()], step);
+        self.widen_columns::<V>(&terms, rows, widened);
+        *widened
     }
 }

@@ -14,8 +14,8 @@ pub(super) struct Patches<'a, T> {
     pub taps: &'a Taps,
 }
 
-impl<T: Float> Left<T> for Patches<'_, T> {
-    fn fetch<'a, V: Vector<Element = T>>(
+impl<T: Float, V: Vector<Element = T>> Left<V> for Patches<'_, T> {
+    fn fetch<'a>(
         &'a self,
         rows: Range<usize>,
         terms: Range<usize>,

@@ -2,7 +2,7 @@
 
 It needs `torch` and `transformers`. Its arguments are a model, and the command that runs the example:
 
-    python examples/chat/compare.py HuggingFaceTB/SmolLM2-135M-Instruct target/release/examples/chat
+    python examples/chat/compare_with_transformers.py MODEL target/release/examples/chat
 """
 
 import importlib

@@ -1,0 +1,5 @@
+# `Flux.Optimise`, where older code finds the training loop and the rules.
+
+using Flux
+
+export train!, update!

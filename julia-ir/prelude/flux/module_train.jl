@@ -1,0 +1,5 @@
+# `Flux.Train`.
+
+using Flux
+
+export setup, train!
