@@ -6,9 +6,9 @@ use julia_xla_examples::Outcome;
 use crate::network::{Logits, Network, PAGE};
 
 /// A prompt is read this many tokens at a time. Each other count would need an executable too.
-const CHUNK: usize = PAGE / 2;
+const CHUNK: usize = PAGE;
 /// Fewer tokens than this are quicker to read one by one.
-const SHORTEST_CHUNK: usize = 4;
+const SHORTEST_CHUNK: usize = 8;
 
 pub struct Decoder {
     network: Box<dyn Network>,

@@ -5,13 +5,81 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
-use std::{hint, mem};
+use std::{hint, mem, thread};
 
 use super::Outcome;
 use crate::{OutOfMemory, Pool};
 
 /// The last task of a helper usually ends sooner than a sleeping thread would wake.
 const LONGEST_SPIN: Duration = Duration::from_micros(200);
+
+/// Waking a helper takes about as long as a routine this short, and such routines come in runs. So
+/// after one, its helpers wait as long again for the next.
+const SHORT_ROUTINE: Duration = Duration::from_micros(300);
+
+/// The helpers that are waiting, and the queues that they have been given.
+struct Standby {
+    free: usize,
+    given: Vec<Arc<Queue>>,
+}
+
+/// How many are given, to be watched without the lock.
+static GIVEN: AtomicUsize = AtomicUsize::new(0);
+
+fn standby() -> MutexGuard<'static, Standby> {
+    static STANDBY: Mutex<Standby> = Mutex::new(Standby { free: 0, given: Vec::new() });
+    STANDBY.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Standby {
+    /// Gives how many helpers it has for the queue.
+    fn give(&mut self, queue: &Arc<Queue>, wanted: usize) -> usize {
+        let count = wanted.min(self.free);
+        self.free -= count;
+        self.given.extend(std::iter::repeat_n(queue, count).cloned());
+        GIVEN.store(self.given.len(), Ordering::Relaxed);
+        count
+    }
+
+    fn take(&mut self) -> Option<Arc<Queue>> {
+        let queue = self.given.pop();
+        GIVEN.store(self.given.len(), Ordering::Relaxed);
+        queue
+    }
+}
+
+fn next_queue() -> Option<Arc<Queue>> {
+    standby().free += 1;
+    let start = Instant::now();
+    loop {
+        let is_late = start.elapsed() > SHORT_ROUTINE;
+        if is_late || GIVEN.load(Ordering::Relaxed) > 0 {
+            let mut standby = standby();
+            if let Some(queue) = standby.take() {
+                return Some(queue);
+            } else if is_late {
+                standby.free -= 1;
+                return None;
+            }
+        }
+        thread::yield_now();
+    }
+}
+
+fn help(mut queue: Arc<Queue>) {
+    loop {
+        let start = Instant::now();
+        if queue.work() {
+            // With the lock, the caller is not between its test and its wait.
+            let _lock = queue.failure();
+            queue.finished.notify_one();
+        }
+        match (start.elapsed() < SHORT_ROUTINE).then(next_queue) {
+            Some(Some(next)) => queue = next,
+            _ => return,
+        }
+    }
+}
 
 type Task<'a> = dyn Fn(usize) -> Outcome + Sync + 'a;
 
@@ -50,15 +118,10 @@ pub(super) fn for_each(pool: &dyn Pool, count: usize, task: &Task) -> Outcome {
         finished: Condvar::new(),
     });
     let finisher = Finisher(&queue);
-    for _ in 0..helpers {
+    let waiting = standby().give(&queue, helpers);
+    for _ in waiting..helpers {
         let queue = Arc::clone(&queue);
-        pool.spawn(Box::new(move || {
-            if queue.work() {
-                // With the lock, the caller is not between its test and its wait.
-                let _lock = queue.failure();
-                queue.finished.notify_one();
-            }
-        }));
+        pool.spawn(Box::new(move || help(queue)));
     }
     drop(finisher);
     match queue.failure().take() {

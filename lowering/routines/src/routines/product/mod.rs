@@ -135,12 +135,11 @@ fn split<V: Vector>(method: Method, sizes: [usize; 4], pool: &dyn Pool) -> Split
         columns: Axis::whole(columns, column_grain).in_parts(columns.div_ceil(widest)),
         depth: Axis::whole(depth, V::LANES).in_parts(depth_parts),
     };
+    // The smaller a block, the more of its time goes into copying factors, where a method copies.
+    let fine = if method == Method::ByColumns { worthwhile } else { worthwhile / 16 };
     match pool.threads() {
         0 | 1 => split,
-        // The smaller a block, the more of its time goes into copying factors.
-        threads => split.refined(
-            worthwhile.min(threads).max((worthwhile / 16).min(TASKS_PER_THREAD * threads)),
-        ),
+        threads => split.refined(worthwhile.min(threads).max(fine.min(TASKS_PER_THREAD * threads))),
     }
 }
 

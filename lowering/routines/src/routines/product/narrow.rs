@@ -1,27 +1,26 @@
 //! Products with weights of 4 to 16 bits, which are widened and scaled as they are read.
 
-use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+use std::arch::x86_64::{_MM_HINT_T0, _MM_HINT_T1, _mm_prefetch};
 use std::ops::Range;
 
 use julia_lowering::{NarrowProduct, Scales, WeightFormat};
 
 use super::blocked::{BLOCK_TERMS, Blocks, Left, Right};
+use super::thin::RUNS;
 use super::turned::{self, multiply_turned};
 use super::{Method, split};
 use crate::Pool;
 use crate::routines::Outcome;
 use crate::routines::copy::copy;
 use crate::routines::matrix::{Matrix, MatrixMut};
+use crate::routines::multiply::STRIP_ROWS;
 use crate::routines::split::chunks;
 use crate::routines::vector::MOST_LANES;
 use crate::routines::widening::{Widening, bytes_of};
 
-/// How many lines of weights are read side by side.
-const LINES_IN_A_SUM: usize = 8;
-const INNER_PRODUCTS: usize = 4;
-
 /// How far ahead a line is fetched. The processor stops at the end of each page.
 const PREFETCHED_BYTES: usize = 768;
+const CACHE_LINE_BYTES: usize = 64;
 
 pub(in crate::routines) fn multiply<V: Widening>(
     product: &NarrowProduct,
@@ -120,9 +119,9 @@ impl<const FORMAT: usize> Weights<'_, FORMAT> {
     }
 
     #[inline(always)]
-    fn prefetch(part: &[u8], byte: usize) {
+    fn prefetch<const CACHE: i32>(part: &[u8], byte: usize) {
         // SAFETY: a prefetch may have any address.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(part.as_ptr().wrapping_add(byte).cast()) }
+        unsafe { _mm_prefetch::<CACHE>(part.as_ptr().wrapping_add(byte).cast()) }
     }
 
     /// The parts of a range that share a scale, each with the number of its block.
@@ -150,12 +149,13 @@ impl<const FORMAT: usize> Weights<'_, FORMAT> {
                 for (number, terms) in self.blocks(terms) {
                     let scales =
                         self.scales.map(|it| it.block(number..number + 1, columns.clone()));
-                    let rest = terms.end - terms.len() % LINES_IN_A_SUM;
-                    for first in (terms.start..rest).step_by(LINES_IN_A_SUM) {
-                        self.add_lines::<V, LINES_IN_A_SUM>(left, first, columns, scales, result);
+                    // As in `thin`, the lines that are taken together lie far apart.
+                    let gap = terms.len() / RUNS;
+                    for first in terms.start..terms.start + gap {
+                        self.add_lines::<V, RUNS>(left, [first, gap], columns, scales, result);
                     }
-                    for term in rest..terms.end {
-                        self.add_lines::<V, 1>(left, term, columns, scales, result);
+                    for term in terms.start + gap * RUNS..terms.end {
+                        self.add_lines::<V, 1>(left, [term, 1], columns, scales, result);
                     }
                 }
             },
@@ -166,33 +166,39 @@ impl<const FORMAT: usize> Weights<'_, FORMAT> {
     fn add_lines<V: Widening, const COUNT: usize>(
         &self,
         left: Matrix<f32>,
-        first: usize,
+        [first, gap]: [usize; 2],
         columns: &Range<usize>,
         scales: Option<Matrix<f32>>,
         result: MatrixMut<f32>,
     ) {
         let (mut lines, mut factors) = ([&[][..]; COUNT], [V::zero(); COUNT]);
         for at in 0..COUNT {
-            (lines[at], factors[at]) =
-                (self.part(first + at, columns), V::splat(left.get(0, first + at)));
+            let term = first + at * gap;
+            (lines[at], factors[at]) = (self.part(term, columns), V::splat(left.get(0, term)));
         }
-        let (whole, ahead) = (columns.len() / V::LANES * V::LANES, COUNT * self.line * Self::BYTES);
-        for column in (0..whole).step_by(V::LANES) {
+        let at_once = CACHE_LINE_BYTES / Self::BYTES;
+        let whole = columns.len() / at_once * at_once;
+        for start in (0..whole).step_by(at_once) {
+            for line in lines {
+                Self::prefetch::<_MM_HINT_T1>(line, (self.line + start) * Self::BYTES);
+            }
+            let scales = scales.map(|it| it.block(0..1, start..start + at_once));
+            let result = result.block(0..1, start..start + at_once);
+            for vector in 0..at_once / V::LANES {
+                let (mut sum, column) = (V::zero(), vector * V::LANES);
+                for (line, factor) in lines.iter().zip(factors) {
+                    // SAFETY: each line is as long as the columns.
+                    sum = factor.mul_add(unsafe { Self::load_whole(line, start + column) }, sum);
+                }
+                add_scaled(sum, scales, result, column);
+            }
+        }
+        for column in (whole..columns.len()).step_by(V::LANES) {
             let mut sum = V::zero();
             for (line, factor) in lines.iter().zip(factors) {
-                // SAFETY: each line is as long as the columns.
-                sum = factor.mul_add(unsafe { Self::load_whole(line, column) }, sum);
+                sum = factor.mul_add(Self::load(line, column), sum);
             }
-            // Each step fetches for one of the next lines, which is often enough for all.
-            Self::prefetch(lines[column / V::LANES % COUNT], ahead + column * Self::BYTES);
             add_scaled(sum, scales, result, column);
-        }
-        if whole < columns.len() {
-            let mut sum = V::zero();
-            for (line, factor) in lines.iter().zip(factors) {
-                sum = factor.mul_add(Self::load(line, whole), sum);
-            }
-            add_scaled(sum, scales, result, whole);
         }
     }
 
@@ -207,9 +213,9 @@ impl<const FORMAT: usize> Weights<'_, FORMAT> {
             #[inline(always)]
             || {
                 // The columns that are taken together lie far apart, so each is one long run.
-                let gap = columns.len().div_ceil(INNER_PRODUCTS);
+                let gap = columns.len().div_ceil(RUNS);
                 for first in 0..gap {
-                    let mut group = [0; INNER_PRODUCTS];
+                    let mut group = [0; RUNS];
                     for (at, column) in group.iter_mut().enumerate() {
                         *column = (columns.start + first + at * gap).min(columns.end - 1);
                     }
@@ -230,14 +236,14 @@ impl<const FORMAT: usize> Weights<'_, FORMAT> {
         &self,
         row: Matrix<f32>,
         terms: &Range<usize>,
-        columns: [usize; INNER_PRODUCTS],
-    ) -> [V; INNER_PRODUCTS] {
-        let (mut lines, mut totals) = ([&[][..]; INNER_PRODUCTS], [V::zero(); INNER_PRODUCTS]);
+        columns: [usize; RUNS],
+    ) -> [V; RUNS] {
+        let (mut lines, mut totals) = ([&[][..]; RUNS], [V::zero(); RUNS]);
         for (line, &column) in lines.iter_mut().zip(&columns) {
             *line = self.part(column, &(0..terms.end));
         }
         for (number, terms) in self.blocks(terms) {
-            let (mut sums, mut term) = ([V::zero(); INNER_PRODUCTS], terms.start);
+            let (mut sums, mut term) = ([V::zero(); RUNS], terms.start);
             while term + V::LANES <= terms.end {
                 // SAFETY: the row and the lines go on to the end of the terms.
                 let factors = unsafe { V::load(row.address(0, term), V::LANES) };
@@ -245,8 +251,8 @@ impl<const FORMAT: usize> Weights<'_, FORMAT> {
                     // SAFETY: likewise.
                     *sum = factors.mul_add(unsafe { Self::load_whole(line, term) }, *sum);
                 }
-                Self::prefetch(
-                    lines[term / V::LANES % INNER_PRODUCTS],
+                Self::prefetch::<_MM_HINT_T0>(
+                    lines[term / V::LANES % RUNS],
                     term * Self::BYTES + PREFETCHED_BYTES,
                 );
                 term += V::LANES;
@@ -270,6 +276,8 @@ impl<const FORMAT: usize> Weights<'_, FORMAT> {
         columns: Range<usize>,
         rows: MatrixMut<f32>,
     ) {
+        const AHEAD: usize = 2 * STRIP_ROWS;
+        assert!(rows.rows() >= columns.len() && rows.columns() >= terms.len());
         V::enabled(
             #[inline(always)]
             || {
@@ -277,9 +285,17 @@ impl<const FORMAT: usize> Weights<'_, FORMAT> {
                     let line = self.part(column, terms);
                     for (number, part) in self.blocks(terms) {
                         let scale = V::splat(self.scales.map_or(1., |it| it.get(number, column)));
-                        for at in
-                            (part.start - terms.start..part.end - terms.start).step_by(V::LANES)
-                        {
+                        let (mut at, end) = (part.start - terms.start, part.end - terms.start);
+                        Self::prefetch::<_MM_HINT_T1>(line, (AHEAD * self.line + at) * Self::BYTES);
+                        while at + V::LANES <= end {
+                            // SAFETY: the line and the row go on to the end of the terms.
+                            unsafe {
+                                let weights = Self::load_whole::<V>(line, at).mul(scale);
+                                weights.store(rows.address(row, at).cast_mut(), V::LANES);
+                            }
+                            at += V::LANES;
+                        }
+                        if at < end {
                             rows.store(row, at, Self::load::<V>(line, at).mul(scale));
                         }
                     }

@@ -53,8 +53,10 @@ impl<'a> Axes<'a> {
         let (shared, own) = (from([true, true]), [from([true, false]), from([false, true])]);
         let axes = Self { labels, dims, depth, shared, own };
         let multiplications = count(dims).saturating_mul(depth);
-        let is_large = multiplications >= FEWEST_MULTIPLICATIONS
-            && multiplications / axes.size(&axes.shared) >= FEWEST_IN_ONE_MATRIX;
+        // XLA hands each matrix of a batch to another thread, which takes longer than a small product.
+        let batch = axes.size(&axes.shared);
+        let is_large = (multiplications >= FEWEST_MULTIPLICATIONS || batch > 1)
+            && multiplications / batch.max(1) >= FEWEST_IN_ONE_MATRIX;
         (is_large && graph.element(node).is_float()).then_some(axes)
     }
 
