@@ -1,6 +1,6 @@
 """Checks a running `embed` service against `sentence-transformers`, through the `openai` client.
 
-    python examples/embed/compare_with_sentence_transformers.py http://127.0.0.1:8080/v1
+python examples/embed/compare_with_sentence_transformers.py http://127.0.0.1:8080/v1
 """
 
 import importlib

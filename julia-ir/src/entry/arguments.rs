@@ -141,6 +141,9 @@ impl Arguments {
         let leaves = |&index: &usize| {
             let Argument { name, span, form, .. } = &self.arguments[index];
             frame.span = *span;
+            if matches!(form, Form::Handle(_)) {
+                frame.note_assignments_in(&values[index]);
+            }
             let (found, leaves) = super::results::flatten(frame, boundary, name, &values[index])?;
             if found != *form || !matches!(form, Form::Record(_) | Form::Handle(_) | Form::List(_))
             {

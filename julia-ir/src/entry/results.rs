@@ -53,6 +53,7 @@ impl Flattener<'_> {
             let julia_type = value.julia_type();
             match value.kind() {
                 Kind::Struct(..) if self.boundary.layout(julia_type).is_some() => {
+                    frame.check_structs_differ(&value);
                     frame.read_cells(&value)
                 }
                 Kind::Struct(..) if julia_type.is_array() => {

@@ -32,6 +32,8 @@ pub enum Finding {
     GrowingText,
     /// A function reads this global variable in the middle of a statement that assigns it.
     Shared(usize),
+    /// An entry assigns this field in a handle that has several such structs.
+    AssignedInHandle(Place),
     /// A handler looks at its exception.
     ExceptionsAreRead,
     /// A library's exception, once they are read.

@@ -43,6 +43,7 @@ mod placeholders;
 mod queries;
 mod real_or_complex;
 mod report;
+mod shared_fields;
 mod signature;
 mod specialise;
 mod structs;

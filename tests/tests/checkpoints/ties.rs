@@ -93,3 +93,24 @@ fn a_load_keeps_the_ties_that_the_file_allows() -> Result<(), Error> {
     assert_eq!(poked(model)?, [5.0, 11.0, 11.0]);
     Ok(())
 }
+
+mod structs {
+    julia_xla::julia! {
+        mutable struct Counter
+            count::Int
+        end
+
+        counters(is_one::Bool) = (a = Counter(0); (; a, b=is_one ? a : Counter(0), spare=zeros(1)))
+        const Counters = typeof(counters(true))
+        bump!(both::Counters) = (both.a.count += 1; (both.a.count, both.b.count))
+    }
+}
+
+#[test]
+fn a_mutable_struct_never_parts_in_silence() -> Result<(), Error> {
+    let mut apart = structs::counters(false)?;
+    assert_eq!([structs::bump_mut(&mut apart)?, structs::bump_mut(&mut apart)?], [(1, 0), (2, 0)]);
+    let error = structs::counters(true).err().unwrap();
+    assert!(error.message().contains("one `Counter` in two places"), "{error}");
+    Ok(())
+}
