@@ -16,6 +16,7 @@ pub struct Config {
     num_key_value_heads: Option<usize>,
     pub num_hidden_layers: usize,
     pub max_position_embeddings: usize,
+    #[serde(default = "usual_window")]
     sliding_window: Option<usize>,
     pub rms_norm_eps: f32,
     rope_theta: Option<f32>,
@@ -28,6 +29,10 @@ pub struct Config {
     attention_bias: bool,
     #[serde(default)]
     mlp_bias: bool,
+}
+
+fn usual_window() -> Option<usize> {
+    Some(4096)
 }
 
 #[derive(Deserialize)]
@@ -68,9 +73,10 @@ impl Config {
         self.num_key_value_heads.unwrap_or(self.num_attention_heads)
     }
 
-    /// Within its window, a model attends to every token.
+    /// Within its window, a Mistral attends to every token.
     pub fn longest_context(&self) -> usize {
-        self.sliding_window.unwrap_or(usize::MAX).min(self.max_position_embeddings)
+        let window = self.sliding_window.filter(|_| self.model_type == "mistral");
+        window.unwrap_or(usize::MAX).min(self.max_position_embeddings)
     }
 
     /// The angle by which each pair of features turns from one position to the next.

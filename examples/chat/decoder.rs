@@ -39,9 +39,10 @@ impl Decoder {
     pub fn logits_after(&mut self, tokens: &[u32]) -> Outcome<Logits> {
         let (count, context) = (tokens.len(), self.context);
         if !(1..=context).contains(&count) {
-            return Err(
-                format!("there are {count} tokens, and the context takes 1 to {context}").into()
-            );
+            return Err(format!(
+                "there are {count} tokens, and the --context takes 1 to {context}"
+            )
+            .into());
         }
         let shared = self.cached.iter().zip(&tokens[..count - 1]).take_while(|(a, b)| a == b);
         self.cached.truncate(shared.count());

@@ -32,7 +32,7 @@ struct Options {
     /// A hub name or a folder
     #[arg(long, default_value = "HuggingFaceTB/SmolLM2-135M-Instruct")]
     model: String,
-    /// How the weights are kept [default: as in the file]
+    /// How the weights are kept [default: the type that config.json names]
     #[arg(long)]
     format: Option<Format>,
     /// The most tokens of a conversation [default: 2048, or all that the model takes if fewer]
@@ -148,7 +148,8 @@ impl<'a> Chat<'a> {
         if let [prompt, steps @ ..] = &seconds[..]
             && !steps.is_empty()
         {
-            let (prompt, step) = (1e3 * prompt, 1e3 * julia_xla_examples::median(steps));
+            let (prompt, step) =
+                (1e3 * prompt, 1e3 * steps.iter().sum::<f64>() / steps.len() as f64);
             eprintln!("[{given} tokens read in {prompt:.0} ms, then {step:.1} ms for each]");
         }
         Ok(text)
@@ -172,8 +173,12 @@ impl<'a> Chat<'a> {
 
     fn perplexity(&mut self, text: &str) -> Outcome<f64> {
         let (tokens, mut total) = (self.encode(text, true)?, 0.);
-        if tokens.len() < 2 {
-            return Err("a perplexity needs a text of two tokens or more".into());
+        let (count, context) = (tokens.len(), self.decoder.context());
+        if !(2..=context).contains(&count) {
+            return Err(format!(
+                "the text has {count} tokens, and needs from 2 to the --context of {context}"
+            )
+            .into());
         }
         for count in 1..tokens.len() {
             let logits = self.decoder.logits_after(&tokens[..count])?;
@@ -184,10 +189,7 @@ impl<'a> Chat<'a> {
 }
 
 fn stop_tokens(options: &Options, config: &Json, tokenizer: &Tokenizer) -> Outcome<Vec<u32>> {
-    let generation = match hub::fetch_if_present(&options.model, "generation_config.json")? {
-        Some(_) => hub::json(&options.model, "generation_config.json")?,
-        None => Json::Null,
-    };
+    let generation = hub::json_if_present(&options.model, "generation_config.json")?;
     let own = generation.get("eos_token_id").unwrap_or(&config["eos_token_id"]);
     let own = own.as_array().map_or(std::slice::from_ref(own), Vec::as_slice);
     let mut stops: Vec<_> = own.iter().filter_map(|id| id.as_u64()?.try_into().ok()).collect();

@@ -19,12 +19,11 @@ pub struct Template {
 impl Template {
     pub fn of(model: &str) -> Outcome<Self> {
         let settings: Json = hub::json(model, "tokenizer_config.json")?;
-        let source = match settings["chat_template"].as_str() {
-            Some(source) => source.to_owned(),
-            None => std::fs::read_to_string(
-                hub::fetch_if_present(model, "chat_template.jinja")?
-                    .ok_or(format!("{model} has no chat template; --raw continues a text"))?,
-            )?,
+        let source = match hub::fetch_if_present(model, "chat_template.jinja")? {
+            Some(path) => std::fs::read_to_string(path)?,
+            None => default_template(&settings["chat_template"])
+                .ok_or(format!("{model} has no chat template; --raw continues a text"))?
+                .to_owned(),
         };
         // These are the settings of `transformers`, for which templates are written.
         let mut environment = Environment::new();
@@ -35,6 +34,12 @@ impl Template {
         environment.add_function("raise_exception", |message: String| {
             Err::<(), _>(Error::new(ErrorKind::InvalidOperation, message))
         });
+        environment.add_function("strftime_now", |format: &str| {
+            jiff::fmt::strtime::format(format, &jiff::Zoned::now())
+                .map_err(|cause| Error::new(ErrorKind::InvalidOperation, cause.to_string()))
+        });
+        environment.add_global("tools", ());
+        environment.add_global("documents", ());
         environment.add_template_owned("chat", source)?;
         Ok(Self { environment, settings })
     }
@@ -51,4 +56,11 @@ impl Template {
         let values = context! { messages, bos_token, eos_token, add_generation_prompt => true };
         Ok(self.environment.get_template("chat")?.render(values)?)
     }
+}
+
+/// The setting is one template, or a list of named ones.
+fn default_template(setting: &Json) -> Option<&str> {
+    let listed =
+        || setting.as_array()?.iter().find(|it| it["name"] == "default")?["template"].as_str();
+    setting.as_str().or_else(listed)
 }

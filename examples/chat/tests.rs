@@ -41,8 +41,8 @@ fn tiny_model(changes: Json) -> (TempDir, Tensors) {
         "rms_norm_eps": 1e-5, "rope_theta": 100,
     });
     config.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
-    let template = "{% for m in messages %}w1 {{ m.content.strip() }} {% endfor %}w2";
-    let settings = json!({"chat_template": template});
+    let template = "{% for m in messages %}w1 {{ m.content.strip() }} {% endfor %}w{{ strftime_now('%Y')[0] }}";
+    let settings = json!({"chat_template": [{"name": "default", "template": template}]});
     tensors.write(folder.path(), &[("config.json", config), ("tokenizer_config.json", settings)]);
     (folder, tensors)
 }

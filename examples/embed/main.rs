@@ -39,6 +39,7 @@ struct Service {
     tokenizer: Tokenizer,
     capacity: usize,
     width: usize,
+    lowers_case: bool,
     queue: Queue,
 }
 
@@ -68,6 +69,7 @@ impl Service {
             if text.trim().is_empty() {
                 return Err(format!("input {index} is empty"));
             }
+            let text = if self.lowers_case { &text.to_lowercase() } else { text };
             let encoded = self.tokenizer.encode(text.trim(), &options).wait();
             let tokens =
                 encoded.map_err(|cause| format!("input {index}: {cause}"))?[0].ids().to_vec();
@@ -111,9 +113,15 @@ async fn embeddings(
 
 fn routes(name: &str) -> Outcome<Router> {
     let (model, tokenizer) = (Model::load(name)?, hub::tokenizer(name)?);
-    let (capacity, width) = (model.capacity, model.width());
-    let service =
-        Service { name: name.to_owned(), tokenizer, capacity, width, queue: Queue::start(model) };
+    let (capacity, width, lowers_case) = (model.capacity, model.width(), model.lowers_case);
+    let service = Service {
+        name: name.to_owned(),
+        tokenizer,
+        capacity,
+        width,
+        lowers_case,
+        queue: Queue::start(model),
+    };
     Ok(Router::new().route("/v1/embeddings", routing::post(embeddings)).with_state(service.into()))
 }
 

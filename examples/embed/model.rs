@@ -14,6 +14,8 @@ struct Config {
     model_type: String,
     hidden_act: String,
     position_embedding_type: Option<String>,
+    #[serde(default)]
+    is_decoder: bool,
     num_hidden_layers: usize,
     num_attention_heads: i64,
     layer_norm_eps: f32,
@@ -24,6 +26,7 @@ pub struct Model {
     layers: Vec<Layer>,
     /// The most tokens of a text, and of a batch.
     pub capacity: usize,
+    pub lowers_case: bool,
 }
 
 impl Model {
@@ -31,14 +34,15 @@ impl Model {
     pub fn load(name: &str) -> Outcome<Self> {
         let config: Config = hub::json(name, "config.json")?;
         check(name, &config).map_err(|problem| format!("cannot serve {name}: {problem}"))?;
-        let longest =
-            hub::json::<Json>(name, "sentence_bert_config.json")?["max_seq_length"].as_u64();
+        let settings: Json = hub::json(name, "sentence_bert_config.json")?;
+        let (longest, lowers_case) =
+            (settings["max_seq_length"].as_u64(), settings["do_lower_case"] == true);
         let capacity = longest.ok_or("sentence_bert_config.json has no max_seq_length")? as usize;
 
         let loader = Loader { weights: hub::weights(name)?, config };
         let layers = (0..loader.config.num_hidden_layers).map(|index| loader.layer(index));
         let layers = layers.collect::<Result<_, _>>()?;
-        let model = Self { embeddings: loader.embeddings()?, layers, capacity };
+        let model = Self { embeddings: loader.embeddings()?, layers, capacity, lowers_case };
         for count in (1..=capacity).filter(|&count| count == capacity || padded(count) == count) {
             model.vectors(&[&vec![0; count]])?;
         }
@@ -49,7 +53,7 @@ impl Model {
         self.embeddings.words.dim().0
     }
 
-    /// A vector of length 1 for each text. None may be empty.
+    /// A unit vector for each text. None may be empty.
     pub fn vectors(&self, texts: &[&[u32]]) -> Result<Vec<Vec<f32>>, Error> {
         let count = padded(texts.iter().map(|text| text.len()).sum());
         // The padding is a text of its own, whose owner is 0.
@@ -83,6 +87,10 @@ fn check(name: &str, config: &Config) -> Outcome<()> {
     let kind = [&*config.model_type, &*config.hidden_act, positions];
     if kind != ["bert", "gelu", "absolute"] {
         return Err(format!("it is {kind:?}, and not BERT with gelu and absolute positions").into());
+    }
+    let prompts = hub::json_if_present(name, "config_sentence_transformers.json")?;
+    if config.is_decoder || !prompts["default_prompt_name"].is_null() {
+        return Err("it is a decoder, or puts a prompt before each text".into());
     }
     for module in hub::json::<Vec<Json>>(name, "modules.json")? {
         let [kind, path] = ["type", "path"].map(|key| module[key].as_str().unwrap_or_default());

@@ -39,7 +39,7 @@ fn tiny_model(pooling: &str) -> (TempDir, Tensors) {
     });
     let files = [
         ("config.json", config),
-        ("sentence_bert_config.json", json!({"max_seq_length": LONGEST})),
+        ("sentence_bert_config.json", json!({"max_seq_length": LONGEST, "do_lower_case": true})),
         ("modules.json", json!([{"type": "models.Pooling", "path": "1_Pooling"}])),
         ("1_Pooling/config.json", json!({pooling: true})),
     ];
@@ -96,7 +96,7 @@ fn clients_at_once_get_their_own_vectors_and_bad_requests_get_a_reason() {
             let tokens = |count| (0..count).map(|at| (number + 7 * at) % WORDS as u32).collect();
             let texts: [Vec<u32>; 3] = [1 + number % 5, 2, 14 - number].map(tokens);
             let format = ["float", "base64"][number as usize % 2];
-            let input = texts.each_ref().map(|it| text(it));
+            let input = texts.each_ref().map(|it| text(it).to_uppercase());
             let request = json!({"model": "any", "input": input, "encoding_format": format});
             let (status, answer) = client.post(PATH, &request.to_string());
             assert_eq!(

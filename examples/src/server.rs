@@ -1,22 +1,27 @@
 //! What the HTTP examples share: an address, errors as JSON, and a clean shutdown.
 
 use std::net::{IpAddr, Ipv4Addr, TcpListener};
+use std::pin::pin;
 use std::time::Duration;
 
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, FromRequest, Request};
 use axum::http::{Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
+use axum::serve::Listener;
 use axum::{Json, Router};
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::server::graceful::GracefulShutdown;
+use hyper_util::service::TowerToHyperService;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 use tokio::signal::unix::{SignalKind, signal};
-use tokio::sync::oneshot;
 
 use crate::Outcome;
 
 const LARGEST_BODY_BYTES: usize = 4 << 20;
-/// How long a body may take to arrive, and a request to finish once the server is to stop.
+/// How long headers or a body may take to arrive, and a request to finish once the server is to stop.
 const PATIENCE: Duration = Duration::from_secs(30);
 
 #[derive(clap::Args)]
@@ -51,7 +56,7 @@ impl Address {
 pub async fn serve_until(
     listener: TcpListener,
     routes: Router,
-    stop: impl Future<Output = ()> + Send + 'static,
+    stop: impl Future<Output = ()>,
 ) -> Outcome<()> {
     listener.set_nonblocking(true)?;
     let unknown = |status| {
@@ -61,20 +66,21 @@ pub async fn serve_until(
         .fallback(unknown(StatusCode::NOT_FOUND))
         .method_not_allowed_fallback(unknown(StatusCode::METHOD_NOT_ALLOWED))
         .layer(DefaultBodyLimit::max(LARGEST_BODY_BYTES));
-    let (stopping, stopped) = oneshot::channel();
-    let server = axum::serve(tokio::net::TcpListener::from_std(listener)?, routes);
-    let server = server.with_graceful_shutdown(async {
-        stop.await;
-        let _ = stopping.send(());
-    });
-    let overdue = async {
-        let _ = stopped.await;
-        tokio::time::sleep(PATIENCE).await;
-    };
-    tokio::select! {
-        outcome = server => Ok(outcome?),
-        () = overdue => Err("some requests were still open at the shutdown".into()),
+    let (mut listener, mut stop) = (tokio::net::TcpListener::from_std(listener)?, pin!(stop));
+    // `axum::serve` would wait for ever for a client that has gone quiet.
+    let (mut http, open) = (http1::Builder::new(), GracefulShutdown::new());
+    http.timer(TokioTimer::new()).header_read_timeout(PATIENCE);
+    loop {
+        let (stream, _) = tokio::select! {
+            accepted = Listener::accept(&mut listener) => accepted,
+            () = &mut stop => break,
+        };
+        let service = TowerToHyperService::new(routes.clone());
+        tokio::spawn(open.watch(http.serve_connection(TokioIo::new(stream), service)));
     }
+    drop(listener);
+    let closed = tokio::time::timeout(PATIENCE, open.shutdown()).await;
+    Ok(closed.map_err(|_| "some requests were still open at the shutdown")?)
 }
 
 /// An answer in the form of OpenAI's errors.

@@ -123,8 +123,8 @@ end
 
 # `a, b, rest... = value`.
 
-destructure(value::AnyTuple) = value
-destructure(value) = is_indexed(value) ? value : start_stepping(value)
+assigned_items(value::AnyTuple) = value
+assigned_items(value) = is_indexed(value) ? value : start_stepping(value)
 destructured(value, k) = k <= length(value) ? nth(value, k) : throw(BoundsError(value, k))
 destructured_rest(t::Tuple, k) = ntuple(i -> t[k+i-1], max(length(t) - k + 1, 0))
 destructured_rest(t::NamedTuple, k) =

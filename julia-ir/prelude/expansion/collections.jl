@@ -25,8 +25,8 @@ filter(f, v::Vector) = filter!(f, copy(v))
 findall(f::Function, v::Union{AbstractVector,Tuple}) = Int[(k for k in 1:length(v) if f(v[k]))...]
 findall(mask::AbstractVector{Bool}) = findall(identity, mask)
 Tuple(items::Union{Lazy,AbstractArray,AbstractSet,AbstractDict,String}) = (items...,)
-destructure(v::Vector) = v
-destructure(items) = items isa AnyTuple || is_indexed(items) ? items : gathered(items)
+assigned_items(v::Vector) = v
+assigned_items(items) = items isa AnyTuple || is_indexed(items) ? items : gathered(items)
 destructured(items::Union{Tuple,Vector}, k) = items[k]
 
 function findfirst(f::Function, v::Union{AbstractVector,Tuple})

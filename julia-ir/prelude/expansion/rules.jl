@@ -87,7 +87,15 @@ has_blank(code) = code === :_ || code isa Expr && any(has_blank, code.args)
 filled_in(code, size) =
     code === :_ ? size : code isa Expr ? Expr(code.head, map(it -> filled_in(it, size), code.args)...) : code
 
-is_container(code) = has_head(code, :call) && code.args[1] in (:Chain, :Parallel, :SkipConnection, :Maxout)
+callee_name(callee) = has_head(callee, :.) ? callee.args[2].value : callee
+is_container(code) = has_head(code, :call) && callee_name(code.args[1]) in (:Chain, :Parallel, :SkipConnection, :Maxout)
+
+# Whether a blank stands in a layer, which is any call of a name with a capital.
+function has_blank_layer(code)
+    name = has_head(code, :call) ? callee_name(code.args[1]) : nothing
+    name isa Symbol && 'A' <= first(string(name)) <= 'Z' && return has_blank(code)
+    return code isa Expr && any(has_blank_layer, code.args)
+end
 
 # A function from the input of a layer to the layer.
 function layer_maker(code)
@@ -96,6 +104,8 @@ function layer_maker(code)
     if is_container(code)
         return :($x -> sized_layers($(esc(code.args[1])), $x, $(map(layer_maker, code.args[2:end])...)))
     end
+    any(has_blank_layer, code.args) &&
+        error("`@autosize` cannot tell what the layers inside `$(code.args[1])` are given; write their sizes")
     size = gensym()
     return :($(esc(x)) -> let $(esc(size)) = automatic_size($(esc(code.args[1])), $(esc(x)))
         $(esc(filled_in(code, size)))

@@ -5,6 +5,12 @@ import Optimise, Train
 public adjust!, DataLoader, destructure, early_stopping, freeze!, hessian, jacobian, patience, plateau,
     pullback, setup, thaw!, train!, trainable, trainables, update!, withjacobian
 
+# Flux's loops drop the model that a step returns, so each weight has to change where it is.
+function setup(rule, model)
+    all_of(!is_view, parameters(model)) || argument_error("a weight is a view, so it cannot be trained; `copy` it")
+    return Optimisers.setup(rule, model)
+end
+
 train!(loss, model, data, rule::AbstractRule) = train!(loss, model, data, setup(rule, model))
 
 function train!(loss, model, data, optimiser)

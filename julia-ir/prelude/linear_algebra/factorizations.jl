@@ -15,7 +15,7 @@ struct NoPivot end
 struct RowMaximum end
 struct ColumnNorm end
 
-# Each defines `size`, `left_divide`, `reassembled` and `destructure`.
+# Each defines `size`, `left_divide`, `reassembled` and `assigned_items`.
 abstract type Factorization{T} end
 
 Base.eltype(::Type{<:Factorization{T}}) where {T} = T
@@ -26,7 +26,7 @@ Base.:\(F::Factorization, B::AbstractVecOrMat) = solve_system(F, B)
 Base.:\(F::Factorization, J::UniformScaling) = F \ J(size(F, 1))
 Base.:/(B::AbstractMatrix, F::Factorization) = solve_from_right(B, F)
 Base.inv(F::Factorization{T}) where {T} = F \ identity_matrix(T, checksquare(F))
-Base.iterate(F::Factorization, k=1) = iterate(destructure(F), k)
+Base.iterate(F::Factorization, k=1) = iterate(assigned_items(F), k)
 (::Type{A})(F::Factorization) where {A<:Array} = A(reassembled(F))
 (::Type{AbstractArray})(F::Factorization) = reassembled(F)
 (::Type{AbstractMatrix})(F::Factorization) = reassembled(F)
@@ -82,7 +82,7 @@ function Base.getproperty(F::LU{T}, name::Symbol) where {T}
 end
 
 Base.size(F::LU) = size(F.factors)
-Base.destructure(F::LU) = (F.L, F.U, F.p)
+Base.assigned_items(F::LU) = (F.L, F.U, F.p)
 Base.left_divide(F::LU, B) = (checksquare(F); solve_eliminated(in_field(F.factors), F.p, B))
 reassembled(F::LU) = F.P' * (F.L * F.U)
 issuccess(F::LU; allowsingular::Bool=false) = allowsingular ? F.info >= 0 : F.info == 0
@@ -174,7 +174,7 @@ function Base.getproperty(F::Cholesky, name::Symbol)
 end
 
 Base.size(F::Cholesky) = size(F.factors)
-Base.destructure(F::Cholesky) = (F.L, F.U)
+Base.assigned_items(F::Cholesky) = (F.L, F.U)
 Base.adjoint(F::Cholesky) = F
 Base.left_divide(F::Cholesky, B) = left_divide(F.U, left_divide(F.L, B))
 reassembled(F::Cholesky) = (U = dense(F.U); U' * U)

@@ -5,7 +5,7 @@ struct GeneralizedEigen{T,V} <: Factorization{T}
     vectors::Matrix{T}
 end
 
-Base.destructure(F::GeneralizedEigen) = (F.values, F.vectors)
+Base.assigned_items(F::GeneralizedEigen) = (F.values, F.vectors)
 eigvals(F::GeneralizedEigen) = F.values
 eigvecs(F::GeneralizedEigen) = F.vectors
 eigvecs(A::AbstractMatrix, B::Union{AbstractMatrix,Cholesky}; keywords...) = eigen(A, B; keywords...).vectors

@@ -38,7 +38,7 @@ function Base.getproperty(F::AnyQR{T}, name::Symbol) where {T}
 end
 
 Base.size(F::AnyQR) = size(F.parts.factors)
-Base.destructure(F::AnyQR) = F isa QR ? (F.Q, F.R) : (F.Q, F.R, F.p)
+Base.assigned_items(F::AnyQR) = F isa QR ? (F.Q, F.R) : (F.Q, F.R, F.p)
 Base.left_divide(F::QRPivoted, B) = least_squares(F.parts, B)
 reassembled(F::AnyQR) = F isa QR ? F.Q * F.R : F.Q * F.R * F.P'
 
@@ -119,7 +119,7 @@ function Base.getproperty(F::LQ, name::Symbol)
 end
 
 Base.size(F::LQ) = reverse(size(F.turned))
-Base.destructure(F::LQ) = (F.L, F.Q)
+Base.assigned_items(F::LQ) = (F.L, F.Q)
 reassembled(F::LQ) = F.L * F.Q
 divide_by_adjoint(F::LQ, B) = left_divide(F.turned, B)
 

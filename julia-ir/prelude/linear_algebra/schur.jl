@@ -28,7 +28,7 @@ function Base.getproperty(F::Schur{N}, name::Symbol) where {N}
 end
 
 Base.size(F::Schur) = size(F.T)
-Base.destructure(F::Schur) = (F.T, F.Z, F.values)
+Base.assigned_items(F::Schur) = (F.T, F.Z, F.values)
 reassembled(F::Schur) = F.Z * F.T * F.Z'
 
 function selection(F, is_chosen)
@@ -88,7 +88,7 @@ function Base.getproperty(F::GeneralizedSchur, name::Symbol)
     return getfield(F, name === :beta ? :β : name === :left ? :Q : name === :right ? :Z : name)
 end
 
-Base.destructure(F::GeneralizedSchur) = (F.S, F.T, F.Q, F.Z, F.α, F.β)
+Base.assigned_items(F::GeneralizedSchur) = (F.S, F.T, F.Q, F.Z, F.α, F.β)
 
 # The `X` with `A * X + X * B + C == 0`.
 function sylvester(A::AbstractMatrix, B::AbstractMatrix, C::AbstractMatrix)
@@ -164,7 +164,7 @@ end
 
 hessenberg!(A::AbstractMatrix) = hessenberg(A)
 Base.size(F::Hessenberg) = size(F.Q)
-Base.destructure(F::Hessenberg) = (F.Q, F.H, F.μ)
+Base.assigned_items(F::Hessenberg) = (F.Q, F.H, F.μ)
 Base.:+(F::Hessenberg, J::UniformScaling) = Hessenberg(F.Q, F.H, F.μ + J.λ)
 Base.:+(J::UniformScaling, F::Hessenberg) = F + J
 Base.:-(F::Hessenberg, J::UniformScaling) = Hessenberg(F.Q, F.H, F.μ - J.λ)

@@ -99,7 +99,7 @@ svdvals(F::SVD) = F.S
 
 Base.getproperty(F::SVD, name::Symbol) = name === :V ? F.Vt' : getfield(F, name)
 Base.size(F::SVD) = (size(F.U, 1), size(F.Vt, 2))
-Base.destructure(F::SVD) = (F.U, F.S, F.V)
+Base.assigned_items(F::SVD) = (F.U, F.S, F.V)
 Base.left_divide(F::SVD, B) = inverse_above(F, eps(eltype(F.S)) * largest_of(F.S)) * B
 Base.adjoint(F::SVD) = SVD(conjugate_transpose(F.Vt), F.S, conjugate_transpose(F.U))
 reassembled(F::SVD) = F.U[:, eachindex(F.S)] * Diagonal(F.S) * F.Vt[eachindex(F.S), :]

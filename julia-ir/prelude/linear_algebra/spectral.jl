@@ -168,7 +168,7 @@ ordered_spectrum(values) =
     eltype(values) <: Real ? values : throw(DomainError(values, "complex values have no order"))
 
 Base.size(F::Eigen) = size(F.vectors)
-Base.destructure(F::Eigen) = (F.values, F.vectors)
+Base.assigned_items(F::Eigen) = (F.values, F.vectors)
 Base.left_divide(F::Eigen, B) = F.vectors * (F.values .\ (F.vectors \ B))
 reassembled(F::Eigen) = F.vectors * Diagonal(F.values) / F.vectors
 det(F::Eigen) = prod(F.values)

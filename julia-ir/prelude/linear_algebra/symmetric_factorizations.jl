@@ -111,7 +111,7 @@ function Base.getproperty(F::BunchKaufman{T}, name::Symbol) where {T}
 end
 
 Base.size(F::BunchKaufman) = size(F.triangle)
-Base.destructure(F::BunchKaufman) = (F.D, F.is_upper ? F.U : F.L, F.p)
+Base.assigned_items(F::BunchKaufman) = (F.D, F.is_upper ? F.U : F.L, F.p)
 issuccess(F::BunchKaufman) = F.info == 0
 issymmetric(F::BunchKaufman) = F.is_symmetric
 ishermitian(F::BunchKaufman{T}) where {T} = T <: Real || !F.is_symmetric
@@ -189,7 +189,7 @@ function Base.getproperty(F::CholeskyPivoted{T}, name::Symbol) where {T}
 end
 
 Base.size(F::CholeskyPivoted) = size(F.factors)
-Base.destructure(F::CholeskyPivoted) = (F.L, F.U)
+Base.assigned_items(F::CholeskyPivoted) = (F.L, F.U)
 Base.adjoint(F::CholeskyPivoted) = F
 Base.left_divide(F::CholeskyPivoted, B) =
     picked_rows(left_divide(unpivoted(F), picked_rows(B, F.piv)), inverse_order(F.piv))

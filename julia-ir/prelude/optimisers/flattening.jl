@@ -18,7 +18,7 @@ function distinct_parameters!(found, walk, x)
     if is_turned_array(x) || is_parameter(x)
         Core.once(A -> (push!(found, A); nothing), walk, only(parameters(x)))
     elseif holds_layers(x) || !is_leaf(x)
-        foreach(part -> distinct_parameters!(found, walk, part), holds_layers(x) ? x : Tuple(trainable(x)))
+        foreach(part -> distinct_parameters!(found, walk, part), holds_layers(x) ? x : trained_fields(x))
     end
     return found
 end
@@ -90,6 +90,8 @@ function refilled(x, flat, taken, walk)
     end
     is_leaf(x) && return x, taken
     trained = trainable(x)
+    x isa Tuple || trained isa NamedTuple || unsupported(
+        string("`destructure` of a ", typeof(x), ", whose `trainable` is a tuple"), "return a named tuple")
     fields, total = fold_tuple(((), taken), child_keys(x)) do (done, count), key
         field = getfield(x, key)
         next = x isa Tuple || key in keys(trained) ? refilled(field, flat, count, walk) : (field, count)

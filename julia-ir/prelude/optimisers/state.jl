@@ -36,7 +36,14 @@ end
 function parameters(x)
     is_turned_array(x) && return (parent(x),)
     is_leaf(x) && return is_parameter(x) ? (x,) : ()
-    return fold_tuple((found, child) -> (found..., parameters(child)...), (), Tuple(trainable(x)))
+    return fold_tuple((found, child) -> (found..., parameters(child)...), (), trained_fields(x))
+end
+
+# In the order of the fields, whichever `trainable` has.
+function trained_fields(x)
+    trained = trainable(x)
+    trained isa NamedTuple || return trained
+    return map(key -> trained[key], filter(key -> key in keys(trained), child_keys(x)))
 end
 
 dense_storage(x) = x isa Union{Turned,SubArray,ReshapedArray} ? dense_storage(parent(x)) : dense(x)

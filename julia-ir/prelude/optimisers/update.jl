@@ -30,7 +30,10 @@ function walk_parameters(visit, state, x, given)
     state isa Leaf && return visit(state, x, dx)
     is_turned_array(x) && dx isa AbstractArray && return visit(state.parent, parent(x), turn(x)(dx))
     if holds_layers(x)
-        foreach(k -> walk_parameters(visit, state[k], x[k], is_absent(dx) ? dx : dx[k]), eachindex(x))
+        foreach(eachindex(x)) do k
+            isnothing(walk_parameters(visit, state[k], x[k], is_absent(dx) ? dx : dx[k])) ||
+                argument_error("a weight in an array of layers is a view, so it cannot be trained; `copy` it")
+        end
         return nothing
     end
     inner(key) = walk_parameters(visit, state[key], getfield(x, key), part_of_gradient(dx, key))

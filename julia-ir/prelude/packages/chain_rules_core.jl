@@ -50,7 +50,7 @@ end
     (backing = isempty(items) ? fields : items; Tangent{P,typeof(backing)}(backing))
 Base.getindex(tangent::Tangent, key) = getfield(tangent, :backing)[key]
 Base.length(tangent::Tangent) = length(getfield(tangent, :backing))
-Base.destructure(tangent::Tangent) = Tuple(getfield(tangent, :backing))
+Base.assigned_items(tangent::Tangent) = Tuple(getfield(tangent, :backing))
 Base.getproperty(tangent::Tangent, name::Symbol) = get(getfield(tangent, :backing), name, ZeroTangent())
 
 # Gives a cotangent the kind of number, and the shape, of its value.

@@ -3,7 +3,9 @@
 export fmap, fmapstructure
 
 holds_layers(x) = x isa AbstractArray && !(eltype(x) <: Union{Number,Char,AbstractString})
-is_leaf(x) = x isa Union{AbstractArray,Number,AbstractRNG,AbstractString,Char} || nfields(x) == 0
+is_leaf(x) = x isa Union{AbstractArray,AbstractSet,Number,AbstractRNG,AbstractString,Char} || nfields(x) == 0
+is_leaf(::AbstractDict{K,V}) where {K,V} = V <: Union{Number,Char,AbstractString,Symbol} ||
+    unsupported("a model that keeps its weights in a dictionary", "use a named tuple")
 children(x) = x isa AnyTuple ? x : NamedTuple{fieldnames(typeof(x))}(Core.fields(x))
 child_keys(x) = x isa Tuple ? ntuple(identity, length(x)) : fieldnames(typeof(x))
 is_child(x, key) = x isa Tuple || child_names(x) === nothing || key in child_names(x)
@@ -15,7 +17,9 @@ function map_leaves(f, is_last, walk, x, others...)
     visit() = x isa Array ? Core.once(A -> f(A, others...), walk, x) : f(x, others...)
     is_last(x) && return visit()
     x isa Turned && return turn(x)(map_leaves(f, is_last, walk, parent(x), map(turn(x), others)...))
-    holds_layers(x) && return map((items...) -> fmap(f, items...; exclude=is_last), x, others...)
+    holds_layers(x) && return map((items...) -> map_leaves(f, is_last, walk, items...), x, others...)
+    x isa AbstractDict && return Dict(key => map_leaves(f, is_last, walk, item, map(other -> other[key], others)...)
+                                      for (key, item) in x)
     is_leaf(x) && return visit()
     mapped(key, field) = is_child(x, key) ?
         map_leaves(f, is_last, walk, field, map(other -> getfield(other, key), others)...) : field

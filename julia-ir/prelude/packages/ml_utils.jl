@@ -25,7 +25,14 @@ rand_like(rng::AbstractRNG, given...) = rand(rng, type_and_size(given...)...)
 randn_like(given...) = randn_like(default_rng(), given...)
 randn_like(rng::AbstractRNG, given...) = randn(rng, type_and_size(given...)...)
 
-batch(items) = first(items) isa AbstractArray ? stack(items) : collect(items)
+function batch(items)
+    example = first(items)
+    example isa AbstractDict && unsupported("a batch of dictionaries", "use named tuples")
+    example isa AnyTuple || return example isa AbstractArray ? stack(items) : collect(items)
+    parts = ntuple(k -> batch([item[k] for item in items]), length(example))
+    return example isa Tuple ? parts : NamedTuple{keys(example)}(parts)
+end
+
 unbatch(x::AbstractArray) = [getobs(x, k) for k in 1:numobs(x)]
 
 function chunk(x::AbstractArray, count::Integer; dims::Integer=ndims(x))
@@ -34,6 +41,7 @@ function chunk(x::AbstractArray, count::Integer; dims::Integer=ndims(x))
 end
 
 numobs(data) = length(data)
+numobs(::AbstractDict) = unsupported("a data set that is a dictionary", "use a named tuple")
 numobs(A::AbstractArray) = size(A, ndims(A))
 
 function numobs(parts::AnyTuple)
@@ -45,6 +53,7 @@ end
 
 getobs(data) = getobs(data, 1:numobs(data))
 getobs(data, chosen) = data[chosen]
+getobs(data::AbstractDict, _) = numobs(data)
 getobs(A::AbstractArray, chosen) = A[ntuple(Returns(:), ndims(A) - 1)..., chosen]
 getobs(parts::AnyTuple, chosen) = (numobs(parts); map(part -> getobs(part, chosen), parts))
 
@@ -53,8 +62,13 @@ shuffleobs(rng::AbstractRNG, data) = getobs(data, randperm(rng, numobs(data)))
 
 splitobs(data; keywords...) = splitobs(default_rng(), data; keywords...)
 
+splitobs(count::Integer; at) = splitobs(1:count; at)
+
 function splitobs(rng::AbstractRNG, data; at, shuffle::Bool=false)
     source, count = shuffle ? shuffleobs(rng, data) : data, numobs(data)
+    shares = map(share -> share isa Integer ? share / max(count, 1) : share, (at...,))
+    all_of(>=(0), shares) && sum(shares) <= 1 + 1e-9 ||
+        argument_error("the parts ", at, " do not fit ", count, " observations")
     lengths = map(share -> share isa Integer ? share : round(Int, share * count), (at...,))
     ends = (0, map(k -> min(k, count), cumsum(lengths))..., count)
     return ntuple(k -> getobs(source, ends[k]+1:ends[k+1]), length(ends) - 1)

@@ -210,7 +210,7 @@ LinearAlgebra.lu!(F::SparseLU, A::Factorable; check::Bool=true, reuse_symbolic::
 
 check_success(F::SparseLU) = F.info == 0 || throw(SingularException(F.info))
 Base.size(F::SparseLU) = size(F.matrix)
-Base.destructure(F::SparseLU) = (F.L, F.U, F.p, F.q, F.Rs)
+Base.assigned_items(F::SparseLU) = (F.L, F.U, F.p, F.q, F.Rs)
 LinearAlgebra.issuccess(F::SparseLU) = F.info == 0
 nnz(F::SparseLU) = nnz(F.lower) + nnz(F.upper) + 2 * length(F.p)
 

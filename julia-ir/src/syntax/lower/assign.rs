@@ -173,7 +173,7 @@ impl Lowering {
             );
         }
         let mut statements = Vec::new();
-        let source = self.keep(base_call("destructure", vec![value], span), &mut statements);
+        let source = self.keep(base_call("assigned_items", vec![value], span), &mut statements);
         // `v[2], v[1] = v` reads everything before it writes anything.
         let writes = |node: &Node| matches!(node.head, Head::Index(_) | Head::Property(_));
         let reads_first = targets.iter().any(|target| target.contains(&writes));

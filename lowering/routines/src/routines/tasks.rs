@@ -17,6 +17,9 @@ const LONGEST_SPIN: Duration = Duration::from_micros(200);
 /// after one, its helpers wait as long again for the next.
 const SHORT_ROUTINE: Duration = Duration::from_micros(300);
 
+/// A helper may serve other calls than its own pool's, which must get it back.
+const LONGEST_STANDBY: Duration = Duration::from_millis(10);
+
 /// The helpers that are waiting, and the queues that they have been given.
 struct Standby {
     free: usize,
@@ -67,6 +70,7 @@ fn next_queue() -> Option<Arc<Queue>> {
 }
 
 fn help(mut queue: Arc<Queue>) {
+    let arrival = Instant::now();
     loop {
         let start = Instant::now();
         if queue.work() {
@@ -74,7 +78,8 @@ fn help(mut queue: Arc<Queue>) {
             let _lock = queue.failure();
             queue.finished.notify_one();
         }
-        match (start.elapsed() < SHORT_ROUTINE).then(next_queue) {
+        let stays = start.elapsed() < SHORT_ROUTINE && arrival.elapsed() < LONGEST_STANDBY;
+        match stays.then(next_queue) {
             Some(Some(next)) => queue = next,
             _ => return,
         }
