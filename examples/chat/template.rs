@@ -35,7 +35,7 @@ impl Template {
             Err::<(), _>(Error::new(ErrorKind::InvalidOperation, message))
         });
         environment.add_function("strftime_now", |format: &str| {
-            jiff::fmt::strtime::format(format, &jiff::Zoned::now())
+            jiff::fmt::strtime::format(format, &jiff::ZonedDateTime::now())
                 .map_err(|cause| Error::new(ErrorKind::InvalidOperation, cause.to_string()))
         });
         environment.add_global("tools", ());
