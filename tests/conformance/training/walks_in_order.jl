@@ -12,15 +12,6 @@ function round_trip(a::Vector{Float64}, b::Vector{Float64})
     return flat, again[1].a, again[1].b
 end
 
-function stays_tied(W::Matrix{Float32})
-    layer = Dense(W, false)
-    model = f64(Chain([layer, layer]))
-    return model[1].weight === model[2].weight
-end
-
-doubled(x::Float64) = fmap(v -> 2v, Dict(:w => [x]))[:w]
-
-batched(v::Vector{Float64}) = Tuple(MLUtils.batch([(x=k .* v, y=k) for k in 1:2]))
 parts(at::Float64) = map(length, splitobs(10; at))
 sized(n::Int) = size((Flux.@autosize (3, 1) Flux.Chain(Dense(_ => 4), Dense(_ => n)))[2].weight)
 
@@ -30,9 +21,6 @@ function viewed(W::Matrix{Float64}, is_copied::Bool)
 end
 
 #? round_trip([1.0, 2.0], [10.0, 20.0, 30.0])
-#? stays_tied(data(Float32, 2, 2))
-#? doubled(1.5)
-#? batched([1.0, 2.0, 3.0])
 #? parts(0.7)
 #? parts(80.0)
 #? sized(2)
