@@ -7,7 +7,7 @@ public adjust!, DataLoader, destructure, early_stopping, freeze!, hessian, jacob
 
 # Flux's loops drop the model that a step returns, so each weight has to change where it is.
 function setup(rule, model)
-    all_of(!is_view, parameters(model)) || argument_error("a weight is a view, so it cannot be trained; `copy` it")
+    all_of(!is_view, parameters(model)) || error("a weight is a view, so it cannot be trained; `copy` it")
     return Optimisers.setup(rule, model)
 end
 

@@ -45,7 +45,7 @@ end
 function stepped_view(v::Vector{Float64})
     whole = copy(v)
     model = (part=view(whole, 1:2), plain=copy(v))
-    _, stepped = Flux.update!(Flux.setup(Descent(0.5), model), model, (part=ones(2), plain=v))
+    _, stepped = Flux.update!(Optimisers.setup(Descent(0.5), model), model, (part=ones(2), plain=v))
     return whole, stepped.part, model.plain
 end
 
