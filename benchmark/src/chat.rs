@@ -38,9 +38,7 @@ pub fn run(options: &Options, report: &mut Report) -> Outcome<()> {
         (package().with_file_name("target"), options.peers.contains(&Side::LlamaCpp));
     let mut cargo = Command::new("cargo");
     cargo.args(["build", "--quiet", "--release", "--features", "hub", "--example", "chat"]);
-    side::run(
-        cargo.arg("--target-dir").arg(&target).current_dir(package().with_file_name("examples")),
-    )?;
+    side::run(cargo.arg("--target-dir").arg(&target).current_dir(package().join("..")))?;
 
     report.start_table(&["SmolLM2-135M", "work", "julia-xla", "llama.cpp", "÷ ours"]);
     for row in ROWS {
