@@ -28,7 +28,7 @@ pub use interface::options::{NO_FLOAT64, Options, Pass, Passes, Precision, Targe
 pub use interface::placement::{Distribution, Parallelism, Placement};
 pub use interface::routine::{
     Images, KernelOrder, LAPACK_TARGET, NarrowProduct, PROCESS_SUM_TARGET, Product, ROUTINE_TARGET,
-    Routine, Scales, Taps, WINOGRAD_POINTS, WeightFormat,
+    Routine, Scales, Softmax, Taps, WINOGRAD_POINTS, WeightFormat,
 };
 pub use interface::status::{Report, Status};
 pub use pipeline::lower;

@@ -80,6 +80,12 @@ pub(crate) fn begin(
             accelerator::with_attention_settled(graph, outputs, has_kernel)
         })?;
     }
+    if options.target == Target::Cpu
+        && module.distribution.is_none()
+        && options.runs(Pass::Routines)
+    {
+        code.rewrite("softmax marks", cpu::mark_softmaxes)?;
+    }
     if let Some(differing) = differing {
         code.run("lockstep", |graph, outputs| lockstep::enforce(graph, outputs, &differing))?;
     }
@@ -95,6 +101,7 @@ impl Begun {
     pub(crate) fn finish(self, program: &Program, options: &Options) -> Result<Module, Failure> {
         let Self { mut code, mut module, aliases, steady } = self;
         module.has_lookup = has_lookup(&code);
+        code.rewrite("softmaxes", cpu::replace_softmaxes)?;
         // The passes for the CPU copy expressions, and each copy has to round as the others do.
         code.rewrite("ieee", |graph, outputs| ieee::repaired(graph, outputs, options.target))?;
 
@@ -145,15 +152,18 @@ fn tune_for_cpu(
     let mut hoister = cpu::Hoister::new(&mut module.inputs, steady, options);
     code.rewrite("kernels", |graph, outputs| cpu::tuned(graph, outputs, &mut hoister, options))?;
     // That makes products too.
-    if options.runs(Pass::Routines) {
-        code.rewrite("products", cpu::replace_products)?;
+    if let Some(panel_bytes) = options.panel_bytes() {
+        code.rewrite("products", |graph, outputs| {
+            cpu::replace_products(graph, outputs, &mut hoister, panel_bytes)
+        })?;
+        code.rewrite("epilogues", cpu::fuse_epilogues)?;
     }
     module.preparations = hoister.work.into_iter().map(preparation).collect::<Result<_, _>>()?;
     Ok(())
 }
 
 fn preparation(work: Hoisted) -> Result<Preparation, Failure> {
-    let Hoisted { parameter, argument, graph, output } = work;
+    let Hoisted { parameter, argument, graph, output, is_optional } = work;
     let result = graph.ty(output).clone();
     let module = Module {
         inputs: vec![(Input::Parameter(0), argument.clone())],
@@ -162,7 +172,7 @@ fn preparation(work: Hoisted) -> Result<Preparation, Failure> {
     };
     let code = Code { graph, outputs: vec![output] };
     let stablehlo = code.print("preparation", &[], &module, &[], &Options::default())?;
-    Ok(Preparation { parameter, stablehlo, argument, result })
+    Ok(Preparation { parameter, stablehlo, argument, result, is_optional })
 }
 
 /// What one pass hands to the next.

@@ -105,7 +105,8 @@ impl Backend {
                 client.reuse_blocks();
             }
             let mut backend = Self::new(Client::Plugin(client), settings);
-            backend.lowering.has_routines = device == Device::Cpu && client.handle_routines();
+            backend.lowering.routines =
+                (device == Device::Cpu).then(|| client.handle_routines()).flatten();
             backend.lowering.has_lapack = device == Device::Cpu && client.handle_lapack();
             if device == Device::Cuda {
                 let capability = client.device_attribute("compute_capability")?;

@@ -54,12 +54,20 @@ function rescale(layer, standardized)
         standardized))
 end
 
+# One product and one sum for each element, which a convolution's routine can take on.
+function with_running_statistics(layer, x, μ, σ²)
+    layer.γ === nothing && return layer.λ.(standardize(x, μ, σ², layer.ϵ))
+    scale = per_channel(layer.γ, x) ./ sqrt.(σ² .+ convert(eltype(σ²), layer.ϵ))
+    shift = per_channel(layer.β, x) .- scale .* μ
+    return layer.λ.(scale .* x .+ shift)
+end
+
 # Uses the statistics over `dims` while training, and keeps running averages of them for later.
 function normalize_channels(layer, x, dims)
     check_channels(layer, x)
     if layer.μ !== nothing && !is_training(layer, x)
         running = per_channel(layer.μ, x), per_channel(layer.σ², x)
-        return rescale(layer, standardize(x, running..., layer.ϵ))
+        return with_running_statistics(layer, x, running...)
     end
     μ, σ² = moments(x, dims)
     if layer.μ !== nothing

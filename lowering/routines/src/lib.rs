@@ -19,10 +19,10 @@ pub trait Pool {
     fn spawn(&self, job: Box<dyn FnOnce() + Send>);
 }
 
-/// The operands and the result. A routine of one float operand ignores the second.
+/// The operands and the result.
 pub enum Arrays<'a> {
-    F32([&'a [f32]; 2], &'a mut [f32]),
-    F64([&'a [f64]; 2], &'a mut [f64]),
+    F32(&'a [&'a [f32]], &'a mut [f32]),
+    F64(&'a [&'a [f64]], &'a mut [f64]),
     I64(&'a [i64], &'a mut [i64]),
     Narrow { left: &'a [f32], weights: &'a [u8], scales: &'a [f32], result: &'a mut [f32] },
 }
@@ -39,7 +39,11 @@ pub fn release_memory() {
 
 /// A set of vector instructions that this processor has.
 #[derive(Clone, Copy, Debug)]
-pub struct Instructions(fn(&Routine, Arrays, &dyn Pool) -> Result<(), OutOfMemory>);
+pub struct Instructions {
+    run: fn(&Routine, Arrays, &dyn Pool) -> Result<(), OutOfMemory>,
+    /// The width of the panels in which a convolution takes its kernel.
+    pub panel_bytes: usize,
+}
 
 impl Instructions {
     /// Those that routines were built for, with the fastest first.
@@ -60,6 +64,6 @@ impl Instructions {
         arrays: Arrays,
         pool: &dyn Pool,
     ) -> Result<(), OutOfMemory> {
-        self.0(routine, arrays, pool)
+        (self.run)(routine, arrays, pool)
     }
 }

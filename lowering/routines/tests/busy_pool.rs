@@ -25,7 +25,15 @@ impl Pool for Late {
 fn a_routine_does_not_wait_for_a_busy_pool() {
     const SIZE: usize = 200;
     let steps = [[SIZE * SIZE, SIZE, 1]; 2];
-    let product = Product { batch: 1, rows: SIZE, columns: SIZE, depth: SIZE, steps, needed: None };
+    let product = Product {
+        batch: 1,
+        rows: SIZE,
+        columns: SIZE,
+        depth: SIZE,
+        steps,
+        needed: None,
+        is_packed: false,
+    };
     // Small integers, whose sums are exact in any order.
     let short = Vec::from_iter((0..SIZE * SIZE).map(|at| (at * at % 1009 % 9) as f32 - 4.0));
     let long = Vec::from_iter(short.iter().copied().map(f64::from));
@@ -35,8 +43,8 @@ fn a_routine_does_not_wait_for_a_busy_pool() {
     for instructions in Instructions::available() {
         let (pool, routine) = (Late::default(), Routine::Product(product));
         let (mut narrow, mut found) = (vec![f32::NAN; long.len()], vec![f64::NAN; long.len()]);
-        instructions.run(&routine, Arrays::F32([&short, &short], &mut narrow), &pool).unwrap();
-        instructions.run(&routine, Arrays::F64([&long, &long], &mut found), &pool).unwrap();
+        instructions.run(&routine, Arrays::F32(&[&short, &short], &mut narrow), &pool).unwrap();
+        instructions.run(&routine, Arrays::F64(&[&long, &long], &mut found), &pool).unwrap();
         assert_eq!(found, expected);
         assert!(narrow.into_iter().map(f64::from).eq(found));
         let jobs = pool.0.into_inner().unwrap();

@@ -54,14 +54,15 @@ pub enum Op {
     ReduceWindow(BinaryOp, Vec<Window>),
     /// For each dimension of each operand, its axis in the result, or `None` for the one that is
     /// summed over. The result has the shared axes, then the left's, then the right's.
-    /// Further operands, if any, say how much of each of those axes and of the sum is needed.
+    /// Padding may add both factors without their masks, and how much of each of those axes and of
+    /// the sum is needed.
     Dot([Vec<Option<usize>>; 2]),
     /// `(input, kernel)`: [batch, spatial..., channels] with [outputs, channels, spatial...].
     Convolution {
         groups: usize,
         windows: Vec<Window>,
     },
-    /// In a finished graph, a product, convolution, sort, sine or cosine.
+    /// In a finished graph, a product, convolution, softmax, sort, sine or cosine.
     Routine(Box<Routine>),
     /// The indices along this axis that sort the operand, stably.
     SortPermutation(usize),
@@ -122,6 +123,10 @@ pub enum Mark {
     /// `(value, seed, arguments..., their cotangents...)`. The cotangents are right once the
     /// value's own stands in for the seed, which is a watched node.
     Custom,
+    /// `(result, operand)`, along the last axis. Padding adds how much of that axis is needed.
+    Softmax {
+        shares_infinities: bool,
+    },
     /// `(result, queries, keys, values)`.
     Attention(Attention),
     /// `(cotangent of the operand at this position, queries, keys, values, the result's cotangent)`.

@@ -68,6 +68,8 @@ pub enum Input {
     Host,
     /// The result of one of [`Module::preparations`].
     Prepared(usize),
+    /// An `Int64` that is 1 if that optional preparation was made, and else 0.
+    IsPrepared(usize),
     /// An `Int64` scalar: which of several processes this is, from 0.
     Process,
     /// In a module for many sizes, the `Int64`s that tell them apart.
@@ -101,6 +103,14 @@ pub struct Preparation {
     pub stablehlo: String,
     pub argument: TensorType,
     pub result: TensorType,
+    /// Whether it only saves time. Its argument may then stand in for its result, which has the same
+    /// type, and [`Input::IsPrepared`] says which it is.
+    pub is_optional: bool,
+}
+
+impl Preparation {
+    /// For the results of all optional ones in a process, which double the memory of their arguments.
+    pub const MOST_OPTIONAL_BYTES: usize = 64 << 20;
 }
 
 /// One program for one combination of [`Argument`]s.

@@ -143,9 +143,10 @@ pub struct Options {
     pub precision: Precision,
     /// Whether a TPU may put a pair of `Float32`s in the place of a `Float64`.
     pub emulates_float64: bool,
-    /// Whether whoever runs the module answers calls of [`Routine`](crate::Routine)s.
-    pub has_routines: bool,
-    /// Likewise for calls of [LAPACK](crate::LAPACK_TARGET).
+    /// If whoever runs the module answers calls of [`Routine`](crate::Routine)s, the bytes in a row
+    /// of their panels.
+    pub routines: Option<usize>,
+    /// Whether it answers calls of [LAPACK](crate::LAPACK_TARGET).
     pub has_lapack: bool,
     /// Whether the GPU is recent enough for cuDNN's attention.
     pub has_attention_kernel: bool,
@@ -165,7 +166,12 @@ impl Options {
         self.target != Target::Tpu || self.emulates_float64
     }
 
+    /// If routines run.
+    pub fn panel_bytes(&self) -> Option<usize> {
+        self.routines.filter(|_| self.runs(Pass::Routines))
+    }
+
     pub fn runs(&self, pass: Pass) -> bool {
-        !self.disabled.contains(pass) && (pass != Pass::Routines || self.has_routines)
+        !self.disabled.contains(pass) && (pass != Pass::Routines || self.routines.is_some())
     }
 }

@@ -1,7 +1,7 @@
 //! Describes the work that a module on the CPU hands to the `julia-kernels` crate.
 //!
 //! A routine is a custom call of [`ROUTINE_TARGET`]. Its operands are the encoded description and
-//! one to three arrays, and its result is one array. All are row-major.
+//! one to four arrays, perhaps followed by more words, and its result is one array. All are row-major.
 
 pub const ROUTINE_TARGET: &str = "julia_xla_routine";
 
@@ -22,9 +22,17 @@ pub enum Routine {
     Product(Product),
     /// Of `Float32`s of [rows, depth], narrow weights, and their scales if they have any.
     NarrowProduct(NarrowProduct),
-    /// Of images and a kernel of [rows, columns, channels, outputs].
-    Convolution(Images, Taps),
-    /// Of images and a 3×3 kernel.
+    /// Of images and a kernel of [panels, rows, columns, channels, `panel` outputs].
+    ///
+    /// An *epilogue* may follow: `[before, scale, after, floor]` for each output, and perhaps an
+    /// addend for each element. A sum `x` then becomes `(x + before) * scale + after + addend`, or
+    /// `floor` if it is below that.
+    Convolution {
+        images: Images,
+        taps: Taps,
+        panel: usize,
+    },
+    /// Of images, a 3×3 kernel, and perhaps an epilogue.
     Winograd(Images, KernelOrder),
     /// The cotangent of a kernel of [outputs, channels, 3, 3], from the images and the result's.
     KernelGradient {
@@ -35,6 +43,7 @@ pub enum Routine {
     Sort {
         length: usize,
     },
+    Softmax(Softmax),
     /// Of each `Float64`, as the C library gives it.
     Sine {
         is_cosine: bool,
@@ -54,6 +63,19 @@ pub struct Product {
     /// How many matrices, rows, columns and terms count, if not all. The rest of the result is zero.
     /// A module gives these as one more operand, which goes on from the description.
     pub needed: Option<[usize; 4]>,
+    /// Whether a third operand has the right factor as [panels, depth, columns of a panel]. A module
+    /// gives this too as an operand. It does not change the result.
+    pub is_packed: bool,
+}
+
+/// Of each row of `Float32`s.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Softmax {
+    pub length: usize,
+    /// Whether a row's infinities get equal shares, as in NNlib. Otherwise such a row is NaN.
+    pub shares_infinities: bool,
+    /// As for a [`Product`], how much of each row counts.
+    pub needed: Option<usize>,
 }
 
 /// Its result is [rows, columns].
@@ -131,12 +153,13 @@ impl Routine {
     /// Its kind, and then its fields.
     pub fn encode(self) -> Vec<i64> {
         let (kind, images, rest) = match self {
-            Self::Product(Product { batch, rows, columns, depth, steps, needed }) => {
+            Self::Product(Product { batch, rows, columns, depth, steps, needed, is_packed }) => {
                 let (steps, needed) = (steps.as_flattened(), needed.as_slice().as_flattened());
-                (0, None, [&[batch, rows, columns, depth], steps, needed].concat())
+                let packed = if is_packed { &[1][..] } else { &[] };
+                (0, None, [&[batch, rows, columns, depth], steps, needed, packed].concat())
             }
-            Self::Convolution(images, Taps { size, stride, dilation }) => {
-                (1, Some(images), [size, stride, dilation].concat())
+            Self::Convolution { images, taps: Taps { size, stride, dilation }, panel } => {
+                (1, Some(images), [&[panel][..], &size, &stride, &dilation].concat())
             }
             Self::Winograd(images, KernelOrder { is_transposed, is_flipped }) => {
                 (2, Some(images), vec![is_transposed.into(), is_flipped.into()])
@@ -156,6 +179,9 @@ impl Routine {
                 words.extend(scales.iter().flat_map(|it| [it.block, it.steps[0], it.steps[1]]));
                 (6, None, words)
             }
+            Self::Softmax(Softmax { length, shares_infinities, needed }) => {
+                (7, None, [&[length, shares_infinities.into()], needed.as_slice()].concat())
+            }
             Self::Sort { length } => (4, None, vec![length]),
             Self::Sine { is_cosine } => (5, None, vec![is_cosine.into()]),
         };
@@ -168,10 +194,19 @@ impl Routine {
         let words: Vec<_> = words.iter().map(|&word| word as usize).collect();
         match words[..] {
             [0, batch, rows, columns, depth, ref rest @ ..] => {
-                let (steps, needed) = rest.split_at_checked(6)?;
-                let (steps, needed) =
-                    (steps.as_chunks().0.try_into().ok()?, needed.try_into().ok());
-                return Some(Self::Product(Product { batch, rows, columns, depth, steps, needed }));
+                let (steps, rest) = rest.split_at_checked(6)?;
+                let (steps, (needed, packed)) =
+                    (steps.as_chunks().0.try_into().ok()?, rest.as_chunks());
+                let (needed, is_packed) = (needed.first().copied(), packed == [1]);
+                return Some(Self::Product(Product {
+                    batch,
+                    rows,
+                    columns,
+                    depth,
+                    steps,
+                    needed,
+                    is_packed,
+                }));
             }
             [6, rows, columns, depth, format, transposed, ref scales @ ..] => {
                 let (format, is_transposed) = (*WeightFormat::ALL.get(format)?, transposed == 1);
@@ -181,6 +216,10 @@ impl Routine {
                 let product = NarrowProduct { rows, columns, depth, format, is_transposed, scales };
                 return Some(Self::NarrowProduct(product));
             }
+            [7, length, shares, ref needed @ ..] => {
+                let (shares_infinities, needed) = (shares == 1, needed.first().copied());
+                return Some(Self::Softmax(Softmax { length, shares_infinities, needed }));
+            }
             [4, length] => return Some(Self::Sort { length }),
             [5, cosine] => return Some(Self::Sine { is_cosine: cosine == 1 }),
             _ => {}
@@ -188,9 +227,9 @@ impl Routine {
         let (images, rest) = words.get(1..)?.split_first_chunk()?;
         let images = Images::decode(*images);
         match (words[0], rest) {
-            (1, taps) => {
+            (1, &[panel, ref taps @ ..]) => {
                 let [size, stride, dilation] = taps.as_chunks().0.try_into().ok()?;
-                Some(Self::Convolution(images, Taps { size, stride, dilation }))
+                Some(Self::Convolution { images, taps: Taps { size, stride, dilation }, panel })
             }
             (2, &[transposed, flipped]) => {
                 let order =

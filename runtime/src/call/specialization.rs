@@ -44,6 +44,12 @@ impl Code {
             preparations.map(|it| Preparation::compile(backend, it)).collect::<Result<_, _>>()?;
         Ok(Self { executable, preparations, inputs: module.inputs.clone() })
     }
+
+    /// The input that a preparation works on.
+    fn source_of(&self, preparation: usize) -> Option<usize> {
+        let parameter = Input::Parameter(self.preparations[preparation].parameter);
+        self.inputs.iter().position(|input| input.0 == parameter)
+    }
 }
 
 impl Specialization {
@@ -127,7 +133,8 @@ impl Specialization {
             .map(|(input, tensor_type)| self.upload(input, tensor_type, leaves, run.as_ref()))
             .collect::<Result<Vec<_>, _>>()?;
 
-        let prepared = self.code.preparations.iter().map(|it| self.prepare(it, leaves, &uploads));
+        let prepared =
+            (0..self.code.preparations.len()).map(|at| self.prepare(at, leaves, &uploads));
         let prepared = prepared.collect::<Result<Vec<_>, _>>()?;
 
         // The caller's arrays must survive an error, and downloading another can give one.
@@ -139,7 +146,18 @@ impl Specialization {
             let leaf = match input {
                 Input::Parameter(parameter) => unused[*parameter].take(),
                 Input::Prepared(at) => {
-                    buffers.push(backend::Argument::Borrowed(&prepared[*at]));
+                    let stand_in = || match buffers.get(self.code.source_of(*at)?)? {
+                        &backend::Argument::Borrowed(source) => Some(source),
+                        backend::Argument::Donated(_) => None,
+                    };
+                    let buffer =
+                        prepared[*at].as_deref().or_else(stand_in).ok_or_else(no_source)?;
+                    buffers.push(backend::Argument::Borrowed(buffer));
+                    continue;
+                }
+                Input::IsPrepared(at) => {
+                    let answer = self.code.preparations[*at].answer(prepared[*at].is_some())?;
+                    buffers.push(backend::Argument::Borrowed(answer));
                     continue;
                 }
                 Input::RandomState
@@ -168,18 +186,17 @@ impl Specialization {
 
     fn prepare(
         &self,
-        preparation: &Preparation,
+        at: usize,
         leaves: &[Leaf],
         uploads: &[Option<Buffer>],
-    ) -> Result<Arc<Buffer>, Error> {
-        let parameter = Input::Parameter(preparation.parameter);
+    ) -> Result<Option<Arc<Buffer>>, Error> {
+        let preparation = &self.code.preparations[at];
         let source = match &leaves[preparation.parameter] {
             Leaf::Device(buffer) => Some(&***buffer),
             Leaf::DeviceMut(buffer) => Some(&***buffer),
-            _ => (self.code.inputs.iter().position(|input| input.0 == parameter))
-                .and_then(|input| uploads[input].as_ref()),
+            _ => self.code.source_of(at).and_then(|input| uploads[input].as_ref()),
         };
-        preparation.apply(source.ok_or_else(|| Error::internal("a preparation has no argument"))?)
+        preparation.apply(source.ok_or_else(no_source)?)
     }
 
     /// `None` for an input that is on the device already.
@@ -199,7 +216,7 @@ impl Specialization {
             Input::Sizes => {
                 value::upload_bits(*element, dims, self.shared.as_ref().map_or(&[], |it| &it.1))
             }
-            Input::Prepared(_) => return Ok(None),
+            Input::Prepared(_) | Input::IsPrepared(_) => return Ok(None),
             Input::Host => self.backend.upload_scalar(*element, run.map_or(0, Run::number) as u128),
             Input::Process => self
                 .backend
@@ -263,6 +280,10 @@ impl Specialization {
         }
         Ok(())
     }
+}
+
+fn no_source() -> Error {
+    Error::internal("a preparation has no argument")
 }
 
 /// A clone of the array must keep the old contents.

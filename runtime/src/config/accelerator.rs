@@ -112,7 +112,7 @@ impl Settings {
             processes: 0,
             prefers_host: false,
             limited: false,
-            has_routines: false,
+            routines: None,
             has_lapack: false,
             has_attention_kernel: false,
             target: self.device.target(),

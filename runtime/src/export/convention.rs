@@ -26,6 +26,7 @@ pub(super) fn describe(
             Input::RandomState
             | Input::Entropy
             | Input::Prepared(_)
+            | Input::IsPrepared(_)
             | Input::Host
             | Input::Sizes
             | Input::Process => Json::Null,

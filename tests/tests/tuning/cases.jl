@@ -4,7 +4,8 @@ export noise, noise64, same, lopsided, unpadded, double, strided, pointwise, sta
     in_a_loop, gradients, gradients_after_a_loop, pools, reductions, outer, thin, depthwise, scale!,
     row_reductions, products, products64, batched, product_gradients, recurrent, dilated,
     along_time, far_padding, sorts, scans, waves, waves_in_a_loop, waves_of_constants,
-    pairwise_waves, sparse_noise, pulled_back, narrow_products, scaled_products
+    pairwise_waves, sparse_noise, pulled_back, narrow_products, scaled_products, finished,
+    finished64, kept_apart, shares, other_quotients, dense, as_matrix
 
 function noise(a::Int, b::Int, c::Int, d::Int)
     Random.seed!(a + b + c + d)
@@ -175,3 +176,36 @@ function scaled_products(W::Array{Float32,4}, x::Array{Float32,4})
     eight, four = QuantizedMatrix(W[:, :, 1, 1]'), QuantizedMatrix(W[:, :, 1, 1]'; bits=4)
     return map(N -> N * B, (by_blocks, by_rows, eight', four'))
 end
+
+function finishings(x, w)
+    bias, scale = x[1:1, 1:1, :, 1:1], x[2:2, 1:1, :, 1:1]
+    norm = BatchNorm(size(x, 3), relu)
+    norm.μ .= vec(bias)
+    norm.σ² .= 1 .+ abs2.(vec(scale))
+    hidden = relu.(conv(x, w; pad=1) .+ bias)
+    return (hidden, norm(conv(x, 2w; pad=1) .+ bias),
+        relu.(hidden .+ scale .* conv(x, w; pad=2, dilation=2)), bias .+ conv(x, w[1:1, 1:1, :, :]) .+ x)
+end
+finished(x::Images, w::Images) = finishings(x, w)
+finished64(x::Array{Float64,4}, w::Array{Float64,4}) = finishings(x, w)
+
+function kept_apart(x::Images, w::Images)
+    y = conv(x, w; pad=1)
+    by_row = conv(x, 2w; pad=1) .+ x[:, 1:1, 1:1, 1:1]
+    return y, relu.(y), y .+ y, by_row, max.(conv(x, 3w; pad=1), 1f0)
+end
+
+function shares(x::Images)
+    weights = exp.(2x .- maximum(2x; dims=1))
+    return softmax(x), softmax(ifelse.(x .> 2, Inf32, x)), weights ./ sum(weights; dims=1)
+end
+
+function other_quotients(x::Images)
+    weights, low = exp.(x .- maximum(x; dims=1)), exp.(x .- minimum(x; dims=1))
+    turned = permutedims(sum(weights; dims=1), (1, 3, 2, 4))
+    return softmax(x; dims=2), weights ./ turned, low ./ sum(low; dims=1),
+        gradient(x -> sum(abs2, softmax(2x)), x)[1]
+end
+
+dense(x::Matrix{Float32}, w::Matrix{Float32}) = w * x
+as_matrix(x::Images) = x[:, :, 1, 1]

@@ -52,7 +52,7 @@ fn module(name: &str, arguments: &[Value], options: Options) -> Module {
 }
 
 fn options(has_routines: bool) -> Options {
-    Options { has_routines, ..Options::default() }
+    Options { routines: has_routines.then_some(64), ..Options::default() }
 }
 
 fn fires_with(has_routines: bool, pass: Pass, name: &str, arguments: &[Value]) -> bool {

@@ -1,8 +1,9 @@
 //! The routines give what XLA's own code gives, however a program lays out their operands.
 
-use julia_xla::Pass::Routines;
+use julia_xla::__private::Value;
+use julia_xla::Pass::{Hoisting, Routines};
 
-use crate::{compare, filled, fires, module, noise, options};
+use crate::{compare, entry, filled, fires, module, noise, numbers, options};
 
 #[test]
 fn products_may_be_transposed_thin_or_symmetric() {
@@ -52,6 +53,48 @@ fn winograd_reads_and_writes_kernels_as_they_are_stored() {
     assert_eq!(text.matches(julia_lowering::ROUTINE_TARGET).count(), 3);
     assert!(!text.contains("stablehlo.reverse"));
     compare(Routines, "gradients", &mut arguments, 1e-5);
+}
+
+/// How many arrays each call of a routine takes.
+fn operand_counts(name: &str, arguments: &[Value]) -> Vec<usize> {
+    let text = module(name, arguments, options(true)).stablehlo;
+    let calls = text.lines().filter(|it| it.contains(julia_lowering::ROUTINE_TARGET));
+    calls.map(|call| call.split_once(')').unwrap().0.matches(", %").count()).collect()
+}
+
+#[test]
+fn a_convolution_takes_on_the_work_that_follows_it() {
+    let sizes = [[21, 18, 40, 2], [3, 3, 40, 40]];
+    assert_eq!(operand_counts("finished", &sizes.map(noise)), [3, 3, 4, 2]);
+    compare(Routines, "finished", &mut sizes.map(noise), 1e-5);
+    compare(Routines, "finished64", &mut sizes.map(|size| filled("noise64", size)), 1e-13);
+
+    assert_eq!(operand_counts("kept_apart", &sizes.map(noise)), [2, 2, 2]);
+    compare(Routines, "kept_apart", &mut sizes.map(noise), 1e-5);
+}
+
+#[test]
+fn only_a_softmax_of_columns_is_taken_for_one() {
+    let mut arguments = [noise([37, 9, 9, 2])];
+    assert_eq!(operand_counts("shares", &arguments), [1, 1, 1]);
+    compare(Routines, "shares", &mut arguments, 1e-6);
+    assert!(!fires(Routines, "other_quotients", &arguments));
+}
+
+#[test]
+fn packed_weights_change_no_bit() {
+    let matrix = |size| entry("as_matrix").call_dynamic(&mut [noise(size)]).unwrap().remove(0);
+    let (layer, plain) = (entry("dense"), entry("dense").without(Hoisting));
+    let mut arguments = [matrix([500, 23, 1, 1]), matrix([192, 500, 1, 1])];
+    assert_eq!(operand_counts("dense", &arguments), [4]);
+    for weights in [[192, 500, 1, 1], [192, 500, 2, 1]] {
+        arguments[1] = matrix(weights);
+        let expected = numbers(&plain.call_dynamic(&mut arguments).unwrap()[0]);
+        // The second call packs them.
+        for _ in 0..3 {
+            assert_eq!(numbers(&layer.call_dynamic(&mut arguments).unwrap()[0]), expected);
+        }
+    }
 }
 
 #[test]

@@ -16,10 +16,22 @@ pub(super) fn copy<V: Vector>(from: Matrix<V::Element>, to: MatrixMut<V::Element
 }
 
 #[inline(always)]
-fn by_rows<V: Vector>(from: Matrix<V::Element>, to: MatrixMut<V::Element>) {
+pub(super) fn by_rows<V: Vector>(from: Matrix<V::Element>, to: MatrixMut<V::Element>) {
+    assert!(
+        from.has_contiguous_rows() && from.rows() <= to.rows() && from.columns() <= to.columns()
+    );
+    let whole = from.columns() / V::LANES * V::LANES;
     for row in 0..from.rows() {
-        for column in (0..from.columns()).step_by(V::LANES) {
-            to.store(row, column, from.load::<V>(row, column));
+        let (source, target) = (from.address(row, 0), to.address(row, 0).cast_mut());
+        // SAFETY: the assertion covers this row of both.
+        unsafe {
+            for column in (0..whole).step_by(V::LANES) {
+                V::load(source.add(column), V::LANES).pinned().store(target.add(column), V::LANES);
+            }
+            if whole < from.columns() {
+                let rest = from.columns() - whole;
+                V::load(source.add(whole), rest).store(target.add(whole), rest);
+            }
         }
     }
 }
@@ -53,13 +65,7 @@ fn square<V: Vector>(
     for (at, line) in lines[..V::LANES].iter_mut().enumerate() {
         *line = from.load(at.min(height - 1), 0);
     }
-    // Each round moves one bit of a line's number into the lane's, and one the other way.
-    for _ in 0..V::LANES.ilog2() {
-        let old = lines;
-        for at in 0..V::LANES / 2 {
-            [lines[2 * at], lines[2 * at + 1]] = old[at].zip(old[at + V::LANES / 2]);
-        }
-    }
+    V::transpose(&mut lines);
     for (at, &line) in lines[..V::LANES].iter().enumerate() {
         if at < width {
             to.store(at, 0, line);

@@ -42,6 +42,10 @@ impl<'a, T: Copy> Matrix<'a, T> {
         self.sizes[1]
     }
 
+    pub(super) fn steps(self) -> [usize; 2] {
+        self.steps
+    }
+
     pub(super) fn has_contiguous_rows(self) -> bool {
         self.steps[1] == 1
     }

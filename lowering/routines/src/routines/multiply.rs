@@ -1,142 +1,113 @@
-//! The innermost product, whose sums stay in registers.
+//! Cuts a product into strips of rows and panels of columns.
 
+use super::epilogue::Epilogue;
 use super::matrix::{Matrix, MatrixMut};
-use super::split::even_parts;
+use super::registers::{Operands, STRIP_ROWS, TERMS_IN_A_STEP, Write};
 use super::upcoming::Upcoming;
 use super::vector::Vector;
 
-pub(super) const STRIP_ROWS: usize = 6;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Write {
-    Replace,
-    Add,
+/// A right factor, as a row of equal panels. Each has contiguous rows, which go on to the end of a
+/// vector.
+#[derive(Clone, Copy)]
+pub(super) struct Panels<'a, T> {
+    first: Matrix<'a, T>,
+    count: usize,
+    gap: usize,
+    /// Where the first strip leaves each panel for the others, which costs it next to nothing.
+    copies: Option<MatrixMut<'a, T>>,
 }
 
-impl Write {
-    /// For a sum whose terms come in parts.
-    pub(super) fn first(is_first: bool) -> Self {
-        if is_first { Self::Replace } else { Self::Add }
+impl<'a, T: Copy> Panels<'a, T> {
+    /// Each is folded into a row.
+    pub(super) fn packed<V: Vector>(rows: Matrix<'a, T>, terms: usize) -> Self {
+        let first = rows.folded_row(0, [terms, V::PANEL], V::PANEL);
+        Self { first, count: rows.rows(), gap: rows.steps()[0], copies: None }
+    }
+
+    /// The whole panels of a block, which get [packed](Self::packed) into any `room` on the way.
+    pub(super) fn within<V: Vector>(block: Matrix<'a, T>, room: Option<MatrixMut<'a, T>>) -> Self {
+        let (first, count) =
+            (block.block(0..block.rows(), 0..V::PANEL), block.columns() / V::PANEL);
+        let copies = room.map(|it| it.block(0..count, 0..block.rows() * V::PANEL));
+        Self { first, count, gap: V::PANEL, copies }
+    }
+
+    pub(super) fn one(panel: Matrix<'a, T>) -> Self {
+        Self { first: panel, count: 1, gap: 0, copies: None }
     }
 }
 
-/// Writes `left * panel`. The panel has contiguous rows, which go on to the end of a vector.
+/// How often a product of these rows, columns and terms fetches what is upcoming.
+pub(super) fn steps<V: Vector>([rows, columns, terms]: [usize; 3]) -> usize {
+    rows.div_ceil(STRIP_ROWS) * columns.div_ceil(V::PANEL) * (terms / TERMS_IN_A_STEP)
+}
+
+/// Writes `left * panel`.
 pub(super) fn multiply<V: Vector>(
     left: Matrix<V::Element>,
     panel: Matrix<V::Element>,
     result: MatrixMut<V::Element>,
     write: Write,
 ) {
-    multiply_fetching::<V>(left, panel, result, write, Upcoming::NOTHING);
+    multiply_panels::<V>(left, Panels::one(panel), result, write, &mut { Upcoming::NOTHING }, None);
 }
 
-/// The same, while what is `upcoming` comes from memory at an even pace.
-pub(super) fn multiply_fetching<V: Vector>(
+/// Writes `left * right`, while what is `upcoming` comes from memory.
+pub(super) fn multiply_panels<V: Vector>(
     left: Matrix<V::Element>,
-    panel: Matrix<V::Element>,
+    mut right: Panels<V::Element>,
     result: MatrixMut<V::Element>,
     write: Write,
-    upcoming: Upcoming,
+    upcoming: &mut Upcoming,
+    epilogue: Option<&Epilogue<V::Element>>,
 ) {
-    let vectors = result.columns().div_ceil(V::LANES);
-    let by_height = match vectors {
-        1 => strips::<V, 1>(),
-        2 => strips::<V, 2>(),
-        3 if V::PANEL > 2 * V::LANES => strips::<V, 3>(),
-        4 if V::PANEL > 2 * V::LANES => strips::<V, 4>(),
-        _ => unreachable!("the result is wider than a panel"),
-    };
-    let shares = upcoming.shares(result.rows().div_ceil(STRIP_ROWS));
-    for (rows, upcoming) in even_parts(0..result.rows(), STRIP_ROWS).zip(shares) {
-        let (left, sums) =
-            (left.block(rows.clone(), 0..left.columns()), result.block(rows, 0..result.columns()));
-        by_height[sums.rows() - 1](&left, &panel, &sums, write, &upcoming);
-    }
-}
-
-type Strip<T> = fn(&Matrix<T>, &Matrix<T>, &MatrixMut<T>, Write, &Upcoming);
-
-fn strips<V: Vector, const VECTORS: usize>() -> &'static [Strip<V::Element>; STRIP_ROWS] {
-    &[
-        strip::<V, 1, VECTORS>,
-        strip::<V, 2, VECTORS>,
-        strip::<V, 3, VECTORS>,
-        strip::<V, 4, VECTORS>,
-        strip::<V, 5, VECTORS>,
-        strip::<V, 6, VECTORS>,
-    ]
-}
-
-fn strip<V: Vector, const ROWS: usize, const VECTORS: usize>(
-    left: &Matrix<V::Element>,
-    panel: &Matrix<V::Element>,
-    result: &MatrixMut<V::Element>,
-    write: Write,
-    upcoming: &Upcoming,
-) {
-    V::enabled(
-        #[inline(always)]
-        || {
-            let (left, result) = (*left, result.block(0..ROWS, 0..result.columns()));
-            for row in 0..ROWS {
-                for vector in 0..VECTORS {
-                    result.prefetch(row, vector * V::LANES);
-                }
+    let (terms, columns) = (left.columns(), result.columns());
+    assert!(left.rows() >= result.rows() && terms == right.first.rows());
+    assert!(right.first.has_contiguous_rows() && columns <= right.count * V::PANEL);
+    assert!(right.first.columns() >= columns.min(V::PANEL).next_multiple_of(V::LANES));
+    assert!(right.copies.is_none() || columns == right.count * V::PANEL);
+    assert!(epilogue.is_none_or(|it| it.covers(*result)));
+    let strips = result.rows().div_ceil(STRIP_ROWS);
+    // As even as can be, with the taller ones first.
+    let (height, taller) = (result.rows() / strips, result.rows() % strips);
+    let mut strip = 0;
+    while strip < strips {
+        let copies = right.copies.filter(|_| strips > 1);
+        let end = if copies.is_some() {
+            1
+        } else if strip < taller {
+            taller
+        } else {
+            strips
+        };
+        let (row, rows) =
+            (strip * height + strip.min(taller), height + usize::from(strip < taller));
+        let whole = columns / V::PANEL;
+        for (panels, columns) in [(0..whole, V::PANEL), (whole..whole + 1, columns % V::PANEL)] {
+            if panels.len() * columns == 0 {
+                continue;
             }
-            let sums = sums::<V, ROWS, VECTORS>(left, *panel, *upcoming);
-            // The same call, but with a constant width it has no branches.
-            match result.columns() == VECTORS * V::LANES {
-                true => write_sums(&sums, result.block(0..ROWS, 0..VECTORS * V::LANES), write),
-                false => write_sums(&sums, result, write),
-            }
-        },
-    );
-}
-
-#[inline(always)]
-fn sums<V: Vector, const ROWS: usize, const VECTORS: usize>(
-    left: Matrix<V::Element>,
-    panel: Matrix<V::Element>,
-    upcoming: Upcoming,
-) -> [[V; VECTORS]; ROWS] {
-    assert!(left.rows() == ROWS && left.columns() == panel.rows());
-    assert!(panel.has_contiguous_rows() && panel.columns() >= VECTORS * V::LANES);
-    let mut sums = [[V::zero(); VECTORS]; ROWS];
-    let (pace, mut run, mut done) = (upcoming.pace(left.columns()), 0, 0);
-    while done < left.columns() {
-        upcoming.fetch(run);
-        let end = left.columns().min(done + pace);
-        for term in done..end {
-            let mut factors = [V::zero(); VECTORS];
-            for (vector, factor) in factors.iter_mut().enumerate() {
-                // SAFETY: the assertions cover this row of the panel.
-                *factor =
-                    unsafe { V::load(panel.address(term, 0).add(vector * V::LANES), V::LANES) };
-            }
-            for (row, sums) in sums.iter_mut().enumerate() {
-                // SAFETY: and this element.
-                let weight = V::splat(unsafe { *left.address(row, term) });
-                for (sum, &factor) in sums.iter_mut().zip(&factors) {
-                    *sum = weight.mul_add(factor, *sum);
-                }
-            }
+            let operands = Operands {
+                left: left.address(row, 0),
+                left_steps: left.steps(),
+                panel: right.first.address(0, panels.start * right.gap),
+                panel_steps: [right.gap, right.first.steps()[0]],
+                copies: copies.map(|it| (it.address(0, 0).cast_mut(), it.steps()[0])),
+                result: result.address(0, 0).cast_mut(),
+                result_step: result.steps()[0],
+                corner: [row, panels.start * V::PANEL],
+                counts: [end - strip, panels.len()],
+                columns,
+                terms,
+                write,
+                epilogue,
+            };
+            // SAFETY: the assertions cover these strips and panels.
+            unsafe { operands.multiply::<V>(rows, upcoming) };
         }
-        (run, done) = (run + 1, end);
-    }
-    sums
-}
-
-#[inline(always)]
-fn write_sums<V: Vector, const ROWS: usize, const VECTORS: usize>(
-    sums: &[[V; VECTORS]; ROWS],
-    result: MatrixMut<V::Element>,
-    write: Write,
-) {
-    for (row, sums) in sums.iter().enumerate() {
-        for (vector, &sum) in sums.iter().enumerate() {
-            let column = vector * V::LANES;
-            let sum = if write == Write::Add { sum.add(result.load(row, column)) } else { sum };
-            result.store(row, column, sum);
+        if let Some(copies) = copies {
+            right = Panels::packed::<V>(*copies, terms);
         }
+        strip = end;
     }
 }

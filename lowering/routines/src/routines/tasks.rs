@@ -5,9 +5,10 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
-use std::{hint, mem, thread};
+use std::{hint, iter, mem, thread};
 
 use super::Outcome;
+use super::cores::{self, Core};
 use crate::{OutOfMemory, Pool};
 
 /// The last task of a helper usually ends sooner than a sleeping thread would wake.
@@ -16,13 +17,15 @@ const LONGEST_SPIN: Duration = Duration::from_micros(200);
 /// Waking a helper takes about as long as a routine this short, and such routines come in runs. So
 /// after one, its helpers wait as long again for the next.
 const SHORT_ROUTINE: Duration = Duration::from_micros(300);
+/// After any other, they wait only for one that follows at once.
+const SHORT_PAUSE: Duration = Duration::from_micros(50);
 
 /// A helper may serve other calls than its own pool's, which must get it back.
 const LONGEST_STANDBY: Duration = Duration::from_millis(10);
 
-/// The helpers that are waiting, and the queues that they have been given.
 struct Standby {
-    free: usize,
+    /// The core of each helper that is waiting for a queue.
+    free: Vec<Core>,
     given: Vec<Arc<Queue>>,
 }
 
@@ -30,18 +33,17 @@ struct Standby {
 static GIVEN: AtomicUsize = AtomicUsize::new(0);
 
 fn standby() -> MutexGuard<'static, Standby> {
-    static STANDBY: Mutex<Standby> = Mutex::new(Standby { free: 0, given: Vec::new() });
+    static STANDBY: Mutex<Standby> = Mutex::new(Standby { free: Vec::new(), given: Vec::new() });
     STANDBY.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Standby {
-    /// Gives how many helpers it has for the queue.
-    fn give(&mut self, queue: &Arc<Queue>, wanted: usize) -> usize {
-        let count = wanted.min(self.free);
-        self.free -= count;
-        self.given.extend(std::iter::repeat_n(queue, count).cloned());
+    /// Gives the cores of the helpers that it has for the queue.
+    fn give(&mut self, queue: &Arc<Queue>, wanted: usize) -> Vec<Core> {
+        let cores = self.free.split_off(self.free.len().saturating_sub(wanted));
+        self.given.extend(iter::repeat_n(queue, cores.len()).cloned());
         GIVEN.store(self.given.len(), Ordering::Relaxed);
-        count
+        cores
     }
 
     fn take(&mut self) -> Option<Arc<Queue>> {
@@ -51,17 +53,19 @@ impl Standby {
     }
 }
 
-fn next_queue() -> Option<Arc<Queue>> {
-    standby().free += 1;
-    let start = Instant::now();
+fn next_queue(patience: Duration) -> Option<Arc<Queue>> {
+    let (start, core) = (Instant::now(), Core::current());
+    standby().free.push(core);
     loop {
-        let is_late = start.elapsed() > SHORT_ROUTINE;
+        let is_late = start.elapsed() > patience;
         if is_late || GIVEN.load(Ordering::Relaxed) > 0 {
             let mut standby = standby();
             if let Some(queue) = standby.take() {
                 return Some(queue);
             } else if is_late {
-                standby.free -= 1;
+                // Any helper takes any queue, so another's entry may be the one that is left.
+                let own = standby.free.iter().position(|&it| it == core);
+                standby.free.swap_remove(own.unwrap_or(0));
                 return None;
             }
         }
@@ -73,13 +77,13 @@ fn help(mut queue: Arc<Queue>) {
     let arrival = Instant::now();
     loop {
         let start = Instant::now();
-        if queue.work() {
+        if queue.work(queue.arrivals.fetch_add(1, Ordering::Relaxed)) {
             // With the lock, the caller is not between its test and its wait.
             let _lock = queue.failure();
             queue.finished.notify_one();
         }
-        let stays = start.elapsed() < SHORT_ROUTINE && arrival.elapsed() < LONGEST_STANDBY;
-        match stays.then(next_queue) {
+        let patience = if start.elapsed() < SHORT_ROUTINE { SHORT_ROUTINE } else { SHORT_PAUSE };
+        match (arrival.elapsed() < LONGEST_STANDBY).then(|| next_queue(patience)) {
             Some(Some(next)) => queue = next,
             _ => return,
         }
@@ -91,11 +95,19 @@ type Task<'a> = dyn Fn(usize) -> Outcome + Sync + 'a;
 struct Queue {
     /// Lives until `unfinished` is zero.
     task: *const Task<'static>,
-    count: usize,
-    next: AtomicUsize,
+    /// Each thread starts on its own, so it goes through neighbouring tasks, and from one routine to
+    /// the next it keeps to the same rows.
+    shares: Vec<Share>,
+    arrivals: AtomicUsize,
     unfinished: AtomicUsize,
     failure: Mutex<Option<Failure>>,
     finished: Condvar,
+}
+
+#[repr(align(64))]
+struct Share {
+    next: AtomicUsize,
+    end: usize,
 }
 
 enum Failure {
@@ -113,18 +125,21 @@ pub(super) fn for_each(pool: &dyn Pool, count: usize, task: &Task) -> Outcome {
     if helpers == 0 {
         return (0..count).try_for_each(task);
     }
+    let start = |share: usize| count * share / (helpers + 1);
+    let share = |at: usize| Share { next: AtomicUsize::new(start(at)), end: start(at + 1) };
     let queue = Arc::new(Queue {
         // SAFETY: only the lifetime changes.
         task: unsafe { mem::transmute::<*const Task, *const Task<'static>>(task) },
-        count,
-        next: AtomicUsize::new(0),
+        shares: (0..=helpers).map(share).collect(),
+        arrivals: AtomicUsize::new(1),
         unfinished: AtomicUsize::new(count),
         failure: Mutex::new(None),
         finished: Condvar::new(),
     });
     let finisher = Finisher(&queue);
     let waiting = standby().give(&queue, helpers);
-    for _ in waiting..helpers {
+    cores::keep_off(&waiting);
+    for _ in waiting.len()..helpers {
         let queue = Arc::clone(&queue);
         pool.spawn(Box::new(move || help(queue)));
     }
@@ -155,7 +170,7 @@ struct Finisher<'a>(&'a Queue);
 impl Drop for Finisher<'_> {
     fn drop(&mut self) {
         let queue = self.0;
-        queue.work();
+        queue.work(0);
         let (start, is_busy) = (Instant::now(), || queue.unfinished.load(Ordering::Acquire) > 0);
         while is_busy() && start.elapsed() < LONGEST_SPIN {
             hint::spin_loop();
@@ -170,12 +185,13 @@ impl Queue {
     }
 
     /// Takes tasks until none is left to start. Gives whether it was the last to finish one.
-    fn work(&self) -> bool {
-        loop {
-            let number = self.next.fetch_add(1, Ordering::Relaxed);
-            if number >= self.count {
-                return false;
-            }
+    fn work(&self, own_share: usize) -> bool {
+        let (earlier, later) = self.shares.split_at(own_share);
+        let numbers = later.iter().chain(earlier).flat_map(|share| {
+            let take = || Some(share.next.fetch_add(1, Ordering::Relaxed));
+            iter::from_fn(take).take_while(|&number| number < share.end)
+        });
+        for number in numbers {
             // SAFETY: this task is unfinished, so the caller is still waiting.
             match panic::catch_unwind(AssertUnwindSafe(|| unsafe { (*self.task)(number) })) {
                 Ok(Ok(())) => {}
@@ -186,5 +202,6 @@ impl Queue {
                 return true;
             }
         }
+        false
     }
 }

@@ -1,5 +1,6 @@
 //! One interface to the vector registers of AVX2 and AVX-512.
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 use std::ops::AddAssign;
 
@@ -46,6 +47,10 @@ pub(super) trait Vector: Copy {
     fn sub(self, other: Self) -> Self;
     fn mul(self, other: Self) -> Self;
     fn mul_add(self, factor: Self, addend: Self) -> Self;
+    /// Itself, at no cost. LLVM has to have it in a register here, and moves no load across.
+    fn pinned(self) -> Self;
+    /// `floor` in the lanes that are below it, so NaN and the sign of zero are kept.
+    fn at_least(self, floor: Self) -> Self;
     /// The lanes of both in turn.
     fn zip(self, other: Self) -> [Self; 2];
     fn abs(self) -> Self;
@@ -85,6 +90,18 @@ pub(super) trait Vector: Copy {
         lanes[lane].into()
     }
 
+    /// Of the square in the first lines.
+    #[inline(always)]
+    fn transpose(lines: &mut [Self; MOST_LANES]) {
+        // Each round moves one bit of a line's number into the lane's, and one the other way.
+        for _ in 0..Self::LANES.ilog2() {
+            let old = *lines;
+            for at in 0..Self::LANES / 2 {
+                [lines[2 * at], lines[2 * at + 1]] = old[at].zip(old[at + Self::LANES / 2]);
+            }
+        }
+    }
+
     /// `self * factor + addend`.
     #[inline(always)]
     fn scaled_onto(self, factor: f64, addend: Self) -> Self {
@@ -119,14 +136,15 @@ pub(super) trait Vector: Copy {
 
 macro_rules! vector {
     (
-        $name:ident($register:ty): [$element:ty; $lanes:literal], $features:literal, $panel:literal,
-        [$splat:ident, $add:ident, $sub:ident, $mul:ident, $fma:ident, $load:ident, $store:ident],
+        $name:ident($register:ty, $class:ident): [$element:ty; $lanes:literal], $features:literal, $panel:literal,
+        [$splat:ident, $add:ident, $sub:ident, $mul:ident, $fma:ident, $max:ident, $load:ident, $store:ident],
         zip($x:ident, $y:ident) $zip:block
         abs $abs:block
         larger $larger:block
         lanes_below $lanes_below:block
         load_first($from:ident, $read:ident) $load_first:block
         store_first($value:ident, $to:ident, $written:ident) $store_first:block
+        $(transpose($lines:ident) $transpose:block)?
     ) => {
         #[derive(Clone, Copy)]
         pub(super) struct $name(pub(super) $register);
@@ -177,6 +195,29 @@ macro_rules! vector {
             }
 
             #[inline(always)]
+            fn pinned(self) -> Self {
+                #[inline]
+                #[target_feature(enable = $features)]
+                fn pinned(mut x: $register) -> $register {
+                    unsafe { asm!("/* {} */", inout($class) x, options(nostack, preserves_flags)) };
+                    x
+                }
+                Self(unsafe { pinned(self.0) })
+            }
+
+            #[inline(always)]
+            fn at_least(self, floor: Self) -> Self {
+                Self(unsafe { $max(floor.0, self.0) })
+            }
+
+            $(
+                #[inline(always)]
+                fn transpose($lines: &mut [Self; MOST_LANES]) {
+                    unsafe { $transpose }
+                }
+            )?
+
+            #[inline(always)]
             fn zip(self, other: Self) -> [Self; 2] {
                 let ($x, $y) = (self.0, other.0);
                 let (low, high) = unsafe { $zip };
@@ -217,8 +258,8 @@ macro_rules! vector {
 }
 
 vector! {
-    F32x16(__m512): [f32; 16], "avx512f", 64,
-    [_mm512_set1_ps, _mm512_add_ps, _mm512_sub_ps, _mm512_mul_ps, _mm512_fmadd_ps,
+    F32x16(__m512, zmm_reg): [f32; 16], "avx512f", 64,
+    [_mm512_set1_ps, _mm512_add_ps, _mm512_sub_ps, _mm512_mul_ps, _mm512_fmadd_ps, _mm512_max_ps,
         _mm512_loadu_ps, _mm512_storeu_ps],
     zip(x, y) {
         let low = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
@@ -235,8 +276,8 @@ vector! {
 }
 
 vector! {
-    F64x8(__m512d): [f64; 8], "avx512f", 32,
-    [_mm512_set1_pd, _mm512_add_pd, _mm512_sub_pd, _mm512_mul_pd, _mm512_fmadd_pd,
+    F64x8(__m512d, zmm_reg): [f64; 8], "avx512f", 32,
+    [_mm512_set1_pd, _mm512_add_pd, _mm512_sub_pd, _mm512_mul_pd, _mm512_fmadd_pd, _mm512_max_pd,
         _mm512_loadu_pd, _mm512_storeu_pd],
     zip(x, y) {
         let low = _mm512_setr_epi64(0, 8, 1, 9, 2, 10, 3, 11);
@@ -253,8 +294,8 @@ vector! {
 }
 
 vector! {
-    F32x8(__m256): [f32; 8], "avx2,fma,f16c", 16,
-    [_mm256_set1_ps, _mm256_add_ps, _mm256_sub_ps, _mm256_mul_ps, _mm256_fmadd_ps,
+    F32x8(__m256, ymm_reg): [f32; 8], "avx2,fma,f16c", 16,
+    [_mm256_set1_ps, _mm256_add_ps, _mm256_sub_ps, _mm256_mul_ps, _mm256_fmadd_ps, _mm256_max_ps,
         _mm256_loadu_ps, _mm256_storeu_ps],
     zip(x, y) {
         let (low, high) = (_mm256_unpacklo_ps(x, y), _mm256_unpackhi_ps(x, y));
@@ -267,11 +308,26 @@ vector! {
     lanes_below { _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_NGE_UQ>(x, y)) }
     load_first(from, count) { _mm256_maskload_ps(from, first_words(count)) }
     store_first(x, to, count) { _mm256_maskstore_ps(to, first_words(count), x) }
+    // Moves between the halves of a register are slow, so they come only once.
+    transpose(lines) {
+        for _ in 0..2 {
+            let old = *lines;
+            for (to, from) in [(0, 0), (2, 1), (4, 4), (6, 5)] {
+                lines[to].0 = _mm256_unpacklo_ps(old[from].0, old[from + 2].0);
+                lines[to + 1].0 = _mm256_unpackhi_ps(old[from].0, old[from + 2].0);
+            }
+        }
+        for at in 0..4 {
+            let (upper, lower) = (lines[at].0, lines[at + 4].0);
+            lines[at].0 = _mm256_permute2f128_ps::<0x20>(upper, lower);
+            lines[at + 4].0 = _mm256_permute2f128_ps::<0x31>(upper, lower);
+        }
+    }
 }
 
 vector! {
-    F64x4(__m256d): [f64; 4], "avx2,fma,f16c", 8,
-    [_mm256_set1_pd, _mm256_add_pd, _mm256_sub_pd, _mm256_mul_pd, _mm256_fmadd_pd,
+    F64x4(__m256d, ymm_reg): [f64; 4], "avx2,fma,f16c", 8,
+    [_mm256_set1_pd, _mm256_add_pd, _mm256_sub_pd, _mm256_mul_pd, _mm256_fmadd_pd, _mm256_max_pd,
         _mm256_loadu_pd, _mm256_storeu_pd],
     zip(x, y) {
         let (low, high) = (_mm256_unpacklo_pd(x, y), _mm256_unpackhi_pd(x, y));

@@ -55,23 +55,25 @@ impl Convolution<'_> {
         hoister: &mut Hoister,
         options: &Options,
     ) -> Option<Node> {
-        let [winograd, kernels, routines] =
-            [Pass::Winograd, Pass::Kernels, Pass::Routines].map(|pass| options.runs(pass));
+        let [winograd, kernels] = [Pass::Winograd, Pass::Kernels].map(|pass| options.runs(pass));
+        let routines = options.panel_bytes();
         let mut result = None;
         if winograd && self.groups == 1 {
             result = match routines {
-                true => self.by_winograd_routine(graph, dims),
-                false => self.by_winograd(graph, dims, hoister),
+                Some(_) => self.by_winograd_routine(graph, dims),
+                None => self.by_winograd(graph, dims, hoister),
             };
         }
-        if kernels {
+        // A product reads a kernel as it is, which is better than laying it out at every call.
+        if kernels && hoister.source(graph, self.kernel).is_none() {
             result = result.or_else(|| self.by_product(graph, dims, hoister));
         }
-        if routines {
-            result = result.or_else(|| self.by_routine(graph, dims, hoister));
+        if let Some(panel_bytes) = routines {
+            result = result.or_else(|| self.by_routine(graph, dims, hoister, panel_bytes));
         }
         if kernels {
             result = result
+                .or_else(|| self.by_product(graph, dims, hoister))
                 .or_else(|| self.by_slices(graph, dims).or_else(|| self.by_planes(graph, dims)));
         }
         result

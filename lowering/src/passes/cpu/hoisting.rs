@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::FEWEST_ELEMENTS;
 use crate::graph::{Graph, Mark, Node, Op};
 use crate::program::{Program, Role};
-use crate::{Elementwise, Input, Module, Options, Pass, TensorType};
+use crate::{ElementType, Elementwise, Input, Module, Options, Pass, Preparation, TensorType};
 
 /// Whether each parameter is likely to be the same array at the next call. One that is
 /// differentiated is about to be updated.
@@ -33,6 +33,7 @@ pub struct Hoisted {
     pub argument: TensorType,
     pub graph: Graph,
     pub output: Node,
+    pub is_optional: bool,
 }
 
 pub struct Hoister<'a> {
@@ -42,6 +43,9 @@ pub struct Hoister<'a> {
     steady: &'a [bool],
     is_on: bool,
     hoisted: FxHashMap<Node, Node>,
+    /// By their parameters.
+    offered: FxHashMap<usize, [Node; 2]>,
+    optional_bytes: usize,
 }
 
 impl<'a> Hoister<'a> {
@@ -51,7 +55,8 @@ impl<'a> Hoister<'a> {
         options: &Options,
     ) -> Self {
         let is_on = options.runs(Pass::Hoisting);
-        Self { work: Vec::new(), inputs, steady, is_on, hoisted: FxHashMap::default() }
+        let (hoisted, offered) = Default::default();
+        Self { work: Vec::new(), inputs, steady, is_on, hoisted, offered, optional_bytes: 0 }
     }
 
     /// The steady parameter that the node is a rearrangement or a fixed transform of, and its node.
@@ -89,13 +94,46 @@ impl<'a> Hoister<'a> {
         let Some((parameter, source)) = self.source(graph, kernel).filter(|_| is_work) else {
             return node;
         };
-        *self.hoisted.entry(node).or_insert_with(|| {
-            let result = graph.ty(node).clone();
-            let input = graph.input(self.inputs.len(), &result);
-            self.inputs.push((Input::Prepared(self.work.len()), result));
-            self.work.push(alone(graph, parameter, source, node));
-            input
-        })
+        if let Some(&input) = self.hoisted.get(&node) {
+            return input;
+        }
+        let input = self.add(graph, alone(graph, parameter, source, node));
+        *self.hoisted.entry(node).insert_entry(input).get()
+    }
+
+    /// For a steady parameter, inputs for an [optional](crate::Preparation::is_optional) copy in
+    /// another order, and for whether there is one. Each parameter must always get the same `arrange`.
+    pub(super) fn offer(
+        &mut self,
+        graph: &mut Graph,
+        array: Node,
+        arrange: impl FnOnce(&mut Graph) -> Node,
+    ) -> Option<[Node; 2]> {
+        let (parameter, _) = self.source(graph, array).filter(|it| it.1 == array)?;
+        let bytes = self.optional_bytes + graph.count(array) * graph.element(array).bytes();
+        if !self.offered.contains_key(&parameter) && bytes <= Preparation::MOST_OPTIONAL_BYTES {
+            let arranged = arrange(graph);
+            let arranged = graph.reshape(arranged, &graph.definition(array).ty.dims);
+            let ty = TensorType { element: ElementType::I64, dims: Vec::new() };
+            let is_prepared = self.input(graph, Input::IsPrepared(self.work.len()), ty);
+            let work = Hoisted { is_optional: true, ..alone(graph, parameter, array, arranged) };
+            let copy = self.add(graph, work);
+            self.offered.insert(parameter, [copy, is_prepared]);
+            self.optional_bytes = bytes;
+        }
+        self.offered.get(&parameter).copied()
+    }
+
+    fn add(&mut self, graph: &mut Graph, work: Hoisted) -> Node {
+        let result = work.graph.ty(work.output).clone();
+        self.work.push(work);
+        self.input(graph, Input::Prepared(self.work.len() - 1), result)
+    }
+
+    fn input(&mut self, graph: &mut Graph, input: Input, ty: TensorType) -> Node {
+        let node = graph.input(self.inputs.len(), &ty);
+        self.inputs.push((input, ty));
+        node
     }
 }
 
@@ -106,5 +144,5 @@ fn alone(graph: &Graph, parameter: usize, source: Node, node: Node) -> Hoisted {
         alone.location = None;
         (node == source).then(|| alone.input(0, &argument))
     });
-    Hoisted { parameter, argument, graph, output: outputs[0] }
+    Hoisted { parameter, argument, graph, output: outputs[0], is_optional: false }
 }

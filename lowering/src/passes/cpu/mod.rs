@@ -19,7 +19,9 @@ use crate::graph::{Graph, Node, Op, count};
 use crate::{BinaryOp, Options, Pass};
 pub use batches::split_batches;
 pub use hoisting::{Hoisted, Hoister, steady_parameters};
-pub use routines::{replace_products, replace_sines};
+pub use routines::{
+    fuse_epilogues, mark_softmaxes, replace_products, replace_sines, replace_softmaxes,
+};
 
 /// Work on fewer elements takes no time, and is left as it is.
 const FEWEST_ELEMENTS: usize = 16_384;

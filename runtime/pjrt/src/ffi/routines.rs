@@ -1,7 +1,7 @@
 //! Runs our routines for a program, on XLA's own threads.
 
 use std::sync::{LazyLock, OnceLock};
-use std::{ptr, slice};
+use std::{iter, ptr, slice};
 
 use julia_kernels::{Arrays, Instructions, Pool};
 use julia_lowering::{ROUTINE_TARGET, Routine};
@@ -17,10 +17,12 @@ static INSTRUCTIONS: LazyLock<Option<Instructions>> =
     LazyLock::new(|| Instructions::available().next());
 
 impl Client {
-    /// Gives whether this build, the processor and the CPU plugin all allow routines.
-    pub fn handle_routines(&self) -> bool {
-        static OUTCOME: OnceLock<bool> = OnceLock::new();
-        *OUTCOME.get_or_init(|| INSTRUCTIONS.is_some() && self.register::<Routines>().is_ok())
+    /// If this build, the processor and the CPU plugin all allow routines, gives the bytes in a row
+    /// of their panels.
+    pub fn handle_routines(&self) -> Option<usize> {
+        static IS_REGISTERED: OnceLock<bool> = OnceLock::new();
+        let panel_bytes = INSTRUCTIONS.as_ref()?.panel_bytes;
+        IS_REGISTERED.get_or_init(|| self.register::<Routines>().is_ok()).then_some(panel_bytes)
     }
 }
 
@@ -35,21 +37,20 @@ impl Target for Routines {
         let ([words, operands @ ..], &[result]) = (&operands[..], &results[..]) else {
             return Err(MALFORMED);
         };
-        let (operands, more_words) = match operands.split_last() {
-            Some((last, arrays)) if last.element == I64 && result.element != I64 => {
-                (arrays, Some(last))
-            }
-            _ => (operands, None),
-        };
+        let is_array = |it: &&Extent| it.element != I64 || result.element == I64;
+        let (operands, more_words) =
+            operands.split_at(operands.iter().take_while(is_array).count());
+        let words = || iter::once(words).chain(more_words);
         let is_narrow = |position, it: &Extent| {
             position == 1 && it.element.bits() < 32 && result.element == F32
         };
         let fits = |(position, it): (usize, &Extent)| {
             it.element == result.element || is_narrow(position, it)
         };
-        if words.element != I64 || !operands.iter().enumerate().all(fits) {
+        if words().any(|it| it.element != I64) || !operands.iter().enumerate().all(fits) {
             return Err(MALFORMED);
         }
+        let (singles, doubles);
         // SAFETY: each has the type that it is taken as, and a routine declares no aliases.
         let (routine, arrays) = unsafe {
             let arrays = match (result.element, operands) {
@@ -59,13 +60,18 @@ impl Target for Routines {
                     let scales = scales.first().map_or(&[][..], |&it| read(it));
                     Arrays::Narrow { left: read(left), weights, scales, result: written(result) }
                 }
-                (F32, &[left, right]) => Arrays::F32([read(left), read(right)], written(result)),
-                (F64, &[left, right]) => Arrays::F64([read(left), read(right)], written(result)),
-                (F64, &[only]) => Arrays::F64([read(only), &[]], written(result)),
+                (F32, _) => {
+                    singles = operands.iter().map(|&it| read(it)).collect::<Vec<_>>();
+                    Arrays::F32(&singles, written(result))
+                }
+                (F64, _) => {
+                    doubles = operands.iter().map(|&it| read(it)).collect::<Vec<_>>();
+                    Arrays::F64(&doubles, written(result))
+                }
                 (I64, &[keys]) => Arrays::I64(read(keys), written(result)),
                 _ => return Err(MALFORMED),
             };
-            let words = [read(*words), more_words.map_or(&[][..], |&it| read(it))].concat();
+            let words: Vec<i64> = words().flat_map(|&it| read(it)).copied().collect();
             (Routine::decode(&words).ok_or(MALFORMED)?, arrays)
         };
         let outcome = INSTRUCTIONS.ok_or(MALFORMED)?.run(&routine, arrays, &Threads(frame));

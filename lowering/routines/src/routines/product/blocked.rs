@@ -1,28 +1,26 @@
-//! The general product. A block of the right factor is copied into panels that stay in the second
-//! cache, and all the rows of the left pass over it.
+//! The general product. The right factor is taken a block at a time, as panels that stay in the
+//! second cache while the rows of the left pass over them. The next block comes from memory meanwhile.
 
 use std::ops::Range;
 
 use crate::routines::copy::copy;
+use crate::routines::epilogue::Epilogue;
 use crate::routines::matrix::{Matrix, MatrixMut};
-use crate::routines::multiply::{STRIP_ROWS, Write, multiply};
+use crate::routines::multiply::{Panels, multiply_panels, steps};
+use crate::routines::registers::{STRIP_ROWS, Write};
 use crate::routines::split::{Task, chunks, even_parts};
-use crate::routines::vector::Vector;
+use crate::routines::upcoming::Upcoming;
+use crate::routines::vector::{Float, MOST_LANES, Vector};
 use crate::routines::{Outcome, scratch};
 
-const BLOCK_BYTES: usize = 256 << 10;
-pub(super) const BLOCK_TERMS: usize = 256;
-pub(super) const BLOCK_ROWS: usize = 8 * STRIP_ROWS;
-/// With so few terms, the time goes into writing the result, which is fastest along its rows.
-const FEW_TERMS: usize = 32;
-
-pub(super) fn most_columns<V: Vector>(depth: usize) -> usize {
-    BLOCK_BYTES / depth.clamp(FEW_TERMS, BLOCK_TERMS) / size_of::<V::Element>()
-}
+/// The cache also holds where it was copied from, and the next.
+const BLOCK_BYTES: usize = 64 << 10;
+pub(super) const BLOCK_TERMS: usize = 384;
+const BLOCK_ROWS: usize = 40 * STRIP_ROWS;
 
 /// A left factor.
 pub(super) trait Left<V: Vector> {
-    /// A block of it, which may be put in the one row of `room`.
+    /// A block of it, which may be put in `room`.
     fn fetch<'a>(
         &'a self,
         rows: Range<usize>,
@@ -42,93 +40,153 @@ impl<T: Copy, V: Vector<Element = T>> Left<V> for Matrix<'_, T> {
         if block.has_contiguous_rows() {
             return block;
         }
-        let columns =
-            room.folded_row(0, [block.columns(), block.rows()], block.rows().max(BLOCK_ROWS));
-        copy::<V>(block.transposed(), columns);
-        columns.transposed()
+        copy::<V>(block, room);
+        *room.block(0..block.rows(), 0..block.columns())
     }
 }
 
 /// A right factor.
 pub(super) trait Right<V: Vector> {
-    /// Puts each panel of a block in a row of `panels`.
-    fn pack(&self, terms: Range<usize>, columns: Range<usize>, panels: MatrixMut<V::Element>);
+    fn columns(&self) -> usize;
+
+    /// A block of it, whose panels may be put in the rows of `room`. It starts with a panel.
+    fn panels<'a>(
+        &'a self,
+        terms: Range<usize>,
+        columns: Range<usize>,
+        room: MatrixMut<'a, V::Element>,
+    ) -> Panels<'a, V::Element>;
+
+    fn upcoming(&self, terms: Range<usize>, columns: Range<usize>) -> Upcoming;
 }
 
-pub(super) struct Blocks<'a, L, R> {
+pub(super) struct Blocks<'a, L, R, T> {
     pub left: &'a L,
     pub right: R,
     /// Whether what is below the diagonal may be left out.
     pub is_symmetric: bool,
+    pub epilogue: Option<Epilogue<'a, T>>,
 }
 
-impl<L, R> Blocks<'_, L, R> {
-    pub(super) fn multiply<V: Vector>(&self, task: &Task, result: MatrixMut<V::Element>) -> Outcome
+impl<L, R, T: Float> Blocks<'_, L, R, T> {
+    pub(super) fn multiply<V: Vector<Element = T>>(
+        &self,
+        task: &Task,
+        result: MatrixMut<T>,
+    ) -> Outcome
     where
         L: Left<V>,
         R: Right<V>,
     {
-        let last_row = if self.is_symmetric { task.columns.end } else { usize::MAX };
-        let all_rows = task.rows.start..task.rows.end.min(last_row);
-        if all_rows.is_empty() {
-            return Ok(());
-        }
-        let panels =
-            [result.columns().div_ceil(V::PANEL), task.depth.len().min(BLOCK_TERMS) * V::PANEL];
-        let is_shallow = task.depth.len() <= FEW_TERMS && result.columns() > 4 * V::PANEL;
-        let rows_at_once = if is_shallow { STRIP_ROWS } else { BLOCK_ROWS };
-        scratch::with([panels, [1, BLOCK_ROWS * BLOCK_TERMS]], |[panels, room]| {
-            for terms in even_parts(task.depth.clone(), BLOCK_TERMS) {
-                let write = Write::first(terms.start == task.depth.start);
-                self.right.pack(terms.clone(), task.columns.clone(), panels);
-                for rows in chunks(all_rows.clone(), rows_at_once) {
-                    let left = self.left.fetch(rows.clone(), terms.clone(), room);
-                    let own_rows = rows.start - task.rows.start..rows.end - task.rows.start;
-                    for (at, columns) in chunks(0..result.columns(), V::PANEL).enumerate() {
-                        if !self.is_symmetric || task.columns.start + columns.end > rows.start {
-                            let panel = panels.folded_row(at, [terms.len(), V::PANEL], V::PANEL);
-                            let block = result.block(own_rows.clone(), columns);
-                            multiply::<V>(left, *panel, block, write);
-                        }
-                    }
+        let length = task.depth.len().div_ceil(task.depth.len().div_ceil(BLOCK_TERMS));
+        let width = (BLOCK_BYTES / size_of::<T>() / length / V::PANEL).max(1) * V::PANEL;
+        let width = width.min(task.columns.len().next_multiple_of(V::PANEL));
+        let height = task.rows.len().min(BLOCK_ROWS);
+        let blocks = even_parts(task.rows.clone(), BLOCK_ROWS).flat_map(|rows| {
+            even_parts(task.depth.clone(), BLOCK_TERMS).flat_map(move |terms| {
+                let rows = rows.clone();
+                chunks(task.columns.clone(), width).map(move |it| [rows.clone(), it, terms.clone()])
+            })
+        });
+        let is_needed =
+            |[rows, columns, _]: &[Range<usize>; 3]| !self.is_symmetric || columns.end > rows.start;
+        // This thread's next task is likely to start there.
+        let beyond = task.columns.end..self.right.columns().min(task.columns.end + width);
+        let beyond = [0..0, beyond, task.depth.start..task.depth.start + length];
+
+        let sizes = [[width / V::PANEL, length * V::PANEL], [height, length + MOST_LANES]];
+        scratch::with(sizes, |[panels, room]| {
+            let (mut blocks, mut left, mut fetched) =
+                (blocks.filter(is_needed).peekable(), *room, None);
+            while let Some([rows, columns, terms]) = blocks.next() {
+                if fetched.replace([rows.start, terms.start]) != Some([rows.start, terms.start]) {
+                    left = self.left.fetch(rows.clone(), terms.clone(), room);
                 }
+                let [_, next_columns, next_terms] = blocks.peek().unwrap_or(&beyond).clone();
+                let steps = steps::<V>([rows.len(), columns.len(), terms.len()]);
+                let mut upcoming = match next_columns.is_empty() {
+                    true => Upcoming::NOTHING,
+                    false => self.right.upcoming(next_terms, next_columns).within(steps),
+                };
+                let last_row = if self.is_symmetric { rows.end.min(columns.end) } else { rows.end };
+                let sums = result.block(
+                    rows.start - task.rows.start..last_row - task.rows.start,
+                    columns.start - task.columns.start..columns.end - task.columns.start,
+                );
+                let epilogue = self.epilogue.filter(|_| terms.end == task.depth.end);
+                let epilogue = epilogue.map(|it| it.block(rows, columns.clone()));
+                let write = Write::first(terms.start == task.depth.start);
+                let right = self.right.panels(terms, columns, panels);
+                multiply_panels::<V>(left, right, sums, write, &mut upcoming, epilogue.as_ref());
             }
         })
     }
 }
 
 impl<V: Vector> Right<V> for Matrix<'_, V::Element> {
-    fn pack(&self, terms: Range<usize>, columns: Range<usize>, panels: MatrixMut<V::Element>) {
+    fn columns(&self) -> usize {
+        Matrix::columns(*self)
+    }
+
+    fn panels<'a>(
+        &'a self,
+        terms: Range<usize>,
+        columns: Range<usize>,
+        room: MatrixMut<'a, V::Element>,
+    ) -> Panels<'a, V::Element> {
         let block = self.block(terms, columns);
-        let whole = if block.has_contiguous_rows() { block.columns() / V::PANEL } else { 0 };
-        copy_whole_panels::<V>(block.block(0..block.rows(), 0..whole * V::PANEL), panels);
-        for (at, columns) in chunks(0..block.columns(), V::PANEL).enumerate().skip(whole) {
-            let panel = panels.folded_row(at, [block.rows(), V::PANEL], V::PANEL);
-            copy::<V>(block.block(0..block.rows(), columns), panel);
+        match block.has_contiguous_rows() && block.columns().is_multiple_of(V::PANEL) {
+            true => Panels::within::<V>(block, Some(room)),
+            false => pack::<V>(block, room),
         }
+    }
+
+    fn upcoming(&self, terms: Range<usize>, columns: Range<usize>) -> Upcoming {
+        Upcoming::of(self.block(terms, columns))
     }
 }
 
-/// Reads contiguous rows in order.
-fn copy_whole_panels<V: Vector>(from: Matrix<V::Element>, panels: MatrixMut<V::Element>) {
-    let count = from.columns() / V::PANEL;
-    assert!(count == 0 || from.has_contiguous_rows());
-    assert!(count <= panels.rows() && from.rows() * V::PANEL <= panels.columns());
-    V::enabled(
-        #[inline(always)]
-        move || {
-            for term in 0..from.rows() {
-                for at in 0..count {
-                    let source = from.address(term, at * V::PANEL);
-                    let target = panels.address(at, term * V::PANEL).cast_mut();
-                    for lane in (0..V::PANEL / V::LANES).map(|vector| vector * V::LANES) {
-                        // SAFETY: the row has this panel, and the assertion covers its copy.
-                        unsafe {
-                            V::load(source.add(lane), V::LANES).store(target.add(lane), V::LANES)
-                        };
-                    }
-                }
-            }
-        },
-    );
+/// A right factor that has each of its panels in a row already.
+pub(super) struct Packed<'a, T>(Matrix<'a, T>);
+
+impl<'a, T: Copy> Packed<'a, T> {
+    pub(super) fn new<V: Vector>(elements: &'a [T], depth: usize, columns: usize) -> Self {
+        Self(Matrix::row_major(elements, [columns.div_ceil(V::PANEL), depth * V::PANEL]))
+    }
+
+    fn block<V: Vector>(&self, terms: Range<usize>, columns: Range<usize>) -> Matrix<'_, T> {
+        let panels = columns.start / V::PANEL..columns.end.div_ceil(V::PANEL);
+        self.0.block(panels, terms.start * V::PANEL..terms.end * V::PANEL)
+    }
+}
+
+impl<V: Vector> Right<V> for Packed<'_, V::Element> {
+    fn columns(&self) -> usize {
+        self.0.rows() * V::PANEL
+    }
+
+    fn panels<'a>(
+        &'a self,
+        terms: Range<usize>,
+        columns: Range<usize>,
+        _: MatrixMut<'a, V::Element>,
+    ) -> Panels<'a, V::Element> {
+        Panels::packed::<V>(self.block::<V>(terms.clone(), columns), terms.len())
+    }
+
+    fn upcoming(&self, terms: Range<usize>, columns: Range<usize>) -> Upcoming {
+        Upcoming::of(self.block::<V>(terms, columns))
+    }
+}
+
+/// Puts each panel of a block in a row of `room`.
+pub(super) fn pack<'a, V: Vector>(
+    block: Matrix<V::Element>,
+    room: MatrixMut<'a, V::Element>,
+) -> Panels<'a, V::Element> {
+    for (at, columns) in chunks(0..block.columns(), V::PANEL).enumerate() {
+        let panel = room.folded_row(at, [block.rows(), V::PANEL], V::PANEL);
+        copy::<V>(block.block(0..block.rows(), columns), panel);
+    }
+    Panels::packed::<V>(*room, block.rows())
 }

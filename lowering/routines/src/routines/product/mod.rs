@@ -3,21 +3,20 @@
 mod blocked;
 pub(super) mod narrow;
 mod patches;
-mod streamed;
 mod thin;
 mod turned;
 
 use julia_lowering::{Images, Product, Taps};
 
 use super::Outcome;
-use super::matrix::Matrix;
-use super::multiply::STRIP_ROWS;
+use super::epilogue::Epilogue;
+use super::matrix::{Matrix, MatrixMut};
+use super::registers::STRIP_ROWS;
 use super::split::{Axis, Split};
 use super::vector::Vector;
 use crate::Pool;
-use blocked::Blocks;
+use blocked::{Blocks, Packed};
 use patches::Patches;
-use streamed::multiply_streamed;
 use turned::multiply_turned;
 
 /// A task of fewer vector operations is not worth waking a thread for.
@@ -29,6 +28,7 @@ const ROWS_PER_FETCH: usize = 12;
 
 /// A result with more elements has enough blocks to share out. Otherwise the terms are shared too.
 const LARGEST_SMALL_RESULT: usize = 1 << 14;
+const MOST_COLUMNS_OF_SMALL_RESULT: usize = 256;
 const MOST_DEPTH_PARTS: usize = 8;
 const FEWEST_TERMS: usize = 128;
 
@@ -40,13 +40,12 @@ enum Method {
     Blocked,
     ByRows,
     ByColumns,
-    Streamed,
     Turned,
 }
 
 pub(super) fn of_matrices<V: Vector>(
     product: &Product,
-    operands: [&[V::Element]; 2],
+    operands: &[&[V::Element]],
     result: &mut [V::Element],
     pool: &dyn Pool,
 ) -> Outcome {
@@ -58,20 +57,17 @@ pub(super) fn of_matrices<V: Vector>(
         let [between, down, across] = steps[side];
         Matrix::new(&operands[side][matrix * between..], sizes, [down, across])
     };
-    let may_stream = streamed::suits::<V>(rows, columns, depth);
-    let most_thin_rows =
-        if may_stream { streamed::FEWEST_ROWS - 1 } else { thin::MOST_ROWS_BY_ROWS };
     let method = match steps[1] {
         [_, 1, _] if rows <= thin::MOST_ROWS_BY_COLUMNS && depth >= 4 * V::LANES => {
             Method::ByColumns
         }
-        [_, _, 1] if rows == 1 || rows <= most_thin_rows && columns > V::PANEL => Method::ByRows,
+        [_, _, 1] if rows == 1 || rows <= thin::MOST_ROWS_BY_ROWS && columns > V::PANEL => {
+            Method::ByRows
+        }
         [_, 1, _] if turned::suits::<V>(rows, columns, depth) => Method::Turned,
-        _ if may_stream => Method::Streamed,
         _ => Method::Blocked,
     };
-    let is_symmetric = method != Method::Streamed
-        && std::ptr::eq(operands[0], operands[1])
+    let is_symmetric = std::ptr::eq(operands[0], operands[1])
         && needed == whole
         && (batch, rows) == (1, columns)
         && steps[0][1..] == [steps[1][2], steps[1][1]]
@@ -85,10 +81,13 @@ pub(super) fn of_matrices<V: Vector>(
     split.run_within([room[1], room[2]], result, pool, &|task, block| {
         let left = factor(0, task.matrix, [rows, depth]);
         let right = factor(1, task.matrix, [depth, columns]);
-        if method == Method::Blocked {
-            return Blocks { left: &left, right, is_symmetric }.multiply::<V>(task, block);
-        } else if method == Method::Streamed {
-            return multiply_streamed::<V>(&left, right, task, block);
+        if method == Method::Blocked && product.is_packed {
+            let right = Packed::new::<V>(operands[2], product.depth, product.columns);
+            return Blocks { left: &left, right, is_symmetric, epilogue: None }
+                .multiply::<V>(task, block);
+        } else if method == Method::Blocked {
+            return Blocks { left: &left, right, is_symmetric, epilogue: None }
+                .multiply::<V>(task, block);
         } else if method == Method::Turned {
             return multiply_turned::<V>(left, &right.transposed(), task, block);
         }
@@ -108,24 +107,26 @@ pub(super) fn of_matrices<V: Vector>(
 pub(super) fn of_patches<V: Vector>(
     sizes: &Images,
     taps: &Taps,
-    [images, kernel]: [&[V::Element]; 2],
+    operands: &[&[V::Element]],
     result: &mut [V::Element],
     pool: &dyn Pool,
 ) -> Outcome {
     let rows = sizes.batch * sizes.output[0] * sizes.output[1];
     let depth = taps.size[0] * taps.size[1] * sizes.channels;
-    let patches = Patches { images, sizes, taps };
-    let is_streamed = streamed::suits::<V>(rows, sizes.outputs, depth);
-    let method = if is_streamed { Method::Streamed } else { Method::Blocked };
-    split::<V>(method, [1, rows, sizes.outputs, depth], pool).run(result, pool, &|task, block| {
-        let right = Matrix::row_major(kernel, [depth, sizes.outputs]);
-        match is_streamed {
-            true => multiply_streamed::<V>(&patches, right, task, block),
-            false => {
-                Blocks { left: &patches, right, is_symmetric: false }.multiply::<V>(task, block)
-            }
-        }
-    })
+    let patches = Patches { images: operands[0], sizes, taps };
+    let epilogue = || Epilogue::of(&operands[2..], [rows, sizes.outputs]);
+    let split = split::<V>(Method::Blocked, [1, rows, sizes.outputs, depth], pool);
+    // A task with some of the terms has no finished sums.
+    let shares_terms = split.depth.parts() > 1;
+    split.run(result, pool, &|task, block| {
+        let right = Packed::new::<V>(operands[1], depth, sizes.outputs);
+        let epilogue = epilogue().filter(|_| !shares_terms);
+        Blocks { left: &patches, right, is_symmetric: false, epilogue }.multiply::<V>(task, block)
+    })?;
+    if let Some(epilogue) = epilogue().filter(|_| shares_terms) {
+        epilogue.apply::<V>(MatrixMut::new(result, [rows, sizes.outputs], sizes.outputs));
+    }
+    Ok(())
 }
 
 fn split<V: Vector>(method: Method, sizes: [usize; 4], pool: &dyn Pool) -> Split {
@@ -136,6 +137,7 @@ fn split<V: Vector>(method: Method, sizes: [usize; 4], pool: &dyn Pool) -> Split
     let shares_terms = match method {
         Method::ByColumns => batch * columns < MOST_DEPTH_PARTS * thin::RUNS,
         Method::Turned => false,
+        Method::Blocked if columns > MOST_COLUMNS_OF_SMALL_RESULT => false,
         _ => batch * rows * columns <= LARGEST_SMALL_RESULT,
     };
     let depth_parts = match shares_terms {
@@ -143,8 +145,7 @@ fn split<V: Vector>(method: Method, sizes: [usize; 4], pool: &dyn Pool) -> Split
         false => 1,
     };
     let (row_grain, column_grain, widest) = match method {
-        Method::Blocked => (STRIP_ROWS, V::PANEL, blocked::most_columns::<V>(depth)),
-        Method::Streamed => (blocked::BLOCK_ROWS, V::PANEL, streamed::MOST_COLUMNS),
+        Method::Blocked => (STRIP_ROWS, V::PANEL, columns),
         Method::ByRows => (rows, V::PANEL, thin::MOST_COLUMNS_BY_ROWS),
         Method::ByColumns => (rows, thin::RUNS, columns),
         Method::Turned => (rows, 4 * STRIP_ROWS, turned::MOST_COLUMNS),

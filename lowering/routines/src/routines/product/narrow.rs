@@ -13,8 +13,10 @@ use crate::Pool;
 use crate::routines::Outcome;
 use crate::routines::copy::copy;
 use crate::routines::matrix::{Matrix, MatrixMut};
-use crate::routines::multiply::STRIP_ROWS;
+use crate::routines::multiply::Panels;
+use crate::routines::registers::STRIP_ROWS;
 use crate::routines::split::chunks;
+use crate::routines::upcoming::Upcoming;
 use crate::routines::vector::MOST_LANES;
 use crate::routines::widening::{Widening, bytes_of};
 
@@ -59,7 +61,7 @@ fn in_format<V: Widening, const FORMAT: usize>(
     split::<V>(method, [1, rows, columns, depth], pool).run(result, pool, &|task, sums| {
         let scales = product.scales.map(|_| Matrix::new(scales, [depth / block, columns], steps));
         let line = if is_transposed { depth } else { columns };
-        let weights = Weights::<FORMAT> { bytes, line, is_transposed, scales, block };
+        let weights = Weights::<FORMAT> { bytes, columns, line, is_transposed, scales, block };
         let left = Matrix::row_major(left, [rows, depth]);
         match method {
             Method::ByRows => weights.weighted_sum::<V>(left, [&task.depth, &task.columns], sums),
@@ -67,8 +69,8 @@ fn in_format<V: Widening, const FORMAT: usize>(
                 weights.inner_products::<V>(left, [&task.depth, &task.columns], sums)
             }
             Method::Turned => return multiply_turned::<V>(left, &weights, task, sums),
-            Method::Blocked | Method::Streamed => {
-                return Blocks { left: &left, right: weights, is_symmetric: false }
+            Method::Blocked => {
+                return Blocks { left: &left, right: weights, is_symmetric: false, epilogue: None }
                     .multiply::<V>(task, sums);
             }
         }
@@ -80,6 +82,7 @@ fn in_format<V: Widening, const FORMAT: usize>(
 #[derive(Clone, Copy)]
 struct Weights<'a, const FORMAT: usize> {
     bytes: &'a [u8],
+    columns: usize,
     /// How many weights lie in a row in memory: a column's if it is transposed, and else a term's.
     line: usize,
     is_transposed: bool,
@@ -350,9 +353,26 @@ fn add_scaled<V: Widening>(
 }
 
 impl<V: Widening, const FORMAT: usize> Right<V> for Weights<'_, FORMAT> {
-    fn pack(&self, terms: Range<usize>, columns: Range<usize>, panels: MatrixMut<f32>) {
+    fn columns(&self) -> usize {
+        self.columns
+    }
+
+    fn upcoming(&self, terms: Range<usize>, columns: Range<usize>) -> Upcoming {
+        let (lines, part) = if self.is_transposed { (columns, terms) } else { (terms, columns) };
+        let all = Matrix::row_major(self.bytes, [lines.end, self.line * Self::BYTES]);
+        Upcoming::of(all.block(lines, part.start * Self::BYTES..part.end * Self::BYTES))
+    }
+
+    fn panels<'a>(
+        &'a self,
+        terms: Range<usize>,
+        columns: Range<usize>,
+        panels: MatrixMut<'a, f32>,
+    ) -> Panels<'a, f32> {
+        let packed = Panels::packed::<V>(*panels, terms.len());
         if !self.is_transposed {
-            return self.widen_terms::<V>(&terms, &columns, panels);
+            self.widen_terms::<V>(&terms, &columns, panels);
+            return packed;
         }
         const WIDTH: usize = BLOCK_TERMS + MOST_LANES;
         let mut room = [0.; MOST_LANES * WIDTH];
@@ -369,6 +389,7 @@ impl<V: Widening, const FORMAT: usize> Right<V> for Weights<'_, FORMAT> {
                 target,
             );
         }
+        packed
     }
 }
 
@@ -380,8 +401,7 @@ impl<V: Widening, const FORMAT: usize> Left<V> for Weights<'_, FORMAT> {
         terms: Range<usize>,
         room: MatrixMut<'a, f32>,
     ) -> Matrix<'a, f32> {
-        let step = terms.len().next_multiple_of(MOST_LANES) + MOST_LANES;
-        let widened = room.folded_row(0, [rows.len(), terms.len()], step);
+        let widened = room.block(0..rows.len(), 0..terms.len());
         self.widen_columns::<V>(&terms, rows, widened);
         *widened
     }

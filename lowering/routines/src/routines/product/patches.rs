@@ -5,6 +5,7 @@ use std::ops::Range;
 use julia_lowering::{Images, Taps};
 
 use super::blocked::Left;
+use crate::routines::copy::by_rows;
 use crate::routines::matrix::{Matrix, MatrixMut};
 use crate::routines::vector::{Float, Vector};
 
@@ -21,17 +22,22 @@ impl<T: Float, V: Vector<Element = T>> Left<V> for Patches<'_, T> {
         terms: Range<usize>,
         room: MatrixMut<'a, T>,
     ) -> Matrix<'a, T> {
-        let block = room.folded_row(0, [rows.len(), terms.len()], terms.len());
-        let (Images { input, channels, .. }, Taps { size, dilation, .. }) = (self.sizes, self.taps);
-        let lines =
-            Matrix::row_major(self.images, [self.sizes.batch * input[0], input[1] * channels]);
+        let Images { batch, input, channels, output, padding, .. } = *self.sizes;
+        let Taps { size, stride, dilation } = *self.taps;
+        if (size, stride, padding, input) == ([1, 1], [1, 1], [0, 0], output) {
+            let pixels = Matrix::row_major(self.images, [batch * input[0] * input[1], channels]);
+            return pixels.block(rows, terms);
+        }
+        let block = room.block(0..rows.len(), 0..terms.len());
+        let lines = Matrix::row_major(self.images, [batch * input[0], input[1] * channels]);
         // A run is the part of a patch that is contiguous in the image.
         let taps_in_run = if dilation[1] == 1 { size[1] } else { 1 };
         let run_length = taps_in_run * channels;
         for run in terms.start / run_length..terms.end.div_ceil(run_length) {
             let (tap, first) = (run * taps_in_run, run * run_length);
             let own = first.max(terms.start)..terms.end.min(first + run_length);
-            let part = block.block(0..rows.len(), own.start - terms.start..own.end - terms.start);
+            let part = room
+                .block(0..rows.len(), own.start - terms.start..own.end - terms.start + V::LANES);
             let down = tap / size[1] * dilation[0];
             let across = tap % size[1] * dilation[1] * channels + own.start - first;
             V::enabled(
@@ -45,6 +51,7 @@ impl<T: Float, V: Vector<Element = T>> Left<V> for Patches<'_, T> {
 
 impl<T: Float> Patches<'_, T> {
     /// Copies a run of each patch from `first` on, which is `offset` from its corner in `lines`.
+    /// The rows of `runs` have a vector to spare, which may be overwritten.
     #[inline(always)]
     fn fill<V: Vector<Element = T>>(
         &self,
@@ -57,26 +64,30 @@ impl<T: Float> Patches<'_, T> {
             (self.sizes, self.taps.stride);
         let mut image = first / output[1] / output[0];
         let (mut row, mut column) = (first / output[1] % output[0], first % output[1]);
-        let length = runs.columns() as isize;
-        for patch in 0..runs.rows() {
-            let line = (row * stride[0] + offset[0]) as isize - padding[0];
-            let start = ((column * stride[1]) as isize - padding[1]) * channels as isize;
-            let start = start + offset[1] as isize;
-            let inside = match (0..input[0] as isize).contains(&line) {
-                true => (-start).max(0)..(lines.columns() as isize - start).min(length),
-                false => 0..0,
+        let (length, mut patch) = (runs.columns() - V::LANES, 0);
+        let (whole, step) = (length.next_multiple_of(V::LANES), stride[1] * channels);
+        while patch < runs.rows() {
+            let line = (row * stride[0] + offset[0]).checked_add_signed(-padding[0]);
+            let line = line.filter(|&it| it < input[0]).map(|it| image * input[0] + it);
+            let start =
+                (column * step + offset[1]).cast_signed() - padding[1] * channels.cast_signed();
+            let room = lines.columns().checked_sub(start.cast_unsigned().saturating_add(whole));
+            let count = if let (Some(line), Some(room)) = (line, room) {
+                let count = (room / step + 1).min(output[1] - column).min(runs.rows() - patch);
+                let pixels = lines.block(line..line + 1, start.cast_unsigned()..lines.columns());
+                let pixels = pixels.folded_row(0, [count, whole], step);
+                by_rows::<V>(pixels, runs.block(patch..patch + count, 0..whole));
+                count
+            } else {
+                let run = runs.block(patch..patch + 1, 0..length);
+                fill_at_edge::<V>(
+                    line.map(|it| lines.block(it..it + 1, 0..lines.columns())),
+                    start,
+                    run,
+                );
+                1
             };
-            if inside != (0..length) {
-                for at in (0..runs.columns()).step_by(V::LANES) {
-                    runs.store(patch, at, V::zero());
-                }
-            }
-            let run = runs.block(patch..patch + 1, 0..inside.end.max(0) as usize);
-            for at in inside.step_by(V::LANES) {
-                let pixels: V = lines.load(image * input[0] + line as usize, (start + at) as usize);
-                run.store(0, at as usize, pixels);
-            }
-            column += 1;
+            (patch, column) = (patch + count, column + count);
             if column == output[1] {
                 (row, column) = (row + 1, 0);
             }
@@ -84,5 +95,27 @@ impl<T: Float> Patches<'_, T> {
                 (image, row) = (image + 1, 0);
             }
         }
+    }
+}
+
+/// Copies from `start` on, with zeros for what is outside the line.
+#[inline(always)]
+fn fill_at_edge<V: Vector>(
+    line: Option<Matrix<V::Element>>,
+    start: isize,
+    run: MatrixMut<V::Element>,
+) {
+    let length = run.columns().cast_signed();
+    let inside =
+        line.map_or(0..0, |it| (-start).max(0)..(it.columns().cast_signed() - start).min(length));
+    if inside != (0..length) {
+        for at in (0..run.columns()).step_by(V::LANES) {
+            run.store(0, at, V::zero());
+        }
+    }
+    if let Some(line) = line.filter(|_| !inside.is_empty()) {
+        let [from, to] =
+            [start, 0].map(|by| (inside.start + by) as usize..(inside.end + by) as usize);
+        by_rows::<V>(line.block(0..1, from), run.block(0..1, to));
     }
 }

@@ -5,12 +5,13 @@
 
 use crate::routines::copy::copy;
 use crate::routines::matrix::{Matrix, MatrixMut};
-use crate::routines::multiply::{Write, multiply};
-use crate::routines::split::chunks;
+use crate::routines::multiply::{Panels, multiply, multiply_panels};
+use crate::routines::registers::Write;
+use crate::routines::upcoming::Upcoming;
 use crate::routines::vector::Vector;
 use crate::routines::{Outcome, scratch};
 
-pub(super) const MOST_ROWS_BY_ROWS: usize = 12;
+pub(super) const MOST_ROWS_BY_ROWS: usize = 4;
 /// So that the sums stay in the cache.
 pub(super) const MOST_COLUMNS_BY_ROWS: usize = 4096;
 pub(super) const MOST_ROWS_BY_COLUMNS: usize = 4;
@@ -34,14 +35,23 @@ pub(super) fn by_rows<V: Vector>(
         for first in 0..gap {
             let weights = left.transposed().spaced_rows(first, gap).transposed();
             let terms = right.spaced_rows(first, gap);
-            for columns in chunks(0..right.columns(), V::PANEL) {
-                let mut panel = terms.block(0..terms.rows(), columns.clone());
-                if columns.len() % V::LANES != 0 {
-                    copy::<V>(panel, edge);
-                    panel = *edge.block(0..terms.rows(), 0..V::PANEL);
-                }
-                let sums = result.block(0..left.rows(), columns);
-                multiply::<V>(weights, panel, sums, Write::first(first == 0));
+            let (write, whole) = (Write::first(first == 0), right.columns() / V::PANEL * V::PANEL);
+            if whole > 0 {
+                let (panels, sums) =
+                    (Panels::within::<V>(terms, None), result.block(0..left.rows(), 0..whole));
+                multiply_panels::<V>(
+                    weights,
+                    panels,
+                    sums,
+                    write,
+                    &mut { Upcoming::NOTHING },
+                    None,
+                );
+            }
+            if whole < right.columns() {
+                copy::<V>(terms.block(0..terms.rows(), whole..right.columns()), edge);
+                let sums = result.block(0..left.rows(), whole..right.columns());
+                multiply::<V>(weights, *edge.block(0..terms.rows(), 0..V::PANEL), sums, write);
             }
         }
     })

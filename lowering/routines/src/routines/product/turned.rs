@@ -2,11 +2,13 @@
 //! them all, so the transposed product is computed: the rows go into panels, and each column is
 //! read once, in order.
 
-use super::blocked::{Left, Right};
+use super::blocked::{Left, pack};
 use crate::routines::copy::copy;
 use crate::routines::matrix::{Matrix, MatrixMut};
-use crate::routines::multiply::{STRIP_ROWS, Write, multiply};
+use crate::routines::multiply::multiply_panels;
+use crate::routines::registers::{STRIP_ROWS, Write};
 use crate::routines::split::{Task, chunks};
+use crate::routines::upcoming::Upcoming;
 use crate::routines::vector::{MOST_LANES, Vector};
 use crate::routines::{Outcome, scratch};
 
@@ -33,22 +35,17 @@ pub(super) fn multiply_turned<V: Vector>(
     let longest = MOST_TERMS.min(PANELS_BYTES / size_of::<V::Element>() / width);
     let parts = task.depth.len().div_ceil(longest);
     let length = task.depth.len().div_ceil(parts).next_multiple_of(MOST_LANES);
-    let sizes = [
-        [width / V::PANEL, length * V::PANEL],
-        [1, STRIP_ROWS * (length + MOST_LANES)],
-        [task.columns.len(), rows],
-    ];
+    let sizes =
+        [[width / V::PANEL, length * V::PANEL], [STRIP_ROWS, length], [task.columns.len(), rows]];
     scratch::with(sizes, |[panels, room, sums]| {
         for terms in chunks(task.depth.clone(), length) {
             let write = Write::first(terms.start == task.depth.start);
-            Right::<V>::pack(&left.transposed(), terms.clone(), 0..rows, panels);
+            let right = pack::<V>(left.block(0..rows, terms.clone()).transposed(), panels);
             for strip in chunks(task.columns.clone(), STRIP_ROWS) {
                 let factors = columns.fetch(strip.clone(), terms.clone(), room);
                 let own = strip.start - task.columns.start..strip.end - task.columns.start;
-                for (at, rows) in chunks(0..rows, V::PANEL).enumerate() {
-                    let panel = panels.folded_row(at, [terms.len(), V::PANEL], V::PANEL);
-                    multiply::<V>(factors, *panel, sums.block(own.clone(), rows), write);
-                }
+                let sums = sums.block(own, 0..rows);
+                multiply_panels::<V>(factors, right, sums, write, &mut { Upcoming::NOTHING }, None);
             }
         }
         copy::<V>(sums.transposed(), result);

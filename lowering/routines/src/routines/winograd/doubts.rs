@@ -7,14 +7,16 @@
 
 use std::ops::Range;
 
-use super::forward::BLOCK_CHANNELS;
+use super::forward::block_channels;
 use super::kernel::{Kernel, WeightSizes};
 use super::survey::Survey;
 use super::tiles::{Square, Tiling, gathered};
 use super::{BLOCK_PIXELS, TAPS, TILE};
 use crate::routines::copy::copy;
+use crate::routines::epilogue::Epilogue;
 use crate::routines::matrix::{Matrix, MatrixMut};
-use crate::routines::multiply::{Write, multiply};
+use crate::routines::multiply::multiply;
+use crate::routines::registers::Write;
 use crate::routines::split::chunks;
 use crate::routines::vector::{Float, MOST_LANES, MOST_VECTORS_IN_PANEL, Vector};
 
@@ -33,8 +35,9 @@ pub(super) struct Doubts<'a, V: Vector> {
     scales: [f64; MOST_VECTORS_IN_PANEL * MOST_LANES],
     floors: [V; MOST_VECTORS_IN_PANEL],
     result: MatrixMut<'a, V::Element>,
+    epilogue: Option<Epilogue<'a, V::Element>>,
     pixels: Vec<Pixel>,
-    /// Each with its column and its scale.
+    /// Each with its column, and the size of terms from which it stands.
     elements: Vec<(Pixel, usize, f64)>,
 }
 
@@ -50,6 +53,7 @@ impl<'a, V: Vector> Doubts<'a, V> {
         weights: &[WeightSizes<V>],
         channels: usize,
         result: MatrixMut<'a, V::Element>,
+        epilogue: Option<Epilogue<'a, V::Element>>,
     ) -> Self {
         let mut scales = [0.0; MOST_VECTORS_IN_PANEL * MOST_LANES];
         let mut floors = [V::zero(); MOST_VECTORS_IN_PANEL];
@@ -69,10 +73,10 @@ impl<'a, V: Vector> Doubts<'a, V> {
                 }
             },
         );
-        Self { scales, floors, result, pixels: Vec::new(), elements: Vec::new() }
+        Self { scales, floors, result, epilogue, pixels: Vec::new(), elements: Vec::new() }
     }
 
-    /// Looks over the values that have been written for a tile, from this column on.
+    /// Looks over the sums that have been written for a tile, from this column on.
     #[inline(always)]
     pub(super) fn check(
         &mut self,
@@ -85,36 +89,57 @@ impl<'a, V: Vector> Doubts<'a, V> {
         let floor = self.floors[column / V::LANES].scaled(survey.peak);
         let is_even = survey.faint | survey.blank == 0;
         let lanes = (1 << V::LANES.min(self.result.columns() - column)) - 1;
+        let mut any = 0;
+        for &value in values.as_flattened() {
+            any |= doubted_lanes(value, floor);
+        }
+        if any & lanes == 0 && is_even {
+            return;
+        }
         for (place, (pixel, &value)) in
             pixels.as_flattened().iter().zip(values.as_flattened()).enumerate()
         {
             let Some(row) = *pixel else { continue };
-            // An infinity, which may be an overflow on the way, becomes NaN.
-            let mut doubted = value.mul_add(V::zero(), value.abs()).lanes_below(floor) & lanes;
-            if doubted == 0 && is_even {
-                continue;
-            }
+            let mut doubted = doubted_lanes(value, floor) & lanes;
             if survey.blank >> place & 1 == 1 {
                 // Zero is right unless a weight is not finite.
-                self.result.store(row, column, V::zero());
+                self.clear(row, column);
                 doubted = V::zero().lanes_below(floor.mul(V::zero())) & lanes;
             } else if survey.faint != 0 {
                 doubted = u64::MAX;
             }
             if doubted != 0 {
-                self.note(Pixel { row, tile, place_in_tile: place }, survey.peak, column, doubted);
+                let not_finite = V::zero().lanes_below(value.mul(V::zero()));
+                let pixel = Pixel { row, tile, place_in_tile: place };
+                self.note(pixel, survey.peak, column, [doubted, not_finite]);
             }
         }
     }
 
+    #[inline(always)]
+    fn clear(&self, row: usize, column: usize) {
+        self.result.store(row, column, V::zero());
+        self.finish(row, column..self.result.columns().min(column + V::LANES));
+    }
+
+    /// For sums that have been written anew.
+    fn finish(&self, row: usize, columns: Range<usize>) {
+        if let Some(epilogue) = self.epilogue {
+            let sums = self.result.block(row..row + 1, columns.clone());
+            epilogue.block(row..row + 1, columns).apply::<V>(sums);
+        }
+    }
+
     #[cold]
-    fn note(&mut self, pixel: Pixel, peak: f64, first: usize, mut doubted: u64) {
+    fn note(&mut self, pixel: Pixel, peak: f64, first: usize, [mut doubted, not_finite]: [u64; 2]) {
         if doubted.count_ones() > MOST_SINGLE_ELEMENTS {
             return self.pixels.push(pixel);
         }
         while doubted != 0 {
-            let column = first + doubted.trailing_zeros() as usize;
-            self.elements.push((pixel, column, peak * self.scales[column]));
+            let lane = doubted.trailing_zeros() as usize;
+            let ordinary = ORDINARY * peak * self.scales[first + lane];
+            let enough = if not_finite >> lane & 1 == 1 { f64::INFINITY } else { ordinary };
+            self.elements.push((pixel, first + lane, enough));
             doubted &= doubted - 1;
         }
     }
@@ -127,12 +152,11 @@ impl<'a, V: Vector> Doubts<'a, V> {
         room: [MatrixMut<V::Element>; 3],
     ) {
         let window = |pixel: Pixel| exact.patches.square_from(pixel.tile, pixel.place_in_tile);
-        for (pixel, column, scale) in self.elements {
-            let element = self.result.block(pixel.row..pixel.row + 1, column..column + 1);
-            let is_finite = element.get(0, 0).into().is_finite();
-            let enough = if is_finite { ORDINARY * scale } else { f64::INFINITY };
+        for &(pixel, column, enough) in &self.elements {
             if let Some(sum) = exact.element(&window(pixel), outputs.start + column, enough) {
+                let element = self.result.block(pixel.row..pixel.row + 1, column..column + 1);
                 element.store(0, 0, V::constant(sum));
+                self.finish(pixel.row, column..column + 1);
             }
         }
         self.pixels.sort_unstable();
@@ -140,8 +164,15 @@ impl<'a, V: Vector> Doubts<'a, V> {
         let pixels: Vec<_> = self.pixels.iter().map(|&pixel| (pixel.row, window(pixel))).collect();
         for block in pixels.chunks(BLOCK_PIXELS) {
             exact.pixels::<V>(block, outputs.clone(), self.result, room);
+            block.iter().for_each(|&(row, _)| self.finish(row, 0..outputs.len()));
         }
     }
+}
+
+#[inline(always)]
+fn doubted_lanes<V: Vector>(value: V, floor: V) -> u64 {
+    // An infinity, which may be an overflow on the way, becomes NaN.
+    value.mul_add(V::zero(), value.abs()).lanes_below(floor)
 }
 
 /// The convolution by its definition.
@@ -180,7 +211,7 @@ impl<T: Float> Exact<'_, T> {
         [taps, windows, sums]: [MatrixMut<T>; 3],
     ) {
         let sums = sums.block(0..pixels.len(), 0..outputs.len());
-        for channels in chunks(0..self.kernel.channels, BLOCK_CHANNELS) {
+        for channels in chunks(0..self.kernel.channels, block_channels::<V>()) {
             self.kernel.gather::<V>(channels.clone(), outputs.clone(), taps);
             let taps = taps.block(0..TAPS * channels.len(), 0..V::PANEL);
             let images = self.images.block(0..self.images.rows(), channels.clone());

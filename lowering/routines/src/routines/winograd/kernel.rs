@@ -37,6 +37,15 @@ impl<T: Copy> Kernel<'_, T> {
         }]
     }
 
+    /// Some weights, with a row for each output, or each channel if the kernel is transposed.
+    pub(super) fn block(&self, channels: Range<usize>, outputs: Range<usize>) -> Matrix<'_, T> {
+        let (sizes, rows, pairs) = match self.order.is_transposed {
+            true => ([self.channels, TAPS * self.outputs], channels, outputs),
+            false => ([self.outputs, TAPS * self.channels], outputs, channels),
+        };
+        Matrix::row_major(self.weights, sizes).block(rows, TAPS * pairs.start..TAPS * pairs.end)
+    }
+
     /// Gives `taps` nine rows for each channel, and a column for each output.
     pub(super) fn gather<V: Vector<Element = T>>(
         &self,
@@ -45,9 +54,7 @@ impl<T: Copy> Kernel<'_, T> {
         taps: MatrixMut<T>,
     ) {
         if !self.order.is_transposed {
-            let all = Matrix::row_major(self.weights, [self.outputs, TAPS * self.channels]);
-            let block = all.block(outputs, TAPS * channels.start..TAPS * channels.end);
-            return copy::<V>(block.transposed(), taps);
+            return copy::<V>(self.block(channels, outputs).transposed(), taps);
         }
         let all = Matrix::row_major(self.weights, [self.channels * self.outputs, TAPS]);
         for (at, channel) in channels.enumerate() {

@@ -7,7 +7,8 @@ use super::survey::{Peaks, Survey};
 use super::tiles::{Square, Tiling, gathered};
 use super::{BLOCK_PIXELS, PLANES, TAPS, TILE};
 use crate::routines::matrix::{Matrix, MatrixMut};
-use crate::routines::multiply::{Write, multiply};
+use crate::routines::multiply::multiply;
+use crate::routines::registers::Write;
 use crate::routines::vector::{Float, Vector};
 
 /// More than a convolution allows, since each tap sums the terms of all tiles.

@@ -2,6 +2,7 @@
 //!
 //! The processor sees no pattern in the order of the pixels, so we prefetch the next tile's.
 
+use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
 use std::array;
 use std::ops::Range;
 
@@ -10,6 +11,7 @@ use julia_lowering::Images;
 use super::survey::Peaks;
 use super::transforms::{ToTile, Transform};
 use super::{PATCH, TILE};
+use crate::routines::epilogue::Epilogue;
 use crate::routines::matrix::{Matrix, MatrixMut};
 use crate::routines::vector::Vector;
 
@@ -79,8 +81,8 @@ impl Tiling {
         self.square_at(image, [row + down, column + across])
     }
 
-    /// Fills planes that have a row for each of these tiles, `step` apart. `inspect` gets the
-    /// peaks of each.
+    /// Fills planes that have a row for each of these tiles, `step` apart, and then again for each
+    /// further `step` channels. `inspect` gets the peaks of each tile.
     pub(super) fn transform<V: Vector, T: Transform<SIDE, PATCH>, const SIDE: usize>(
         self,
         images: Matrix<V::Element>,
@@ -89,28 +91,37 @@ impl Tiling {
         step: usize,
         mut inspect: impl FnMut(&Peaks<V, SIDE>),
     ) {
+        assert!(images.has_contiguous_rows() && images.rows() == self.pixels());
+        let outside = vec![V::Element::default(); images.columns()];
         V::enabled(
             #[inline(always)]
             move || {
+                let (ahead, count) = (TILE * images.steps()[0], tiles.len());
                 for (row, tile) in tiles.enumerate() {
-                    let pixels = self.square::<SIDE>(tile);
+                    let start = |pixel: Option<usize>| {
+                        pixel.map_or(outside.as_ptr(), |it| images.address(it, 0))
+                    };
+                    let starts = self.square::<SIDE>(tile).map(|line| line.map(start));
                     let mut peaks = [[V::zero(); SIDE]; SIDE];
                     for channel in (0..images.columns()).step_by(V::LANES) {
-                        let mut square = [[V::zero(); SIDE]; SIDE];
-                        let values = square.as_flattened_mut().iter_mut();
-                        for (value, pixel) in values.zip(pixels.as_flattened()) {
-                            if let Some(pixel) = *pixel {
-                                *value = images.load(pixel, channel);
-                                images.prefetch(pixel + TILE, channel);
+                        // SAFETY: each start leads to a row of the images, or to one as long.
+                        let square = unsafe {
+                            // The same call, but with a constant width it has no branches.
+                            match images.columns() - channel {
+                                lanes if lanes < V::LANES => loaded(&starts, channel, lanes, ahead),
+                                _ => loaded::<V, SIDE>(&starts, channel, V::LANES, ahead),
                             }
-                        }
+                        };
                         for (peak, value) in
                             peaks.as_flattened_mut().iter_mut().zip(square.as_flattened())
                         {
                             *peak = peak.larger(value.abs());
                         }
                         let points = T::of_square(&square);
-                        planes.store_rows(row * step + channel, points.as_flattened());
+                        planes.store_rows(
+                            (channel / step * count + row) * step + channel % step,
+                            points.as_flattened(),
+                        );
                     }
                     inspect(&peaks);
                 }
@@ -119,14 +130,16 @@ impl Tiling {
     }
 
     /// Writes these tiles, from planes that are a panel wide. `inspect` then gets each tile, with
-    /// the first channel of a vector, the pixels and their values.
+    /// the first channel of a vector, the pixels and their sums.
     pub(super) fn restore<V: Vector>(
         self,
         planes: Matrix<V::Element>,
         tiles: Range<usize>,
         images: MatrixMut<V::Element>,
+        epilogue: Option<Epilogue<V::Element>>,
         mut inspect: impl FnMut(usize, usize, &Square<TILE>, &[[V; TILE]; TILE]),
     ) {
+        assert!(images.rows() == self.pixels() && epilogue.is_none_or(|it| it.covers(*images)));
         V::enabled(
             #[inline(always)]
             move || {
@@ -136,8 +149,16 @@ impl Tiling {
                         let mut points = [[V::zero(); PATCH]; PATCH];
                         planes.load_rows(row * V::PANEL + channel, points.as_flattened_mut());
                         let square = ToTile::of_square(&points);
-                        let values = square.as_flattened().iter();
-                        for (&value, pixel) in values.zip(pixels.as_flattened()) {
+                        let mut values: [V; TILE * TILE] =
+                            array::from_fn(|at| square[at / TILE][at % TILE]);
+                        if let Some(epilogue) = &epilogue {
+                            let rows = |at: usize| pixels.as_flattened()[at].unwrap_or(0);
+                            // SAFETY: it covers the images.
+                            values = unsafe {
+                                epilogue.finish(values, rows, channel, images.columns() - channel)
+                            };
+                        }
+                        for (&value, pixel) in values.iter().zip(pixels.as_flattened()) {
                             if let Some(pixel) = *pixel {
                                 images.store(pixel, channel, value);
                                 images.prefetch(pixel + TILE, channel);
@@ -149,6 +170,32 @@ impl Tiling {
             },
         );
     }
+}
+
+/// A vector from each pixel. What lies `ahead` of it starts to come.
+///
+/// # Safety
+/// Each start leads to that many lanes from this channel on.
+#[inline(always)]
+unsafe fn loaded<V: Vector, const SIDE: usize>(
+    starts: &[[*const V::Element; SIDE]; SIDE],
+    channel: usize,
+    lanes: usize,
+    ahead: usize,
+) -> [[V; SIDE]; SIDE] {
+    let mut square = [[V::zero(); SIDE]; SIDE];
+    for (values, starts) in square.iter_mut().zip(starts) {
+        for (column, (value, start)) in values.iter_mut().zip(starts).enumerate() {
+            // SAFETY: the caller's promise, and a prefetch may have any address.
+            unsafe {
+                *value = V::load(start.add(channel), lanes);
+                if column + TILE >= SIDE {
+                    _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(channel + ahead).cast());
+                }
+            }
+        }
+    }
+    square
 }
 
 /// Copies these pixels into the first rows of `room`, with zeros for those outside the image.

@@ -51,15 +51,15 @@ impl Transform<6, 6> for FromPatch {
     }
 }
 
-/// `G`.
+/// `G` without the points' weights, which cost less in [`ToTile`].
 pub(super) struct FromKernel;
 
 impl Transform<3, 6> for FromKernel {
     #[inline(always)]
     fn of_line<V: Vector>(x: [V; 3]) -> [V; 6] {
-        let [p, minus_p] = opposite(x[2].scaled_onto(P * P, x[0]).scaled(AT_P), x[1], P * AT_P);
-        let [q, minus_q] = opposite(x[2].scaled_onto(Q * Q, x[0]).scaled(AT_Q), x[1], Q * AT_Q);
-        [x[0].scaled(AT_ZERO), p, minus_p, q, minus_q, x[2]]
+        let [p, minus_p] = opposite(x[2].scaled_onto(P * P, x[0]), x[1], P);
+        let [q, minus_q] = opposite(x[2].scaled_onto(Q * Q, x[0]), x[1], Q);
+        [x[0], p, minus_p, q, minus_q, x[2]]
     }
 }
 
@@ -77,7 +77,7 @@ impl Transform<4, 6> for FromTile {
     }
 }
 
-/// `Aᵀ`.
+/// `Aᵀ`, with the points' weights.
 pub(super) struct ToTile;
 
 impl Transform<6, 4> for ToTile {
@@ -86,10 +86,10 @@ impl Transform<6, 4> for ToTile {
         let (even_p, odd_p) = (x[1].add(x[2]), x[1].sub(x[2]));
         let (even_q, odd_q) = (x[3].add(x[4]), x[3].sub(x[4]));
         [
-            x[0].add(even_p).add(even_q),
-            odd_p.scaled_onto(P, odd_q.scaled(Q)),
-            even_p.scaled_onto(P * P, even_q.scaled(Q * Q)),
-            odd_p.scaled_onto(P * P * P, odd_q.scaled_onto(Q * Q * Q, x[5])),
+            even_p.scaled_onto(AT_P, even_q.scaled_onto(AT_Q, x[0].scaled(AT_ZERO))),
+            odd_p.scaled_onto(P * AT_P, odd_q.scaled(Q * AT_Q)),
+            even_p.scaled_onto(P * P * AT_P, even_q.scaled(Q * Q * AT_Q)),
+            odd_p.scaled_onto(P * P * P * AT_P, odd_q.scaled_onto(Q * Q * Q * AT_Q, x[5])),
         ]
     }
 }

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::outline::{Misfit, Number, Outline, Step};
-use crate::graph::{Graph, Node, Op, Window};
+use crate::graph::{Graph, Mark, Node, Op, Window};
 use crate::{BinaryOp, Comparison, ElementType, Elementwise, Scalar, TensorType};
 
 /// `old` is the graph of the largest size. The gaps are filled from the input of this index. With
@@ -72,6 +72,7 @@ impl Padder<'_> {
             Op::View(axes) => return Ok(self.graph.view(nodes[0], axes, &dims)),
             Op::Reshape => return Ok(self.regrouped(operands[0], &step.dims)),
             _ if is_plain => {}
+            Op::Marked(Mark::Softmax { .. }) => nodes.push(self.int(step.dims[dims.len() - 1])),
             Op::Input(_) | Op::Iota | Op::Elementwise(_) | Op::Marked(_) | Op::Take(_) => {}
             Op::Complex | Op::RealPart | Op::ImaginaryPart => {}
             Op::If | Op::While(_) | Op::Result(_) | Op::Carried(..) => {}
@@ -114,6 +115,7 @@ impl Padder<'_> {
                 let extents =
                     step.dims.iter().copied().chain(summed.map(|it| operands[0].dims[it]));
                 if self.tells_extents {
+                    nodes.extend(operands.iter().map(|it| it.node));
                     nodes.extend(extents.map(|it| self.int(it)));
                 }
             }

@@ -54,7 +54,7 @@ impl Convolution<'_> {
             let (kernel, order) = stored(graph, self.kernel);
             let routine = Routine::Winograd(images, order);
             return winograd_pays(&images)
-                .then(|| call(graph, routine, [self.input, kernel], dims));
+                .then(|| call(graph, routine, &[self.input, kernel], dims));
         }
         let forward =
             Images { batch: images.channels, channels: images.batch, output: size, ..images };
@@ -63,7 +63,7 @@ impl Convolution<'_> {
             let cotangents = graph.arrange(self.kernel, &[1, 2, 3, 0]);
             let routine = Routine::KernelGradient { images: forward, is_flipped: false };
             let dims = [forward.outputs, forward.channels, 3, 3];
-            let gradient = call(graph, routine, [input, cotangents], &dims);
+            let gradient = call(graph, routine, &[input, cotangents], &dims);
             graph.arrange(gradient, &[1, 2, 3, 0])
         })
     }
@@ -73,6 +73,7 @@ impl Convolution<'_> {
         graph: &mut Graph,
         dims: &[usize],
         hoister: &mut Hoister,
+        panel_bytes: usize,
     ) -> Option<Node> {
         let (windows, images) = self.as_images(graph, dims)?;
         let (pixels, depth) = (count(dims) / images.outputs, count(&graph.dims(self.kernel)[1..]));
@@ -83,11 +84,22 @@ impl Convolution<'_> {
                 stride: windows.map(|window| window.stride),
                 dilation: windows.map(|window| window.dilation),
             };
-            let kernel = self.taps_first(graph);
-            let kernel = hoister.hoist(graph, kernel);
-            call(graph, Routine::Convolution(images, taps), [self.input, kernel], dims)
+            let panel = panel_bytes / graph.element(self.kernel).bytes();
+            let kernel = in_panels(graph, self.kernel, panel);
+            let kernel = hoister.hoist_from(graph, self.kernel, kernel);
+            call(graph, Routine::Convolution { images, taps, panel }, &[self.input, kernel], dims)
         })
     }
+}
+
+/// The kernel as [panels, spatial..., channels, outputs of a panel].
+fn in_panels(graph: &mut Graph, kernel: Node, panel: usize) -> Node {
+    let dims = graph.dims(kernel).to_vec();
+    let panels = dims[0].div_ceil(panel);
+    let padded = graph.shifted(kernel, 0, 0, panels * panel);
+    let parted = graph.reshape(padded, &[&[panels, panel], &dims[1..]].concat());
+    let axes: Vec<_> = [0].into_iter().chain(3..=dims.len()).chain([2, 1]).collect();
+    graph.arrange(parted, &axes)
 }
 
 /// Against the direct routine. Costs are in multiply-adds of a large product.
@@ -134,5 +146,5 @@ pub(in crate::passes::cpu) fn flipped_gradient(
     let routine = Routine::KernelGradient { images, is_flipped: !is_flipped };
     let operands = &source.operands;
     (axes == SPATIAL_AXES)
-        .then(|| call(graph, routine, [operands[0], operands[1]], &source.ty.dims))
+        .then(|| call(graph, routine, &[operands[0], operands[1]], &source.ty.dims))
 }

@@ -34,9 +34,9 @@ pub(super) fn product(graph: &mut Graph, axes: &Axes, factors: [Node; 2]) -> Opt
     let result = match scales {
         Some((scales, _)) => {
             let scales = graph.convert(scales, ElementType::F32);
-            call(graph, routine, [inputs, stored, scales], &dims)
+            call(graph, routine, &[inputs, stored, scales], &dims)
         }
-        None => call(graph, routine, [inputs, stored], &dims),
+        None => call(graph, routine, &[inputs, stored], &dims),
     };
     let result = graph.convert(result, element);
     Some(graph.place(result, order, axes.dims))

@@ -1,8 +1,11 @@
 //! Describes a `Dot` as a batch of strided matrices.
 
+use std::ops::RangeInclusive;
+
 use super::{FEWEST_MULTIPLICATIONS, call, is_supported, narrow};
 use crate::graph::{Graph, Node, Op, count};
 use crate::passes::Rewritten;
+use crate::passes::cpu::Hoister;
 use crate::{BinaryOp, Product, Routine};
 
 /// In a batch, each matrix has a cost of its own.
@@ -13,19 +16,29 @@ const FEWEST_COLUMNS: usize = 5;
 /// With fewer, turning that back would cost more than the product.
 const FEWEST_TERMS_TO_TURN: usize = 16;
 
+/// With fewer rows the right factor is read as it lies, and with more the time to pack it is small.
+const ROWS_TO_PACK: RangeInclusive<usize> = 5..=512;
+
 /// `None` if no product is large enough.
-pub fn replace_products(old: &Graph, outputs: &[Node]) -> Rewritten {
+pub fn replace_products(
+    old: &Graph,
+    outputs: &[Node],
+    hoister: &mut Hoister,
+    panel_bytes: usize,
+) -> Rewritten {
     old.ancestors(outputs).iter().any(|&node| Axes::of(old, node).is_some()).then(|| {
         old.rebuilt(outputs, |graph, node, copies| {
             let axes = Axes::of(old, node)?;
-            let factors = [0, 1].map(|side| copies[&old.operands(node)[side]]);
-            let extents: Vec<_> = old.operands(node)[2..].iter().map(|it| copies[it]).collect();
+            let operands: Vec<_> = old.operands(node).iter().map(|it| copies[it]).collect();
+            let factors = [operands[0], operands[1]];
+            // The routine reads no padding, so it needs no masks.
+            let (unmasked, extents) = operands[2..].split_first_chunk().unwrap_or((&factors, &[]));
             narrow::product(graph, &axes, factors).or_else(|| {
                 let is_worth_it = !axes.is_turned()
                     || axes.size(&axes.own[1]) == 1
                     || axes.depth >= FEWEST_TERMS_TO_TURN;
                 (is_worth_it && is_supported(old.element(node)))
-                    .then(|| axes.product(graph, factors, &extents))
+                    .then(|| axes.product(graph, *unmasked, extents, hoister, panel_bytes))
             })
         })
     })
@@ -69,7 +82,14 @@ impl<'a> Axes<'a> {
         self.size(&self.own[1]) < FEWEST_COLUMNS.min(self.size(&self.own[0]))
     }
 
-    fn product(&self, graph: &mut Graph, factors: [Node; 2], extents: &[Node]) -> Node {
+    fn product(
+        &self,
+        graph: &mut Graph,
+        factors: [Node; 2],
+        extents: &[Node],
+        hoister: &mut Hoister,
+        panel_bytes: usize,
+    ) -> Node {
         let sizes = self.own.each_ref().map(|axes| self.size(axes));
         let [left, right] = if self.is_turned() { [1, 0] } else { [0, 1] };
         let (left_base, left_steps) = self.strided(graph, factors[left], left);
@@ -81,19 +101,20 @@ impl<'a> Axes<'a> {
             depth: self.depth,
             steps: [left_steps, [between, down, across]],
             needed: None,
+            is_packed: false,
         };
         let order = [&self.shared[..], &self.own[left], &self.own[right]].concat();
         let dims: Vec<_> = order.iter().map(|&axis| self.dims[axis]).collect();
-        let routine = Routine::Product(product);
-        let result = match extents.last() {
-            None => call(graph, routine, [left_base, right_base], &dims),
-            Some(&depth) => {
-                let groups = [&self.shared, &self.own[left], &self.own[right]];
-                let [batch, rows, columns] = groups.map(|axes| self.reach(graph, axes, extents));
-                let needed = graph.stack(&[batch, rows, columns, depth], 0);
-                call(graph, routine, [left_base, right_base, needed], &dims)
-            }
-        };
+        let packed = packed(graph, &product, right_base, hoister, panel_bytes);
+        let needed = extents.last().map(|&depth| {
+            let groups = [&self.shared, &self.own[left], &self.own[right]];
+            let [batch, rows, columns] = groups.map(|axes| self.reach(graph, axes, extents));
+            graph.stack(&[batch, rows, columns, depth], 0)
+        });
+        let mut operands = vec![left_base, right_base];
+        operands
+            .extend([packed.map(|it| it[0]), needed, packed.map(|it| it[1])].into_iter().flatten());
+        let result = call(graph, Routine::Product(product), &operands, &dims);
         graph.place(result, order, self.dims)
     }
 
@@ -127,6 +148,28 @@ impl<'a> Axes<'a> {
             }
         }
     }
+}
+
+/// See [`Product::is_packed`] and [`Hoister::offer`].
+fn packed(
+    graph: &mut Graph,
+    product: &Product,
+    right: Node,
+    hoister: &mut Hoister,
+    panel_bytes: usize,
+) -> Option<[Node; 2]> {
+    let &Product { rows, columns, depth, steps: [_, [_, down, across]], .. } = product;
+    let panel = panel_bytes / graph.element(right).bytes();
+    let suits = ROWS_TO_PACK.contains(&rows)
+        && graph.dims(right) == [depth, columns]
+        && (down, across) == (columns, 1)
+        && columns > panel
+        && columns.is_multiple_of(panel);
+    let in_panels = |graph: &mut Graph| {
+        let parted = graph.reshape(right, &[depth, columns / panel, panel]);
+        graph.arrange(parted, &[1, 0, 2])
+    };
+    suits.then(|| hoister.offer(graph, right, in_panels))?
 }
 
 /// What `x` is a view of, and how far apart its elements lie in that along each axis.

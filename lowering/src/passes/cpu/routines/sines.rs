@@ -14,7 +14,7 @@ pub fn replace_sines(old: &Graph, outputs: &[Node]) -> Rewritten {
     old.ancestors(outputs).iter().any(|&node| routine_for(old, node).is_some()).then(|| {
         old.rebuilt(outputs, |graph, node, copies| {
             let routine = routine_for(old, node)?;
-            Some(call(graph, routine, [copies[&old.operands(node)[0]]], old.dims(node)))
+            Some(call(graph, routine, &[copies[&old.operands(node)[0]]], old.dims(node)))
         })
     })
 }

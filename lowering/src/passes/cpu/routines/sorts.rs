@@ -22,7 +22,7 @@ pub(in crate::passes::cpu) fn sort_permutation(
         let order: Vec<_> = (0..dims.len()).filter(|&it| it != axis).chain([axis]).collect();
         let rows = graph.arrange(signed, &order);
         let routine = Routine::Sort { length: dims[axis] };
-        let positions = call(graph, routine, [rows], &graph.definition(rows).ty.dims);
+        let positions = call(graph, routine, &[rows], &graph.definition(rows).ty.dims);
         graph.place(positions, order, &dims)
     })
 }
