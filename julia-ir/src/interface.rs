@@ -140,4 +140,6 @@ pub struct Handle {
     /// The path of each `LayerNorm`'s `ϵ`, which the first release's checkpoints hold as its root.
     pub layer_norm_epsilons: Vec<String>,
     pub has_optimiser: bool,
+    /// Each leaf that says whether the next is a number, or stands for `nothing`.
+    pub optional: Vec<usize>,
 }

@@ -15,6 +15,8 @@ pub const CHAIN: usize = 25_000;
 pub const GENERATED_DEPTH: usize = 10_000;
 
 pub use julia_program::budget::STEPS;
+/// What passes of inference that have to be made again may take besides.
+pub const REPEATED_STEPS: usize = 2 * STEPS;
 /// Calls in progress.
 pub const CALL_DEPTH: usize = 2500;
 /// Expressions in progress, in all those calls and in the constants that they read.
@@ -31,6 +33,8 @@ pub const BRANCHING_RECURSION: usize = 2;
 pub const CONSTANT_RECURSION: usize = 200;
 /// Trips of a loop that is unrolled because its types change from one to the next.
 pub const UNROLLED_TRIPS: i64 = 1000;
+/// Layers in a vector that a gradient takes one by one.
+pub const LISTED_LAYERS: i64 = 128;
 /// Combinations of union members at one call.
 pub const UNION_CASES: usize = 64;
 

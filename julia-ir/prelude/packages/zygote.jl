@@ -86,14 +86,19 @@ sensitivity(y) = Core.refuse(
     string("the output should be a scalar for its gradient to be defined, but it is a ", typeof(y)),
     "reduce it with `sum`, or use `jacobian` or `pullback`")
 
-function gradient(f, arguments...)
+gradient(f, arguments...) = with_layer_lists(local_gradient, unlisted, f, arguments)
+
+withgradient(f, arguments...) = with_layer_lists(local_withgradient,
+    (given, found) -> (val=found.val, grad=unlisted(given, found.grad)), f, arguments)
+
+function local_gradient(f, arguments...)
     Core.local_tape()
     value, back = pullback(f, arguments...)
     return back(sensitivity(value))
 end
 
 # Only the first element of a tuple is differentiated, and the others are passed along.
-function withgradient(f, arguments...)
+function local_withgradient(f, arguments...)
     Core.local_tape()
     value, back = pullback(f, arguments...)
     value isa Union{Tuple,NamedTuple} || return (val=value, grad=back(sensitivity(value)))

@@ -45,6 +45,14 @@ pub fn spend(steps: usize) {
     }
 }
 
+pub fn spent() -> usize {
+    SPENT.get()
+}
+
+pub fn refund(steps: usize) {
+    SPENT.set(SPENT.get() - steps);
+}
+
 pub fn is_spent() -> bool {
     SPENT.get() > STEPS
 }

@@ -7,6 +7,7 @@ use julia_program::{ArgumentSize, ElementType, Operand};
 use super::Candidate;
 use super::boundary::{Boundary, camel_case};
 use super::lists::Items;
+use super::optional;
 use super::shape::{self, Shape, Unfit};
 use crate::infer::{Frame, Inference};
 use crate::interface::Form;
@@ -34,6 +35,18 @@ enum Plan {
     },
     Struct(Type, Vec<Plan>),
     Optional(Box<Plan>),
+}
+
+impl Plan {
+    fn of_handle(layout: &Abstract) -> Self {
+        match (optional::element(layout), layout.kind()) {
+            (Some(element), _) => Self::Optional(Box::new(Self::Direct(Abstract::scalar(element)))),
+            (_, Kind::Struct(julia_type, fields)) if optional::are_in(layout) => {
+                Self::Struct(julia_type.clone(), fields.iter().map(Self::of_handle).collect())
+            }
+            _ => Self::Direct(layout.clone()),
+        }
+    }
 }
 
 struct Argument {
@@ -232,7 +245,7 @@ impl Planner<'_> {
         Ok(match shape::of(self.cx, self.boundary, declared, depth)? {
             Shape::Handle(layout) => {
                 let form = self.boundary.handle(self.cx, &layout, type_name);
-                self.direct(form, layout)
+                (self.direct(form, layout.clone()).0, Plan::of_handle(&layout))
             }
             Shape::Number(element) => self.direct(Form::Scalar(element), number(declared)?),
             Shape::Nothing => self.direct(Form::Nothing, Value::nothing().known),

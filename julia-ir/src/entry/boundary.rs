@@ -7,6 +7,7 @@
 use julia_program::{ElementType, ReturnedHandle, Scalar, ValueType};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::optional;
 use super::settings::{Group, Owner, unfold};
 use crate::budget;
 use crate::infer::Inference;
@@ -96,6 +97,13 @@ impl Boundary {
             }
             return;
         }
+        if let Some(element) = optional::element(known) {
+            handle.optional.push(handle.leaves.len());
+            handle.leaves.push((extend("is_set".into()), Form::Scalar(ElementType::Bool)));
+            handle.leaves.push((path.into(), Form::Scalar(element)));
+            let group = owner.is_mode().then(|| owner.group(Scalar::bool(false)));
+            return handle.groups.extend([group.clone(), group]);
+        }
         handle.has_optimiser |= owner.is_frozen_flag();
         handle.layer_norm_epsilons.extend(owner.is_layer_norm_epsilon().then(|| path.into()));
         if let &Kind::Constant(number) = known.kind() {
@@ -148,7 +156,7 @@ impl Boundary {
 
     /// Makes `known` a handle's value, and gives that handle's layout.
     pub fn cover(&mut self, cx: &Inference, known: &Abstract) -> Abstract {
-        let known = portable(known);
+        let known = optional::widened(&portable(known));
         let Some(index) = self.layouts.iter().position(|it| it.julia_type() == known.julia_type())
         else {
             let layout = self.presume(cx, &known);
@@ -156,10 +164,10 @@ impl Boundary {
             self.layouts.push(layout.clone());
             return layout;
         };
-        let layout = self.layouts[index].join(&known);
+        let layout = optional::widened(&self.layouts[index].join(&known));
         // Beyond the first pass, the folded layouts cover every value but for its settings.
         if self.presumes || !self.has_settings() {
-            let folded = self.folded[index].join(&known);
+            let folded = optional::widened(&self.folded[index].join(&known));
             self.has_widened |= folded != self.folded[index];
             self.folded[index] = folded;
         }

@@ -4,6 +4,7 @@ mod arguments;
 mod boundary;
 mod extract;
 mod lists;
+mod optional;
 mod results;
 mod select;
 mod settings;

@@ -4,6 +4,7 @@ use julia_program::{Comparison, ElementType, Elementwise};
 
 use super::boundary::{Boundary, camel_case};
 use super::lists::Items;
+use super::optional;
 use super::shape::{self, MAX_RANK, Shape, Unfit};
 use crate::budget;
 use crate::infer::Frame;
@@ -164,22 +165,19 @@ impl Flattener<'_> {
         if is_handle || !is_plain(frame, value) {
             let value = frame.read_cells(value);
             let layout = self.boundary.cover(frame.cx, &value.known);
-            let is_unfit = |part: &Abstract| {
-                matches!(part.kind(), Kind::Union(_) | Kind::Text(_)) && part.leaf_count() > 0
-            };
             if layout.contains(&Abstract::is_boxed) {
                 let what = format!("returning a {julia_type}, which holds references, to Rust");
                 frame.unsupported(what, "return its numbers as arrays");
                 return None;
             }
-            if layout.contains(&is_unfit) {
+            if optional::is_unfit(&layout) {
                 frame.unsupported(
                     format!("returning a {julia_type} whose fields change type"),
-                    "give its fields concrete types",
+                    "give its fields concrete types; only a number may also be `nothing`",
                 );
                 return None;
             }
-            self.parts.push(value.widen_to(&layout));
+            self.parts.push(optional::leaves(frame, &value.widen_to(&layout)));
             return Some(self.boundary.handle(frame.cx, &layout, &self.type_name));
         }
         if self.depth >= limits::BOUNDARY_DEPTH || value.field_count() > limits::BOUNDARY_FIELDS {

@@ -61,6 +61,11 @@ impl Owner {
         self.is_of_optimiser && self.field == "frozen"
     }
 
+    /// Likewise for whether a layer trains, so that an executable has only one mode.
+    pub fn is_mode(&self) -> bool {
+        self.layer.is_some() && self.field == "active"
+    }
+
     pub fn is_layer_norm_epsilon(&self) -> bool {
         self.layer.as_deref() == Some("LayerNorm") && self.field == "ϵ"
     }
@@ -73,7 +78,7 @@ impl Group {
 
     /// A stride, a count of channels or a missing bias. The build checks sizes with these.
     fn shapes_a_layer(&self) -> bool {
-        self.owner.layer.is_some() && !self.element.is_float() && self.owner.field != "active"
+        self.owner.layer.is_some() && !self.element.is_float() && !self.owner.is_mode()
     }
 }
 

@@ -65,7 +65,7 @@ pub use specialise::Specialisation;
 pub use top_level::Repetition;
 pub use type_expr::applied_type;
 
-use crate::budget;
+use crate::{budget, limits};
 use crate::expand::Expansion;
 use crate::name::Name;
 use crate::problem::Problem;
@@ -184,11 +184,16 @@ impl Inference {
 
     /// Runs `work` until no assumption fails during it.
     pub fn settle<T>(&mut self, mut work: impl FnMut(&mut Self) -> T) -> T {
+        let mut spare = limits::REPEATED_STEPS;
         loop {
+            let start = budget::spent();
             let result = work(self);
             if !self.assumptions.are_disproved() || (self.is_exhausted && budget::is_spent()) {
                 return result;
             }
+            let repeated = spare.min(budget::spent() - start);
+            budget::refund(repeated);
+            spare -= repeated;
             self.assumptions.weaken();
             (self.is_exhausted, self.limit_passed) = (false, None);
             self.caches = Caches::default();

@@ -127,7 +127,7 @@ impl Watches {
     }
 }
 
-fn may_hold_numbers(frame: &Frame, place: &Place, integers: bool) -> bool {
+pub(super) fn may_hold_numbers(frame: &Frame, place: &Place, integers: bool) -> bool {
     let content = frame.cx.assumptions.box_of(place);
     content.is_some_and(|it| it.1.contains(&|part| part.is_boxed() || is_watched(part, integers)))
 }

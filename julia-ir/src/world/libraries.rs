@@ -200,6 +200,7 @@ libraries! {
     ],
     Zygote: [
         "packages/zygote",
+        "packages/layer_lists",
     ],
     DiffResults: [
         "packages/diff_results",

@@ -152,7 +152,7 @@ impl Generator<'_> {
 
     fn numbers(&self, handle: &Handle) -> TokenStream {
         let (root, epsilons) = (&self.root, &handle.layer_norm_epsilons);
-        let has_optimiser = handle.has_optimiser;
+        let (has_optimiser, optional) = (handle.has_optimiser, &handle.optional);
         let fixed = handle.fixed.iter().map(|(path, number)| {
             let (element, bits) =
                 (format_ident!("{}", format!("{:?}", number.element)), number.bits);
@@ -162,6 +162,7 @@ impl Generator<'_> {
             fixed: &[#(#fixed),*],
             layer_norm_epsilons: &[#(#epsilons),*],
             has_optimiser: #has_optimiser,
+            optional: &[#(#optional),*],
         })
     }
 

@@ -21,9 +21,22 @@ pub struct Numbers {
     pub layer_norm_epsilons: &'static [&'static str],
     /// A checkpoint of a training holds the state of the default generator too.
     pub has_optimiser: bool,
+    /// Each leaf that says whether the next is a number, or stands for `nothing`. A file has only
+    /// the number, if there is one.
+    pub optional: &'static [usize],
 }
 
 impl Numbers {
+    /// Whether each leaf goes into a file.
+    pub(super) fn are_saved(&self, leaves: &[Value]) -> Vec<bool> {
+        let mut are_saved = vec![true; leaves.len()];
+        for &flag in self.optional {
+            are_saved[flag] = false;
+            are_saved[flag + 1] = matches!(leaves[flag].0, Content::Scalar(_, 1));
+        }
+        are_saved
+    }
+
     pub(super) fn fixed(&self) -> impl Iterator<Item = (&'static str, Value)> {
         self.fixed.iter().map(|&(name, element, bits)| (name, Value::scalar(element, bits.into())))
     }
@@ -50,7 +63,7 @@ pub(crate) enum Coverage {
 type Step<'a> = (usize, Transfer<'a>);
 
 impl Weights {
-    /// The inverse of `save`. A number that the file lacks keeps its value.
+    /// The inverse of `save`. A number that the file lacks keeps its value, unless it may be `nothing`.
     pub(crate) fn restore(
         &self,
         names: &[&str],
@@ -62,7 +75,7 @@ impl Weights {
         let (arrays, mut scalars): (Vec<_>, Vec<_>) =
             (0..leaves.len()).filter(is_defined).partition(|&index| leaves[index].size().is_some());
         let sources: Vec<_> = names.iter().map(|name| self.saved_as(name)).collect();
-        scalars.retain(|&index| self.shape(&sources[index].name).is_some());
+        scalars.retain(|index| self.shape(&sources[*index].name).is_some() && !numbers.optional.contains(index));
 
         let step = |&index: &usize| {
             Ok((index, self.plan_leaf(names[index], &leaves[index], sources[index].clone())?))
@@ -80,6 +93,7 @@ impl Weights {
         for &index in &scalars {
             values.push((index, self.number(&sources[index].name, &leaves[index])?));
         }
+        values.extend(numbers.optional.iter().map(|&flag| (flag, Scalar::bool(scalars.contains(&(flag + 1))))));
         self.update_meanings(&mut values, (names, &sources), leaves, numbers);
 
         let known = arrays.iter().chain(&scalars).map(|&index| &*sources[index].name);

@@ -5,6 +5,7 @@
 mod array;
 mod effects;
 mod gradient;
+mod layer_lists;
 mod host;
 mod identity;
 mod kernel;
@@ -97,6 +98,7 @@ impl Inference {
             array::named,
             kernel::named,
             gradient::named,
+            layer_lists::named,
             host::named,
             replicas::named,
         ];

@@ -1,0 +1,47 @@
+//! Finds the vectors of layers that a gradient has to take one by one. See `packages/layer_lists.jl`.
+
+use super::Intrinsic::{self, Generic};
+use crate::infer::Frame;
+use crate::infer::watch::may_hold_numbers;
+use crate::limits;
+use crate::value::{Abstract, Kind, Value, first_dead};
+
+pub fn named(name: &str) -> Option<Intrinsic> {
+    Some(match name {
+        "has_layer_lists" => Generic(|frame, a| Some(Value::bool(has_lists(frame, &a.first()?.known)))),
+        "map_layer_lists" => Generic(|frame, a| Some(map_lists(frame, a.first()?, a.get(1)?))),
+        _ => return None,
+    })
+}
+
+fn is_list(frame: &Frame, known: &Abstract) -> bool {
+    let Kind::Array { element, sizes } = known.kind() else { return false };
+    let [Some(length)] = &sizes[..] else { return false };
+    let is_array = |part: &Abstract| matches!(part.kind(), Kind::Array { .. });
+    length.as_constant().is_some_and(|it| (1..=limits::LISTED_LAYERS).contains(&it))
+        && match element.kind() {
+            Kind::Boxed { place, .. } => may_hold_numbers(frame, place, true),
+            // A module takes such a vector as it is, but a script is host code.
+            Kind::Struct(..) => frame.cx.world.is_script && element.contains(&is_array),
+            _ => false,
+        }
+}
+
+fn has_lists(frame: &Frame, known: &Abstract) -> bool {
+    match known.kind() {
+        Kind::Struct(_, fields) => fields.iter().any(|field| has_lists(frame, field)),
+        _ => is_list(frame, known),
+    }
+}
+
+/// The structs around each list keep their types.
+fn map_lists(frame: &mut Frame, function: &Value, value: &Value) -> Value {
+    match value.kind() {
+        _ if !has_lists(frame, &value.known) => value.clone(),
+        Kind::Struct(julia_type, _) => {
+            let fields: Vec<_> = value.parts().iter().map(|it| map_lists(frame, function, it)).collect();
+            first_dead(&fields).unwrap_or_else(|| Value::structure(julia_type, &fields))
+        }
+        _ => frame.call(function, std::slice::from_ref(value)),
+    }
+}
