@@ -63,6 +63,11 @@ function size(A::AbstractArray{T,N}, dimension::Integer) where {T,N}
     return dimension <= N ? nth(size(A), Int(dimension)) : 1
 end
 
+# Writes to the innermost arrays, which stay the same objects.
+overwrite_within!(A::Array, source::Array) = copy!(A, source)
+overwrite_within!(A::Array{<:Array}, source::Array) =
+    foreach(k -> overwrite_within!(A[k], source[k]), 1:length(A))
+
 function eachindex(A::AbstractArray, others::AbstractArray...)
     is_linear = ndims(A) == 1 && isempty(others) ||
                 all_of(B -> IndexStyle(B) isa IndexLinear, (A, others...))

@@ -49,10 +49,12 @@ pub fn leaves(frame: &mut Frame, value: &Value) -> Value {
     if let Some(element) = element(&value.known) {
         let pair = frame.split(value, &mut |_, member| {
             let is_set = member.known != Value::nothing().known;
-            let number = if is_set { member } else { Value::of(Kind::Constant(Scalar::zero(element))) };
+            let number =
+                if is_set { member } else { Value::of(Kind::Constant(Scalar::zero(element))) };
             Value::tuple(&[Value::of(Kind::Constant(Scalar::bool(is_set))), number])
         });
-        return pair.widen_to(&Abstract::tuple([ElementType::Bool, element].map(Abstract::scalar).into()));
+        return pair
+            .widen_to(&Abstract::tuple([ElementType::Bool, element].map(Abstract::scalar).into()));
     }
     if !are_in(&value.known) {
         return value.clone();

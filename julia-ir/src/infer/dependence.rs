@@ -24,12 +24,16 @@ pub enum Port {
     Assignment,
     /// `Mutation` leads here if values may pass through references, which are not followed.
     Hidden,
+    /// Leads from the writes to arrays that come out of containers, to all that go into any.
+    Contained,
 }
 
 /// What a path does to a derivative. A path is as bad as its worst edge.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Passage {
     Smooth,
+    /// For a write: to an array that is an element of this one.
+    Within,
     /// Through an operation on bits, which has none.
     Flat,
     /// Into the bits of a float, which may well need one.
@@ -70,7 +74,7 @@ impl Dependence {
     }
 
     pub fn reached_from(&self, start: Port) -> Reached {
-        let follows_values = !matches!(start, Port::Mutation | Port::Assignment);
+        let follows_values = !matches!(start, Port::Mutation | Port::Assignment | Port::Contained);
         let (mut reached, mut pending) = (Reached::default(), vec![(start, Passage::Smooth)]);
         while let Some((port, so_far)) = pending.pop() {
             budget::spend(budget::STATEMENT);
@@ -93,8 +97,22 @@ impl Dependence {
 
     /// Whether a write of this kind may reach the operand's storage.
     pub fn is_written(&self, cause: Port, operand: Operand) -> bool {
+        self.reaches(cause, operand, Passage::Smooth)
+    }
+
+    /// The same for the arrays that it holds, if it holds any.
+    pub fn is_written_within(&self, operand: Operand) -> bool {
+        self.reaches(Port::Mutation, operand, Passage::Within)
+    }
+
+    fn reaches(&self, cause: Port, operand: Operand, passage: Passage) -> bool {
         let reached = self.reached_from(cause);
-        slots(&[operand]).any(|slot| reached.contains(&(Port::Writes(slot), Passage::Smooth)))
+        slots(&[operand]).any(|slot| reached.contains(&(Port::Writes(slot), passage)))
+    }
+
+    /// These go into a container, or with `Within` their elements do.
+    fn contain(&mut self, values: &[Operand], passage: Passage) {
+        slots(values).for_each(|slot| self.link(Port::Contained, Port::Writes(slot), passage));
     }
 
     fn link(&mut self, from: Port, to: Port, passage: Passage) {
@@ -123,6 +141,20 @@ impl Dependence {
 
     fn primitive(&mut self, primitive: &Primitive, operands: &[Operand], results: &[Slot]) {
         use Primitive::*;
+        match *primitive {
+            Pack | Box { .. } => self.contain(operands, Passage::Smooth),
+            Write { inner: 1.. } => self.contain(&operands[1..2], Passage::Smooth),
+            Overwrite | Scatter { inner: 1.., .. } => {
+                self.contain(&operands[1..2], Passage::Within)
+            }
+            Copy | Concatenate { .. } => self.contain(operands, Passage::Within),
+            Read { inner: 1.. } | Unbox { .. } => {
+                for &result in results {
+                    self.link(Port::Writes(result), Port::Contained, Passage::Smooth);
+                }
+            }
+            _ => {}
+        }
         let (sources, passage) = match primitive {
             Elementwise(op) => match passage_of(*op) {
                 Some(passage) => (operands, passage),
@@ -160,6 +192,9 @@ impl Dependence {
             }
             Read { inner: 1.. } => {
                 self.link(Port::Writes(results[0]), Port::Hidden, Passage::Smooth);
+                if let Operand::Slot(array) = operands[0] {
+                    self.link(Port::Writes(results[0]), Port::Writes(array), Passage::Within);
+                }
                 (&operands[..1], Passage::Smooth)
             }
             Store => {
@@ -226,7 +261,13 @@ impl Builder<'_> {
                 | Action::Try { label, .. } => {
                     targets.insert(*label, results.clone());
                 }
-                Action::Map(map) => drop(targets.insert(map.label, results.clone())),
+                Action::Map(map) => {
+                    targets.insert(map.label, results.clone());
+                    let nested = results.iter().zip(&map.elements).filter(|it| it.1.rank.is_some());
+                    let nested: Vec<_> = nested.map(|it| Operand::Slot(*it.0)).collect();
+                    // Each is an alias of its elements.
+                    graph.contain(&nested, Passage::Smooth);
+                }
                 Action::Loop(looped) => {
                     targets.insert(looped.repeat, looped.carried.clone());
                     targets.insert(looped.leave, results.clone());
@@ -288,11 +329,11 @@ impl Builder<'_> {
         let starts = parameters.clone().map(|slot| Port::Value(Slot(slot)));
         let starts = starts.chain(results.into_iter().map(Port::Writes));
         let mut edges = Vec::new();
-        for start in starts.chain([Port::Mutation, Port::Assignment]) {
+        for start in starts.chain([Port::Mutation, Port::Assignment, Port::Contained]) {
             let leaves = |port| match port {
                 Port::Value(slot) => slot.0 >= first_result,
                 Port::Writes(slot) => parameters.contains(&slot.0),
-                _ => port == Port::Hidden,
+                _ => port != start && matches!(port, Port::Hidden | Port::Contained),
             };
             let ends = graph.reached_from(start).into_iter().filter(|end| leaves(end.0));
             edges.extend(ends.map(|(end, passage)| (start, end, passage)));

@@ -65,7 +65,6 @@ pub use specialise::Specialisation;
 pub use top_level::Repetition;
 pub use type_expr::applied_type;
 
-use crate::{budget, limits};
 use crate::expand::Expansion;
 use crate::name::Name;
 use crate::problem::Problem;
@@ -74,6 +73,7 @@ use crate::syntax::tree;
 use crate::types::{Definition, Type, Variable};
 use crate::value::{Abstract, Value};
 use crate::world::{Age, ModuleId, World};
+use crate::{budget, limits};
 
 pub struct Inference {
     pub world: World,

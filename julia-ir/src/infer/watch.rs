@@ -1,5 +1,7 @@
 //! The copies that stand in for the arguments of a differentiated function.
 
+use std::mem::replace;
+
 use julia_program::{ElementType, Operand, Primitive};
 
 use super::Frame;
@@ -14,8 +16,12 @@ pub struct Watches {
     /// Each array and each cell, and its copy.
     arrays: Vec<(Operand, Operand)>,
     cells: Vec<(Operand, Operand)>,
-    /// The copies whose lengths may change.
-    resized: Vec<Operand>,
+    /// The same for each array that holds others.
+    nested: Vec<(Value, Value)>,
+    /// The copies whose lengths may change, each with the dimensions of its elements.
+    resized: Vec<(Operand, usize)>,
+    /// Whether the value that is being watched is an array's element.
+    is_element: bool,
 }
 
 impl Watches {
@@ -39,21 +45,29 @@ impl Watches {
             Kind::Array { element, sizes } if element.leaf_count() > 0 => {
                 // An element stands for its array here, as both have the same leaves.
                 let columns = Value::new(element.clone(), value.leaves.clone());
-                let first = self.snapshots.len();
+                let (first, is_element) =
+                    (self.snapshots.len(), replace(&mut self.is_element, true));
                 let (copy, tape) = self.watch(frame, &columns, integers);
-                for (watched, snapshot) in &mut self.snapshots[first..] {
-                    if watched == snapshot {
+                self.is_element = is_element;
+                let mut leaves = copy.leaves.to_vec();
+                for (watched, snapshot) in
+                    self.snapshots[first..].iter_mut().filter(|it| it.0 == it.1)
+                {
+                    if is_element {
+                        // On the host, a copy would share the inner arrays with the call.
+                        *watched = frame.primitive(Primitive::Watch, vec![*snapshot], 1)[0];
+                        leaves
+                            .iter_mut()
+                            .filter(|it| *it == snapshot)
+                            .for_each(|it| *it = *watched);
+                    } else {
                         *snapshot = frame.primitive(Primitive::Copy, vec![*watched], 1)[0];
                     }
                 }
-                let pairs = value.leaves.iter().copied().zip(copy.leaves.iter().copied());
-                self.arrays.extend(pairs.filter(|pair| pair.0 != pair.1));
-                if frame.is_resized(element, sizes.len()) {
-                    let flat = copy.leaves.iter().zip(element.leaf_types());
-                    self.resized
-                        .extend(flat.filter(|leaf| leaf.1.rank.is_none()).map(|leaf| *leaf.0));
+                let copy = Value::new(value.known.clone(), leaves);
+                if !is_element {
+                    self.note_array(frame, value, &copy);
                 }
-                let copy = Value::new(value.known.clone(), copy.leaves);
                 if tape.leaves.is_empty() {
                     return (copy, tape);
                 }
@@ -84,6 +98,19 @@ impl Watches {
         }
     }
 
+    fn note_array(&mut self, frame: &Frame, array: &Value, copy: &Value) {
+        let pairs = array.leaves.iter().copied().zip(copy.leaves.iter().copied());
+        self.arrays.extend(pairs.filter(|pair| pair.0 != pair.1));
+        let columns = nested_columns(array).zip(nested_columns(copy));
+        self.nested.extend(columns.filter(|(array, copy)| array.leaves != copy.leaves));
+        if let Kind::Array { element, sizes } = array.kind()
+            && frame.is_resized(element, sizes.len())
+        {
+            let ranks = element.leaf_types().into_iter().map(|leaf| leaf.rank.unwrap_or(0));
+            self.resized.extend(copy.leaves.iter().copied().zip(ranks));
+        }
+    }
+
     /// Lets a write to a copy reach the other copies of its array, from the statement at `call` on.
     /// Those with an `active` snapshot stay apart, since each name has a gradient of its own.
     pub fn keep_ties(
@@ -109,10 +136,21 @@ impl Watches {
 
     /// Makes what the call wrote to the copies reach the arguments themselves.
     pub fn write_back(&self, frame: &mut Frame, dependence: &Dependence) {
+        for (array, copy) in &self.nested {
+            if !dependence.is_written_within(copy.operand()) {
+                continue;
+            }
+            if dependence.is_written(Port::Mutation, copy.operand()) {
+                let what = "a differentiated function that both replaces and changes the arrays in an argument";
+                frame.unsupported(what, "assign each with `.=`");
+                return;
+            }
+            frame.call_base("overwrite_within!", &[array.clone(), copy.clone()]);
+        }
         for &(array, copy) in &self.arrays {
             if dependence.is_written(Port::Mutation, copy) {
-                if self.resized.contains(&copy) {
-                    let length = frame.primitive(Primitive::Size(0), vec![copy], 1)[0];
+                if let Some(&(_, inner)) = self.resized.iter().find(|it| it.0 == copy) {
+                    let length = frame.primitive(Primitive::Size(inner), vec![copy], 1)[0];
                     frame.primitive(Primitive::Resize { at_front: false }, vec![array, length], 0);
                 }
                 frame.primitive(Primitive::Overwrite, vec![array, copy], 0);
@@ -125,6 +163,26 @@ impl Watches {
             }
         }
     }
+}
+
+/// Those of an array's leaves that hold arrays, each as an array of its own.
+pub(super) fn nested_columns(array: &Value) -> impl Iterator<Item = Value> {
+    fn columns(known: &Abstract) -> Vec<Option<Abstract>> {
+        match known.kind() {
+            Kind::Struct(_, fields) => fields.iter().flat_map(columns).collect(),
+            Kind::Array { element, sizes } if element.leaf_count() > 0 => {
+                let column = |element| Abstract::new(Kind::Array { element, sizes: sizes.clone() });
+                columns(element).into_iter().map(|it| it.map(column)).collect()
+            }
+            Kind::Scalar(_) => vec![Some(known.clone())],
+            _ => vec![None; known.leaf_count()],
+        }
+    }
+    let is_nested = |column: &Abstract| matches!(column.kind(), Kind::Array { element, .. } if matches!(element.kind(), Kind::Array { .. }));
+    let column = move |(known, &leaf): (Option<Abstract>, _)| {
+        Some(Value::new(known.filter(is_nested)?, vec![leaf]))
+    };
+    columns(&array.known).into_iter().zip(array.leaves.iter()).filter_map(column)
 }
 
 pub(super) fn may_hold_numbers(frame: &Frame, place: &Place, integers: bool) -> bool {

@@ -126,7 +126,8 @@ pub(crate) fn save(
 ) -> Result<(), Error> {
     let fixed: Vec<_> = numbers.fixed().collect();
     let mut tensors: Vec<_> = std::iter::zip(names, leaves)
-.zip(numbers.are_saved(leaves)).filter_map(|(tensor, is_saved)| is_saved.then_some(tensor))
+        .zip(numbers.are_saved(leaves))
+        .filter_map(|(tensor, is_saved)| is_saved.then_some(tensor))
         .chain(fixed.iter().map(|(name, value)| (name, value)))
         .filter_map(|(&name, leaf)| Some((name, leaf.element()?, leaf)))
         .collect();

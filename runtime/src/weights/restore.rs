@@ -75,7 +75,9 @@ impl Weights {
         let (arrays, mut scalars): (Vec<_>, Vec<_>) =
             (0..leaves.len()).filter(is_defined).partition(|&index| leaves[index].size().is_some());
         let sources: Vec<_> = names.iter().map(|name| self.saved_as(name)).collect();
-        scalars.retain(|index| self.shape(&sources[*index].name).is_some() && !numbers.optional.contains(index));
+        scalars.retain(|index| {
+            self.shape(&sources[*index].name).is_some() && !numbers.optional.contains(index)
+        });
 
         let step = |&index: &usize| {
             Ok((index, self.plan_leaf(names[index], &leaves[index], sources[index].clone())?))
@@ -93,7 +95,12 @@ impl Weights {
         for &index in &scalars {
             values.push((index, self.number(&sources[index].name, &leaves[index])?));
         }
-        values.extend(numbers.optional.iter().map(|&flag| (flag, Scalar::bool(scalars.contains(&(flag + 1))))));
+        values.extend(
+            numbers
+                .optional
+                .iter()
+                .map(|&flag| (flag, Scalar::bool(scalars.contains(&(flag + 1))))),
+        );
         self.update_meanings(&mut values, (names, &sources), leaves, numbers);
 
         let known = arrays.iter().chain(&scalars).map(|&index| &*sources[index].name);

@@ -1,6 +1,7 @@
 //! Saving in one block and loading in another, and what the first release wrote.
 
 mod files;
+mod modes;
 mod numbers;
 mod released;
 mod sources;

@@ -4,6 +4,7 @@ mod boundary;
 mod effects;
 mod lists;
 mod logging;
+mod nested_gradients;
 mod placement;
 mod scripting;
 mod scripts;

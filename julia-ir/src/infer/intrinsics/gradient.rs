@@ -6,7 +6,7 @@ use super::Intrinsic::{self, Concrete, Generic};
 use crate::infer::Frame;
 use crate::infer::dependence::{Dependence, Passage, Port};
 use crate::infer::expr::Keywords;
-use crate::infer::watch::Watches;
+use crate::infer::watch::{Watches, nested_columns};
 use crate::types::Type;
 use crate::value::{Kind, Value, leaves_of};
 
@@ -241,6 +241,14 @@ fn ignored(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
                 let detached = frame.each_leaf(Primitive::Detach, &captured);
                 for (&array, copy) in captured.leaves.iter().zip(detached) {
                     frame.primitive(Primitive::Overwrite, vec![array, copy], 0);
+                }
+            }
+            Kind::Array { .. } => {
+                for column in nested_columns(&captured) {
+                    if dependence.is_written_within(column.operand()) {
+                        let detached = detach(frame, &column, &Primitive::Detach);
+                        frame.call_base("overwrite_within!", &[column, detached]);
+                    }
                 }
             }
             Kind::Cell { .. } if is_written(Port::Assignment) || is_written(Port::Mutation) => {

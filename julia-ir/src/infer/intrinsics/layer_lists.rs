@@ -8,7 +8,9 @@ use crate::value::{Abstract, Kind, Value, first_dead};
 
 pub fn named(name: &str) -> Option<Intrinsic> {
     Some(match name {
-        "has_layer_lists" => Generic(|frame, a| Some(Value::bool(has_lists(frame, &a.first()?.known)))),
+        "has_layer_lists" => {
+            Generic(|frame, a| Some(Value::bool(has_lists(frame, &a.first()?.known))))
+        }
         "map_layer_lists" => Generic(|frame, a| Some(map_lists(frame, a.first()?, a.get(1)?))),
         _ => return None,
     })
@@ -39,7 +41,8 @@ fn map_lists(frame: &mut Frame, function: &Value, value: &Value) -> Value {
     match value.kind() {
         _ if !has_lists(frame, &value.known) => value.clone(),
         Kind::Struct(julia_type, _) => {
-            let fields: Vec<_> = value.parts().iter().map(|it| map_lists(frame, function, it)).collect();
+            let fields: Vec<_> =
+                value.parts().iter().map(|it| map_lists(frame, function, it)).collect();
             first_dead(&fields).unwrap_or_else(|| Value::structure(julia_type, &fields))
         }
         _ => frame.call(function, std::slice::from_ref(value)),

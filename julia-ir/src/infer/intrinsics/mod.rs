@@ -5,10 +5,10 @@
 mod array;
 mod effects;
 mod gradient;
-mod layer_lists;
 mod host;
 mod identity;
 mod kernel;
+mod layer_lists;
 mod printf;
 mod reflection;
 mod replicas;
