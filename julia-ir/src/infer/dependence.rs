@@ -20,6 +20,8 @@ pub enum Port {
     Writes(Slot),
     /// Leads to the writes to arrays.
     Mutation,
+    /// Leads to those of them that change a length.
+    Resizing,
     /// Leads to the writes to cells.
     Assignment,
     /// `Mutation` leads here if values may pass through references, which are not followed.
@@ -27,6 +29,8 @@ pub enum Port {
     /// Leads from the writes to arrays that come out of containers, to all that go into any.
     Contained,
 }
+
+const CAUSES: [Port; 4] = [Port::Mutation, Port::Resizing, Port::Assignment, Port::Contained];
 
 /// What a path does to a derivative. A path is as bad as its worst edge.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -74,7 +78,7 @@ impl Dependence {
     }
 
     pub fn reached_from(&self, start: Port) -> Reached {
-        let follows_values = !matches!(start, Port::Mutation | Port::Assignment | Port::Contained);
+        let follows_values = !CAUSES.contains(&start);
         let (mut reached, mut pending) = (Reached::default(), vec![(start, Passage::Smooth)]);
         while let Some((port, so_far)) = pending.pop() {
             budget::spend(budget::STATEMENT);
@@ -186,7 +190,10 @@ impl Dependence {
             Write { .. } | Overwrite | Scatter { .. } => {
                 return self.write(Port::Mutation, operands[0], &operands[1..2]);
             }
-            Resize { .. } => return self.write(Port::Mutation, operands[0], &[]),
+            Resize { .. } => {
+                self.write(Port::Resizing, operands[0], &[]);
+                return self.write(Port::Mutation, operands[0], &[]);
+            }
             Box { .. } | Unbox { .. } => {
                 return self.link(Port::Mutation, Port::Hidden, Passage::Smooth);
             }
@@ -329,7 +336,7 @@ impl Builder<'_> {
         let starts = parameters.clone().map(|slot| Port::Value(Slot(slot)));
         let starts = starts.chain(results.into_iter().map(Port::Writes));
         let mut edges = Vec::new();
-        for start in starts.chain([Port::Mutation, Port::Assignment, Port::Contained]) {
+        for start in starts.chain(CAUSES) {
             let leaves = |port| match port {
                 Port::Value(slot) => slot.0 >= first_result,
                 Port::Writes(slot) => parameters.contains(&slot.0),
