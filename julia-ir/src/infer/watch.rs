@@ -149,7 +149,9 @@ impl Watches {
         }
         for &(array, copy) in &self.arrays {
             if dependence.is_written(Port::Mutation, copy) {
-                if let Some(&(_, inner)) = self.resized.iter().find(|it| it.0 == copy) && dependence.is_written(Port::Resizing, copy) {
+                if let Some(&(_, inner)) = self.resized.iter().find(|it| it.0 == copy)
+                    && dependence.is_written(Port::Resizing, copy)
+                {
                     let length = frame.primitive(Primitive::Size(inner), vec![copy], 1)[0];
                     frame.primitive(Primitive::Resize { at_front: false }, vec![array, length], 0);
                 }

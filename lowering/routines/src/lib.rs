@@ -1,4 +1,4 @@
-//! Products, convolutions, sorts and sines for x86-64 processors, which compiled modules call.
+//! Products, convolutions, softmaxes, sorts and sines for x86-64 processors, which compiled modules call.
 //!
 //! This crate is an implementation detail of `julia-xla`, which is the one to depend on. Its
 //! interface may change in any release.
