@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::FEWEST_ELEMENTS;
 use crate::graph::{Graph, Mark, Node, Op};
 use crate::program::{Program, Role};
-use crate::{ElementType, Elementwise, Input, Module, Options, Pass, Preparation, TensorType};
+use crate::{Elementwise, Input, Module, Options, Pass, Preparation, TensorType};
 
 /// Whether each parameter is likely to be the same array at the next call. One that is
 /// differentiated is about to be updated.
@@ -98,7 +98,8 @@ impl<'a> Hoister<'a> {
             return input;
         }
         let input = self.add(graph, alone(graph, parameter, source, node));
-        *self.hoisted.entry(node).insert_entry(input).get()
+        self.hoisted.insert(node, input);
+        input
     }
 
     /// For a steady parameter, inputs for an [optional](crate::Preparation::is_optional) copy in
@@ -114,8 +115,8 @@ impl<'a> Hoister<'a> {
         if !self.offered.contains_key(&parameter) && bytes <= Preparation::MOST_OPTIONAL_BYTES {
             let arranged = arrange(graph);
             let arranged = graph.reshape(arranged, &graph.definition(array).ty.dims);
-            let ty = TensorType { element: ElementType::I64, dims: Vec::new() };
-            let is_prepared = self.input(graph, Input::IsPrepared(self.work.len()), ty);
+            let is_prepared =
+                self.input(graph, Input::IsPrepared(self.work.len()), TensorType::WORD);
             let work = Hoisted { is_optional: true, ..alone(graph, parameter, array, arranged) };
             let copy = self.add(graph, work);
             self.offered.insert(parameter, [copy, is_prepared]);

@@ -16,13 +16,12 @@ use crate::routines::matrix::{Matrix, MatrixMut};
 use crate::routines::multiply::Panels;
 use crate::routines::registers::STRIP_ROWS;
 use crate::routines::split::chunks;
-use crate::routines::upcoming::Upcoming;
+use crate::routines::upcoming::{LINE_BYTES, Upcoming};
 use crate::routines::vector::MOST_LANES;
 use crate::routines::widening::{Widening, bytes_of};
 
 /// How far ahead a line is fetched. The processor stops at the end of each page.
 const PREFETCHED_BYTES: usize = 768;
-const CACHE_LINE_BYTES: usize = 64;
 
 pub(in crate::routines) fn multiply<V: Widening>(
     product: &NarrowProduct,
@@ -179,7 +178,7 @@ impl<const FORMAT: usize> Weights<'_, FORMAT> {
             let term = first + at * gap;
             (lines[at], factors[at]) = (self.part(term, columns), V::splat(left.get(0, term)));
         }
-        let at_once = CACHE_LINE_BYTES / Self::BYTES;
+        let at_once = LINE_BYTES / Self::BYTES;
         let whole = columns.len() / at_once * at_once;
         for start in (0..whole).step_by(at_once) {
             for line in lines {
