@@ -1,6 +1,6 @@
 //! What a compiled block offers to Rust.
 
-use julia_program::{ElementType, Program, Scalar};
+use julia_program::{ElementType, Nested, Program, Scalar};
 
 use crate::entry::Group;
 
@@ -135,6 +135,8 @@ pub struct Handle {
     pub leaves: Vec<(String, Form)>,
     /// For each leaf, its group if it is a setting: a number that only `load` can change.
     pub(crate) groups: Vec<Option<Group>>,
+    /// The leaves that are arrays of arrays.
+    pub(crate) nested: Vec<Nested>,
     /// The numbers that are no leaves, since they decide the structure.
     pub fixed: Vec<(String, Scalar)>,
     /// The path of each `LayerNorm`'s `ϵ`, which the first release's checkpoints hold as its root.

@@ -182,6 +182,7 @@ impl Display for Reason {
             Self::MutatesElement => "an element of an array is itself written to",
             Self::ComparesElement => "`===` compares an element of an array",
             Self::MutatesStoredArray => "an array is written to after it became an element",
+            Self::MayTieElements => "a handle's layers are checked to share no array",
             Self::Resizes => "a vector changes its length",
             Self::References => "a value is held by reference",
             Self::Strings => "a string is made at run time",

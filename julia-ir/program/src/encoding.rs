@@ -145,10 +145,12 @@ encode_structs! {
     Slot { 0 }
     Label { 0 }
     Scalar { element, bits }
-    Program { name, functions, entry, parameters, results, handles, sizes, globals, state, sites, host_needs }
+    Program { name, functions, entry, parameters, results, handles, nestings, sizes, globals, state, sites, host_needs }
     HostNeed { reason, site }
     Failure { kind, exception, message, trace }
     ReturnedHandle { start, end }
+    Nestings { parameters, results }
+    Nested { position, ranks }
     ValueType { element, rank }
     Parameter { value_type, role }
     ArgumentSize { parameter, dimension }
@@ -210,7 +212,7 @@ encode_enums! {
     FailureKind { Thrown, SizeConflict, NeedsHost, Divergence }
     Reason {
         SizeDependsOnValues, SizeFromMutableState, RecursionDependsOnValues, KeepsState,
-        MutatesElement, ComparesElement, MutatesStoredArray, Resizes, References, Catches, Strings,
+        MutatesElement, ComparesElement, MutatesStoredArray, MayTieElements, Resizes, References, Catches, Strings,
         BigNumbers,
         System,
     }

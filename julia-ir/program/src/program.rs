@@ -58,6 +58,7 @@ pub struct Program {
     /// Each takes one value that the entry returns, or two if complex.
     pub results: Vec<ValueType>,
     pub handles: Vec<ReturnedHandle>,
+    pub nestings: Nestings,
     pub sizes: Vec<ArgumentSize>,
     /// Functions without parameters: the constants, and the other statements at top level. They run
     /// in this order, once, before the entry.
@@ -98,12 +99,40 @@ pub enum Reason {
     MutatesElement,
     ComparesElement,
     MutatesStoredArray,
+    MayTieElements,
     Resizes,
     References,
     Catches,
     Strings,
     BigNumbers,
     System,
+}
+
+/// The parameters and results that are arrays of arrays, as those of a handle may be. Each crosses as
+/// one array, whose inner dimensions come first.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Nestings {
+    pub parameters: Vec<Nested>,
+    pub results: Vec<Nested>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Nested {
+    pub position: usize,
+    /// Of each level, from the outermost.
+    pub ranks: Vec<usize>,
+}
+
+impl Nested {
+    /// The ranks of the levels at this position, if there are several.
+    pub fn at(all: &[Self], position: usize) -> Option<&[usize]> {
+        all.iter().find(|it| it.position == position).map(|it| &it.ranks[..])
+    }
+
+    /// The same for any value of this type. A scalar has none.
+    pub fn levels<'a>(all: &'a [Self], position: usize, ty: &'a ValueType) -> &'a [usize] {
+        Self::at(all, position).unwrap_or(ty.rank.as_slice())
+    }
 }
 
 /// The results that make up one handle, which remembers those of them that are one array.

@@ -4,7 +4,7 @@
 //! model's strides and layer sizes are known at expansion. Each value met widens the layout, and
 //! the entries are compiled again until none does.
 
-use julia_program::{ElementType, ReturnedHandle, Scalar, ValueType};
+use julia_program::{ElementType, Nested, ReturnedHandle, Scalar, ValueType};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::optional;
@@ -115,6 +115,8 @@ impl Boundary {
                 handle.fixed.push((path.into(), number));
             }
         }
+        let leaves = (handle.leaves.len()..).zip(known.leaf_ranks()).filter(|it| it.1.len() > 1);
+        handle.nested.extend(leaves.map(|(position, ranks)| Nested { position, ranks }));
         for (index, ValueType { element, rank }) in known.leaf_types().into_iter().enumerate() {
             let name =
                 if known.leaf_count() == 1 { path.into() } else { extend((index + 1).to_string()) };
@@ -246,14 +248,29 @@ impl Boundary {
         }))
     }
 
-    /// Adds the handles in a form whose leaves begin at `start`, and gives where they end.
-    pub fn find_handles(
+    /// The handles and the arrays of arrays among the leaves of these forms.
+    pub fn find_handles<'a>(
+        &self,
+        forms: impl Iterator<Item = &'a Form>,
+    ) -> (Vec<ReturnedHandle>, Vec<Nested>) {
+        let (mut handles, mut nested) = (Vec::new(), Vec::new());
+        let mut add = |start, handle: &Handle| {
+            handles.push(ReturnedHandle { start, end: start + handle.leaves.len() });
+            let moved = |it: &Nested| Nested { position: start + it.position, ..it.clone() };
+            nested.extend(handle.nested.iter().map(moved));
+        };
+        forms.fold(0, |start, form| self.visit_handles(form, start, &mut add));
+        (handles, nested)
+    }
+
+    /// The form's leaves begin at `start`, and this gives where they end.
+    fn visit_handles(
         &self,
         form: &Form,
         start: usize,
-        found: &mut Vec<ReturnedHandle>,
+        visit: &mut dyn FnMut(usize, &Handle),
     ) -> usize {
-        let mut next = |start, part| self.find_handles(part, start, found);
+        let mut next = |start, part| self.visit_handles(part, start, visit);
         match form {
             Form::Nothing => start,
             Form::Tuple(parts) => parts.iter().fold(start, next),
@@ -263,9 +280,9 @@ impl Boundary {
                 self.records[*index].1.fields.iter().map(|field| &field.1).fold(start, next)
             }
             Form::Handle(index) => {
-                let end = start + self.handles[*index].1.leaves.len();
-                found.push(ReturnedHandle { start, end });
-                end
+                let handle = &self.handles[*index].1;
+                visit(start, handle);
+                start + handle.leaves.len()
             }
             _ => start + 1,
         }

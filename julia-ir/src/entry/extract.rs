@@ -1,8 +1,8 @@
 //! Cuts one entry's program out of all that inference wrote, and analyses it.
 
 use julia_program::{
-    ArgumentSize, Block, End, FunctionId, Parameter, Primitive, Program, ReturnedHandle, Site,
-    SiteId, ValueType,
+    ArgumentSize, Block, End, FunctionId, Nestings, Parameter, Primitive, Program, ReturnedHandle,
+    Site, SiteId, ValueType,
 };
 use rustc_hash::FxHashMap;
 
@@ -16,6 +16,7 @@ pub struct Signature {
     pub parameters: Vec<Parameter>,
     pub results: Vec<ValueType>,
     pub handles: Vec<ReturnedHandle>,
+    pub nestings: Nestings,
     pub sizes: Vec<ArgumentSize>,
 }
 
@@ -49,6 +50,7 @@ pub fn cut_out(cx: &Inference, entry: FunctionId) -> (Program, Vec<FunctionId>) 
         sites: Vec::new(),
         state: Default::default(),
         host_needs: Vec::new(),
+        nestings: Default::default(),
     };
     (program, old_ids)
 }
@@ -67,9 +69,9 @@ pub fn program(
     signature: Signature,
     span: Span,
 ) -> Result<Extracted, Vec<Problem>> {
-    let Signature { name, parameters, results, handles, sizes } = signature;
+    let Signature { name, parameters, results, handles, nestings, sizes } = signature;
     let (unsigned, old_ids) = cut_out(cx, entry);
-    let mut program = Program { name, parameters, results, handles, sizes, ..unsigned };
+    let mut program = Program { name, parameters, results, handles, nestings, sizes, ..unsigned };
     let internal = |why: String| internal(span, &why);
     let verify = |program: &Program| analysis::verify(program, cx.output.sites.len());
     verify(&program).map_err(internal)?;

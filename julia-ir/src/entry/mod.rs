@@ -4,6 +4,7 @@ mod arguments;
 mod boundary;
 mod extract;
 mod lists;
+mod nested;
 mod optional;
 mod results;
 mod select;
@@ -13,13 +14,13 @@ mod state;
 
 use std::rc::Rc;
 
-use julia_program::{FunctionId, Parameter, Role};
+use julia_program::{FunctionId, Nestings, Parameter, Role};
 
 use self::arguments::Arguments;
 use self::boundary::Boundary;
 pub use self::settings::Group;
 
-use crate::infer::{Body, Frame, Inference, Method};
+use crate::infer::{Body, Finding, Frame, Inference, Method};
 use crate::interface::{Entry, Form, Interface, Unavailable};
 use crate::limits;
 use crate::name::Name;
@@ -160,6 +161,7 @@ impl Block<'_> {
         let is_inline = self.inline.is_some();
         let mut top_level = None;
         if is_sound {
+            nested::guard_ties(&mut drafts);
             match state::share(cx, &mut drafts, is_inline) {
                 Ok(program) => top_level = program,
                 Err(why) => problems.extend(extract::internal(self.anchor, &why)),
@@ -260,21 +262,23 @@ fn compile_entry(
     let types = forms.iter().flat_map(|(_, form)| boundary.value_types(form));
     let parameters = types.map(|value_type| Parameter { value_type, role: Role::Plain }).collect();
     let returned = std::iter::once(&result).chain(replaced.iter().map(|&index| &forms[index].1));
-    let (mut results, mut handles) = (Vec::new(), Vec::new());
-    for form in returned {
-        boundary.find_handles(form, results.len(), &mut handles);
-        results.extend(boundary.value_types(form));
-    }
+    let results = returned.clone().flat_map(|form| boundary.value_types(form)).collect();
+    let (handles, nested_results) = boundary.find_handles(returned);
+    let (_, nested_parameters) = boundary.find_handles(forms.iter().map(|(_, form)| form));
     let signature = extract::Signature {
         name: candidate.name.clone(),
         parameters,
         results,
         handles,
+        nestings: Nestings { parameters: nested_parameters, results: nested_results },
         sizes: plan.sizes,
     };
     cx.world.focus = span;
     let extract::Extracted { program, inferred_types, writes_globals } =
         extract::program(cx, id, signature, span)?;
+    if nested::differentiates_on_host(&program) && !cx.assumptions.need(Finding::LayersOnHost) {
+        return Err(Vec::new());
+    }
     let entry = Entry {
         name: candidate.name.clone(),
         documentation: candidate.documentation.clone(),

@@ -167,7 +167,9 @@ impl Flattener<'_> {
             let layout = self.boundary.cover(frame.cx, &value.known);
             if layout.contains(&Abstract::is_boxed) {
                 let what = format!("returning a {julia_type}, which holds references, to Rust");
-                frame.unsupported(what, "return its numbers as arrays");
+                let instead = "keep layers whose fields are assigned in a tuple, as `Chain(layers...)` \
+                               does, or return its numbers as arrays";
+                frame.unsupported(what, instead);
                 return None;
             }
             if optional::is_unfit(&layout) {

@@ -2,8 +2,8 @@
 //! them. Any other entry computes the constants that it reads, and so can be one module.
 
 use julia_program::{
-    Action, Block, End, Function, FunctionId, HostNeed, Label, Operand, Piece, Primitive, Program,
-    Reason, Scalar, Slot, StateUse, Statement, Throw, ValueType,
+    Action, Block, ElementType, End, Function, FunctionId, HostNeed, Label, Nested, Operand,
+    Parameter, Piece, Primitive, Program, Reason, Scalar, Slot, StateUse, Statement, Throw,
 };
 
 use super::extract::cut_out;
@@ -88,10 +88,13 @@ fn joined<'a>(
         writer.push(Action::Global(index), function.body.return_count().unwrap_or(0));
     }
     for Draft { entry: Entry { program, .. }, function, .. } in drafts {
-        let parts = |it: ValueType| std::iter::repeat_n(it, it.element.part_count());
-        let parameters = program.parameters.iter().flat_map(|it| parts(it.value_type));
-        let arguments = parameters.map(|it| writer.example(it)).collect();
-        let count = program.results.iter().copied().flat_map(parts).count();
+        let mut arguments = Vec::new();
+        for (position, Parameter { value_type: ty, .. }) in program.parameters.iter().enumerate() {
+            let levels = Nested::levels(&program.nestings.parameters, position, ty);
+            let parts = 0..ty.element.part_count();
+            arguments.extend(parts.map(|_| writer.example(ty.element.real(), levels)));
+        }
+        let count = program.results.iter().map(|it| it.element.part_count()).sum();
         writer.push(Action::Call(*function, arguments), count);
     }
     let (label, condition) = (Label(1), Operand::Constant(Scalar::bool(false)));
@@ -121,10 +124,24 @@ impl Writer {
         self.statements.push(Statement { results, action, site: None });
     }
 
-    fn example(&mut self, ValueType { element, rank }: ValueType) -> Operand {
-        let Some(rank) = rank else { return Operand::Constant(Scalar::zero(element.real())) };
-        let sizes = vec![Operand::Constant(Scalar::int(0)); rank];
-        self.push(Action::Primitive(Primitive::Allocate(element.real()), sizes), 1);
+    fn example(&mut self, element: ElementType, levels: &[usize]) -> Operand {
+        let Some((&rank, inner)) = levels.split_first() else {
+            return Operand::Constant(Scalar::zero(element));
+        };
+        let sizes = vec![Operand::Constant(Scalar::int(1)); rank];
+        if inner.is_empty() {
+            return self.primitive(Primitive::Allocate(element), sizes);
+        }
+        let first = self.example(element, inner);
+        let vector = self.primitive(Primitive::Pack, vec![first]);
+        self.primitive(
+            Primitive::Reshape { inner: inner.iter().sum() },
+            [vec![vector], sizes].concat(),
+        )
+    }
+
+    fn primitive(&mut self, primitive: Primitive, operands: Vec<Operand>) -> Operand {
+        self.push(Action::Primitive(primitive, operands), 1);
         Operand::Slot(Slot(self.slot_count - 1))
     }
 }

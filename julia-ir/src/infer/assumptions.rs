@@ -34,6 +34,8 @@ pub enum Finding {
     Shared(usize),
     /// An entry assigns this field in a handle that has several such structs.
     AssignedInHandle(Place),
+    /// Host code differentiates in an entry that takes an array of layers in a handle.
+    LayersOnHost,
     /// A handler looks at its exception.
     ExceptionsAreRead,
     /// A library's exception, once they are read.
@@ -89,7 +91,7 @@ impl Assumptions {
     }
 
     /// Notes a finding, and says whether this pass began with it.
-    pub(super) fn need(&mut self, finding: Finding) -> bool {
+    pub fn need(&mut self, finding: Finding) -> bool {
         let is_known = self.findings.contains(&finding);
         self.new_findings.extend((!is_known).then_some(finding));
         is_known

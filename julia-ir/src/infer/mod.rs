@@ -55,6 +55,7 @@ mod window;
 
 use std::rc::Rc;
 
+pub use assumptions::Finding;
 pub use frame::Frame;
 pub use intrinsics::elementwise_named;
 use julia_program::{Function, FunctionId};

@@ -314,6 +314,20 @@ impl Abstract {
         }
     }
 
+    /// For each leaf, the ranks of the arrays that it lies in, from the outermost.
+    pub fn leaf_ranks(&self) -> Vec<Vec<usize>> {
+        match self.kind() {
+            Kind::Array { element, sizes } => {
+                let mut leaves = element.leaf_ranks();
+                leaves.resize(leaves.len().max(1), Vec::new());
+                leaves.iter_mut().for_each(|ranks| ranks.insert(0, sizes.len()));
+                leaves
+            }
+            Kind::Struct(_, fields) => fields.iter().flat_map(Self::leaf_ranks).collect(),
+            _ => self.leaf_types().iter().map(|it| Vec::from_iter(it.rank)).collect(),
+        }
+    }
+
     /// What an array stores for such an element. One with no leaves still needs its sizes kept.
     pub fn stored_types(&self) -> Vec<ValueType> {
         match self.leaf_count() {

@@ -3,7 +3,8 @@
 
 use julia_program::analysis::{Occasion, Touch};
 use julia_program::{
-    ElementType, Elementwise, Format, HostCall, ReturnedHandle, Scalar, Site, SiteId, ValueType,
+    ElementType, Elementwise, Format, HostCall, Nestings, ReturnedHandle, Scalar, Site, SiteId,
+    ValueType,
 };
 
 /// What a register, an element or a field holds.
@@ -90,6 +91,7 @@ pub struct Code {
     pub mutated_parameters: Vec<usize>,
     pub results: Vec<ValueType>,
     pub handles: Vec<ReturnedHandle>,
+    pub nestings: Nestings,
     /// Whether the tape has to outlast the functions that own theirs.
     pub has_open_tape: bool,
     /// Whether it fetches arrays from the accelerator before it looks into them.

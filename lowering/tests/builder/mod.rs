@@ -44,6 +44,7 @@ pub fn program(
         globals: Vec::new(),
         state: Default::default(),
         host_needs: Vec::new(),
+        nestings: Default::default(),
         sites: vec![Site { file: "model.jl".into(), line: 7, function: "test!".into() }],
     }
 }

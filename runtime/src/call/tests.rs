@@ -29,6 +29,7 @@ fn swap() -> Program {
         sites: Vec::new(),
         state: Default::default(),
         host_needs: Vec::new(),
+        nestings: Default::default(),
     }
 }
 

@@ -5,6 +5,7 @@ mod effects;
 mod lists;
 mod logging;
 mod nested_gradients;
+mod nested_handles;
 mod placement;
 mod scripting;
 mod scripts;

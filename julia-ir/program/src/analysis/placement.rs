@@ -20,8 +20,10 @@ pub fn place(program: &mut Program) -> Result<bool, String> {
     let (entry, types) = (program.entry, Types::infer(program)?);
     let Writes { mutation, elements, globals } = Writes::new(program, &types);
     set_roles(program, |slot, is_array| {
-        let is_written_as_element = mutation.stored_parameters.contains(&slot)
-            && elements.contains(&types.of(entry, Operand::Slot(Slot(slot))));
+        let levels = types.levels(types.of(entry, Operand::Slot(Slot(slot))));
+        // The inner arrays of a handle are elements from the start.
+        let mut stored = levels.skip(usize::from(!mutation.stored_parameters.contains(&slot)));
+        let is_written_as_element = stored.any(|it| elements.contains(&it));
         is_array && (is_written_as_element || mutation.mutated_parameters.contains(&slot))
     });
     Ok(!globals.is_empty())

@@ -224,6 +224,7 @@ fn region(
         parameters: parameters.iter().map(plain).collect(),
         handles: vec![ReturnedHandle { start: 0, end: results.len() }],
         results,
+        nestings: Nestings::default(),
         sizes: (count as usize..parameter_count).map(size).collect(),
         globals,
         sites: whole.sites.clone(),

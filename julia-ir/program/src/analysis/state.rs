@@ -43,7 +43,7 @@ impl Writes {
 
 /// The types of all that a global may hold in an array of arrays, a cell or a box.
 fn held(program: &Program, types: &Types, global: FunctionId) -> Vec<TypeId> {
-    let within = |outer| std::iter::successors(Some(outer), |&it| types.inside(it));
+    let within = |outer| types.levels(outer);
     let mut held: Vec<_> = types.results(global).flat_map(|it| within(it).skip(1)).collect();
     let is_box = |it: TypeId| types.get(it) == SlotType::Scalar(ElementType::U64);
     if types.results(global).flat_map(within).any(is_box) {

@@ -5,8 +5,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Action, Block, ElementType, Elementwise, End, FunctionId, HostCall, Label, Operand, Primitive,
-    Program, Slot, Statement, ValueType, budget,
+    Action, Block, ElementType, Elementwise, End, FunctionId, HostCall, Label, Nested, Operand,
+    Primitive, Program, Slot, Statement, ValueType, budget,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -104,6 +104,11 @@ impl Types {
         }
     }
 
+    /// The type, what it holds, what that holds, and so on.
+    pub fn levels(&self, id: TypeId) -> impl Iterator<Item = TypeId> {
+        std::iter::successors(Some(id), |&it| self.inside(it))
+    }
+
     /// What an array or a cell holds.
     pub fn inside(&self, id: TypeId) -> Option<TypeId> {
         match self.get(id) {
@@ -137,8 +142,9 @@ struct Solver<'a> {
 impl Solver<'_> {
     fn solve(&mut self) {
         let program = self.program;
-        let parameters = self.flattened(program.parameters.iter().map(|it| it.value_type));
-        let results = self.flattened(program.results.iter().copied());
+        let parameters = program.parameters.iter().map(|it| it.value_type);
+        let parameters = self.flattened(parameters, &program.nestings.parameters);
+        let results = self.flattened(program.results.iter().copied(), &program.nestings.results);
         self.call(program.entry, &parameters, &results);
         for (id, function) in (0..).map(FunctionId).zip(&program.functions) {
             self.function = id;
@@ -178,13 +184,20 @@ impl Solver<'_> {
         self.add(Node::Array { rank, element, is_resized: false })
     }
 
-    fn flattened(&mut self, values: impl Iterator<Item = ValueType>) -> Vec<TypeId> {
-        let parts = values.flat_map(|it| std::iter::repeat_n(it, it.element.part_count()));
-        let part = |ValueType { element, rank }| match rank {
-            Some(_) => self.array(rank, scalar(element.real())),
-            None => scalar(element.real()),
-        };
-        parts.map(part).collect()
+    fn flattened(
+        &mut self,
+        values: impl Iterator<Item = ValueType>,
+        nested: &[Nested],
+    ) -> Vec<TypeId> {
+        let mut parts = Vec::new();
+        for (position, ty) in values.enumerate() {
+            for _ in 0..ty.element.part_count() {
+                let levels = Nested::levels(nested, position, &ty).iter();
+                let wrap = |element, &rank| self.array(Some(rank), element);
+                parts.push(levels.rfold(scalar(ty.element.real()), wrap));
+            }
+        }
+        parts
     }
 
     fn unify(&mut self, a: TypeId, b: TypeId) {

@@ -1,8 +1,8 @@
 //! Finds the vectors of layers that a gradient has to take one by one. See `packages/layer_lists.jl`.
 
 use super::Intrinsic::{self, Generic};
-use crate::infer::Frame;
 use crate::infer::watch::may_hold_numbers;
+use crate::infer::{Finding, Frame};
 use crate::limits;
 use crate::value::{Abstract, Kind, Value, first_dead};
 
@@ -20,11 +20,13 @@ fn is_list(frame: &Frame, known: &Abstract) -> bool {
     let Kind::Array { element, sizes } = known.kind() else { return false };
     let [Some(length)] = &sizes[..] else { return false };
     let is_array = |part: &Abstract| matches!(part.kind(), Kind::Array { .. });
+    let is_host_code =
+        frame.cx.world.is_script || frame.cx.assumptions.holds(|| Finding::LayersOnHost);
     length.as_constant().is_some_and(|it| (1..=limits::LISTED_LAYERS).contains(&it))
         && match element.kind() {
             Kind::Boxed { place, .. } => may_hold_numbers(frame, place, true),
-            // A module takes such a vector as it is, but a script is host code.
-            Kind::Struct(..) => frame.cx.world.is_script && element.contains(&is_array),
+            // A module takes such a vector as it is.
+            Kind::Struct(..) => is_host_code && element.contains(&is_array),
             _ => false,
         }
 }

@@ -1,6 +1,8 @@
 //! Copies values between the heap and the environment: arguments, results, streams and regions.
 
-use julia_program::{ElementType, Format, HostCall, Printable, Scalar, ValueType, formatted_bytes};
+use julia_program::{
+    ElementType, Format, HostCall, Nested, Nestings, Printable, Scalar, ValueType, formatted_bytes,
+};
 
 use super::{Attempt, Run};
 use crate::code::{Class, RANDOM_STATE};
@@ -77,6 +79,13 @@ fn storage(value: &Placed) -> Option<usize> {
     arrays(value).next().filter(|array| !array.is_undefined()).map(|array| array.header().storage)
 }
 
+/// The arrays among the values from this position on, each with its count of levels.
+fn with_depths(values: &[Placed], offset: usize, nested: &[Nested]) -> Vec<(Array, usize)> {
+    let depth = |at| Nested::at(nested, at).map_or(1, <[usize]>::len);
+    let first = |(at, value)| Some((arrays(value).next()?, depth(at)));
+    (offset..).zip(values).filter_map(first).collect()
+}
+
 /// Each value that shares its storage with an earlier one, and the first such one.
 fn ties(values: &[Placed], offset: usize) -> Vec<(usize, usize)> {
     repeats((offset..).zip(values).filter_map(|(at, value)| Some((at, storage(value)?))))
@@ -142,11 +151,17 @@ impl Run<'_> {
     }
 
     pub(super) fn import_arguments(&mut self, call: Call) -> Attempt<Vec<Placed>> {
-        let mut arguments = Vec::new();
+        let mut arguments = Vec::<Placed>::new();
         for (at, datum) in call.arguments.into_iter().enumerate() {
-            arguments.push(match call.ties.iter().find(|tie| tie.0 == at) {
-                Some(&(_, first)) => self.import_as(datum, &arguments[first])?,
-                None => self.import(datum)?,
+            let tied = call.ties.iter().find(|tie| tie.0 == at).map(|tie| &arguments[tie.1]);
+            arguments.push(match (tied, Nested::at(&self.code.nestings.parameters, at)) {
+                (Some(first), None) => self.import_as(datum, first)?,
+                (Some(first), Some(_)) => first.clone(),
+                (None, None) => self.import(datum)?,
+                (None, Some(ranks)) => {
+                    let ty = ValueType { element: datum.element, rank: Some(ranks.iter().sum()) };
+                    (ty, vec![self.split(datum, ranks)?.address()])
+                }
             });
         }
         Ok(arguments)
@@ -157,20 +172,41 @@ impl Run<'_> {
         arguments: &[Placed],
         words: &[u64],
     ) -> Attempt<Outcome> {
+        let code = self.code;
         // SAFETY: the first function gives the program's results.
-        let results = unsafe { place(&self.code.results, words) };
-        let handles = self.code.handles.iter();
+        let results = unsafe { place(&code.results, words) };
+        let handles = code.handles.iter();
         let ties = handles.flat_map(|it| ties(&results[it.start..it.end], it.start)).collect();
         // A write through one name of a tied array changes them all.
         let written: Vec<_> =
-            self.code.mutated_parameters.iter().map(|&at| storage(&arguments[at])).collect();
+            code.mutated_parameters.iter().map(|&at| storage(&arguments[at])).collect();
+        let Nestings { parameters: nested_arguments, results: nested_results } = &code.nestings;
+        if nested_arguments.iter().any(|it| code.mutated_parameters.contains(&it.position)) {
+            self.require_untied(with_depths(arguments, 0, nested_arguments))?;
+        }
+        for it in code.handles.iter().filter(|_| !nested_results.is_empty()) {
+            self.require_untied(with_depths(&results[it.start..it.end], it.start, nested_results))?;
+        }
         let mutated = arguments.iter().enumerate().filter(|(_, it)| written.contains(&storage(it)));
-        let mutated = mutated.map(|(at, argument)| Ok((at, self.hand_over(argument, false)?)));
+        let mutated = mutated.map(|(at, it)| Ok((at, self.export_leaf(it, nested_arguments, at)?)));
         let mutated = mutated.collect::<Attempt<_>>()?;
-        let result = |it: &Placed| {
-            (!arrays(it).any(Array::is_undefined)).then(|| self.hand_over(it, false)).transpose()
-        };
-        Ok(Outcome { ties, mutated, results: results.iter().map(result).collect::<Attempt<_>>()? })
+        let results = results.iter().enumerate().map(|(at, it)| {
+            let is_defined = !arrays(it).any(Array::is_undefined);
+            is_defined.then(|| self.export_leaf(it, nested_results, at)).transpose()
+        });
+        Ok(Outcome { ties, mutated, results: results.collect::<Attempt<_>>()? })
+    }
+
+    fn export_leaf(
+        &mut self,
+        leaf: &Placed,
+        nested: &[Nested],
+        position: usize,
+    ) -> Attempt<Datum<'static>> {
+        match Nested::at(nested, position).zip(arrays(leaf).next()) {
+            Some((ranks, array)) => self.join(array, leaf.0.element, ranks),
+            None => self.hand_over(leaf, false),
+        }
     }
 
     /// # Safety

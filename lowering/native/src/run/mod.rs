@@ -3,6 +3,7 @@
 mod big_numbers;
 mod exchange;
 mod lapack;
+mod nested;
 mod residents;
 mod services;
 mod sorting;

@@ -133,6 +133,7 @@ pub fn translate(
         mutated_parameters: (0..program.parameters.len()).filter(is_mutated).collect(),
         results: program.results.clone(),
         handles: program.handles.clone(),
+        nestings: program.nestings.clone(),
         has_open_tape: plan.has_open_tape,
         is_complete,
         leaves_arrays: options.leaves_arrays,

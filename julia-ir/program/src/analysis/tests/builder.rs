@@ -202,6 +202,7 @@ pub fn program(parameters: &[ValueType], functions: Vec<Function>) -> Program {
         globals: Vec::new(),
         state: Default::default(),
         host_needs: Vec::new(),
+        nestings: Default::default(),
         sites: (0..10).map(site).collect(),
     }
 }
