@@ -8,6 +8,7 @@ use std::time::Instant;
 
 use julia_ir::{Form, Interface, Mode, Source};
 use julia_program::Role;
+use julia_program::encoding::Encoded;
 use julia_xla::__private::{Arguments, Entry, Handle};
 use julia_xla::ndarray::Ix1;
 

@@ -7,6 +7,7 @@
 
 mod damage;
 
+use julia_program::encoding::Encoded;
 use julia_ir::{Mode, Source};
 use julia_program::Program;
 use libfuzzer_sys::{Corpus, fuzz_mutator, fuzz_target, fuzzer_mutate};

@@ -1,4 +1,4 @@
-//! Parses Julia, and infers its types and sizes.
+//! Infers the types and sizes of Julia code.
 //!
 //! This is an implementation detail of `julia-xla`, which is the crate to depend on. Anything here
 //! may change in any release.
@@ -14,13 +14,10 @@ mod infer;
 mod interface;
 mod intern;
 mod limits;
-mod name;
 mod polynomial;
 mod problem;
 mod size_names;
 mod source;
-mod span;
-mod syntax;
 mod types;
 mod value;
 mod world;
@@ -36,6 +33,7 @@ pub use world::read_source;
 
 use infer::Inference;
 use julia_program::{analysis, budget};
+use julia_syntax::{self as syntax, name, span};
 use problem::Problem;
 use span::Span;
 use world::World;

@@ -3,14 +3,6 @@
 /// A block or a file, with all that it includes.
 pub const SOURCE_BYTES: usize = 4 << 20;
 pub const INCLUDES: usize = 1000;
-/// Brackets, blocks and right-nested operators within one another.
-pub const NESTING: usize = 400;
-/// Words and signs that the parser reads again, beyond [`REREADS_PER_TOKEN`] for each.
-pub const REREADS: usize = 200_000;
-pub const REREADS_PER_TOKEN: usize = 16;
-/// Operators, calls and indexings in a row, as in `a - b - c` or `a[i][j]`.
-pub const CHAIN: usize = 25_000;
-
 /// Expressions within one another, in the code that a macro builds.
 pub const GENERATED_DEPTH: usize = 10_000;
 

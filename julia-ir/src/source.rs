@@ -4,6 +4,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use crate::span::{FileId, Span};
+use crate::world::prelude_files;
 
 /// Julia source, and where it stands.
 #[derive(Clone, Debug)]
@@ -53,8 +54,16 @@ struct File {
     line_starts: Vec<u32>,
 }
 
-#[derive(Default)]
 pub struct Sources(Vec<File>);
+
+/// The prelude's files come first, since the build has stored their ids.
+impl Default for Sources {
+    fn default() -> Self {
+        let mut sources = Self(Vec::new());
+        prelude_files().for_each(|file| _ = sources.add(file, false));
+        sources
+    }
+}
 
 impl Sources {
     pub fn add(&mut self, source: Source, is_user: bool) -> FileId {

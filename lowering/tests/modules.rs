@@ -6,6 +6,7 @@ use builder::{Builder, array, int, program, scalar, throw};
 use julia_lowering::{Argument, Module, Options, Pass};
 use julia_program::BinaryOp::{Add, Max, Subtract};
 use julia_program::ElementType::{F32, I64};
+use julia_program::encoding::Encoded;
 use julia_program::{Action, End, Failure, FunctionId, Operand, Primitive, Program, Role, Scalar};
 
 fn lower(program: &Program, arguments: &[Argument]) -> Result<Module, Failure> {

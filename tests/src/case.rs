@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use julia_ir::{Compiled, Form, Interface, Mode};
+use julia_program::encoding::Encoded;
 use julia_xla::__private::{Engine, Entry, TopLevel, Value};
 use julia_xla::ndarray::Axis;
 use julia_xla::{Mesh, Pass};

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::process::{Command, ExitCode};
 
+use julia_program::encoding::Encoded;
 use julia_xla::__private::{Engine, TopLevel};
 
 use crate::case::{compile, messages};

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use julia_program::encoding::Encoded;
 use julia_xla::__private::{Arguments, Entry};
 use julia_xla::{Error, Topology};
 use serde_json::Value as Json;

@@ -1,33 +1,44 @@
-//! A compact, deterministic byte form of a program, to embed in generated Rust.
+//! A compact, deterministic byte form of a program, to embed in generated Rust. The parsed prelude
+//! uses it too.
 //!
 //! Integers are written seven bits to a byte, lists as a length and then the items, and enums as
 //! a tag and then the fields. The bytes are read only by the version that wrote them.
 
+use std::rc::Rc;
+
 use crate::*;
 
-macro_rules! offer_encoding {
-    ($($name:ident),*) => {$(
-        impl $name {
-            pub fn encode(&self) -> Vec<u8> {
-                let mut bytes = Vec::new();
-                self.write(&mut bytes);
-                bytes
-            }
-
-            /// `None` unless the bytes are one whole encoded value.
-            pub fn decode(mut bytes: &[u8]) -> Option<Self> {
-                let value = Self::read(&mut bytes)?;
-                bytes.is_empty().then_some(value)
-            }
-        }
-    )*};
-}
-
-offer_encoding!(Program, Failure);
-
-trait Encoded: Sized {
+pub trait Encoded: Sized {
     fn write(&self, bytes: &mut Vec<u8>);
     fn read(bytes: &mut &[u8]) -> Option<Self>;
+
+    fn encode(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.write(&mut bytes);
+        bytes
+    }
+
+    /// `None` unless the bytes are one whole encoded value.
+    fn decode(mut bytes: &[u8]) -> Option<Self> {
+        let value = Self::read(&mut bytes)?;
+        bytes.is_empty().then_some(value)
+    }
+}
+
+pub fn write_bytes(own: &[u8], bytes: &mut Vec<u8>) {
+    own.len().write(bytes);
+    bytes.extend_from_slice(own);
+}
+
+pub fn read_bytes<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let length = usize::read(bytes)?;
+    let own;
+    (own, *bytes) = bytes.split_at_checked(length)?;
+    Some(own)
+}
+
+pub fn read_text<'a>(bytes: &mut &'a [u8]) -> Option<&'a str> {
+    str::from_utf8(read_bytes(bytes)?).ok()
 }
 
 impl Encoded for u64 {
@@ -41,15 +52,17 @@ impl Encoded for u64 {
     }
 
     fn read(bytes: &mut &[u8]) -> Option<Self> {
+        // This runs unoptimised in each expansion, so it calls nothing.
         let (mut value, mut shift) = (0, 0);
-        loop {
-            let byte = *bytes.split_off_first()?;
-            value |= Self::from(byte & 0x7f).checked_shl(shift)?;
+        while let (&[byte, ref rest @ ..], ..64) = (*bytes, shift) {
+            *bytes = rest;
+            value |= (byte as Self & 0x7f) << shift;
             if byte < 0x80 {
                 return Some(value);
             }
             shift += 7;
         }
+        None
     }
 }
 
@@ -61,7 +74,10 @@ macro_rules! encode_integers {
             }
 
             fn read(bytes: &mut &[u8]) -> Option<Self> {
-                u64::read(bytes)?.try_into().ok()
+                match u64::read(bytes) {
+                    Some(value) if value <= Self::MAX as u64 => Some(value as Self),
+                    _ => None,
+                }
             }
         }
     )*};
@@ -79,17 +95,21 @@ impl Encoded for bool {
     }
 }
 
-impl Encoded for String {
-    fn write(&self, bytes: &mut Vec<u8>) {
-        self.len().write(bytes);
-        bytes.extend(self.as_bytes());
-    }
+macro_rules! encode_texts {
+    ($($text:ty),*) => {$(
+        impl Encoded for $text {
+            fn write(&self, bytes: &mut Vec<u8>) {
+                write_bytes(self.as_bytes(), bytes);
+            }
 
-    fn read(bytes: &mut &[u8]) -> Option<Self> {
-        let length = usize::read(bytes)?;
-        Self::from_utf8(bytes.split_off(..length)?.to_vec()).ok()
-    }
+            fn read(bytes: &mut &[u8]) -> Option<Self> {
+                read_text(bytes).map(Self::from)
+            }
+        }
+    )*};
 }
+
+encode_texts!(String, Rc<str>);
 
 impl<T: Encoded> Encoded for Vec<T> {
     fn write(&self, bytes: &mut Vec<u8>) {
@@ -98,7 +118,12 @@ impl<T: Encoded> Encoded for Vec<T> {
     }
 
     fn read(bytes: &mut &[u8]) -> Option<Self> {
-        (0..usize::read(bytes)?).map(|_| T::read(bytes)).collect()
+        let count = usize::read(bytes)?;
+        let mut items = Self::with_capacity(count.min(bytes.len()));
+        while items.len() < count {
+            items.push(T::read(bytes)?);
+        }
+        Some(items)
     }
 }
 
@@ -113,18 +138,37 @@ impl<T: Encoded> Encoded for Option<T> {
     }
 }
 
-impl<T: Encoded> Encoded for Box<T> {
+impl<A: Encoded, B: Encoded> Encoded for (A, B) {
     fn write(&self, bytes: &mut Vec<u8>) {
-        T::write(self, bytes);
+        self.0.write(bytes);
+        self.1.write(bytes);
     }
 
     fn read(bytes: &mut &[u8]) -> Option<Self> {
-        T::read(bytes).map(Self::new)
+        Some((A::read(bytes)?, B::read(bytes)?))
     }
 }
 
+macro_rules! encode_pointers {
+    ($($pointer:ident),*) => {$(
+        impl<T: Encoded> Encoded for $pointer<T> {
+            fn write(&self, bytes: &mut Vec<u8>) {
+                T::write(self, bytes);
+            }
+
+            fn read(bytes: &mut &[u8]) -> Option<Self> {
+                T::read(bytes).map(Self::new)
+            }
+        }
+    )*};
+}
+
+encode_pointers!(Box, Rc);
+
+/// Implements [`Encoded`], which must be in scope, for structs with these fields.
+#[macro_export]
 macro_rules! encode_structs {
-    ($($name:ident { $($field:tt),* })*) => {$(
+    ($($name:ident { $($field:tt),* $(,)? })*) => {$(
         impl Encoded for $name {
             fn write(&self, bytes: &mut Vec<u8>) {
                 $(self.$field.write(bytes);)*
@@ -163,7 +207,8 @@ encode_structs! {
     Map { sizes, indices, body, label, elements, unroll }
 }
 
-/// A variant's tag is its position in the list.
+/// The same for enums. A variant's tag is its position in the list.
+#[macro_export]
 macro_rules! encode_enums {
     ($($name:ident {
         $($variant:ident $(($($item:ident),*))? $({ $($field:ident),* })?),* $(,)?
@@ -185,7 +230,7 @@ macro_rules! encode_enums {
             }
 
             fn read(bytes: &mut &[u8]) -> Option<Self> {
-                match [$(Tag::$variant),*].get(usize::read(bytes)?)? {
+                match const { &[$(Tag::$variant),*] }.get(usize::read(bytes)?)? {
                     $(Tag::$variant => {
                         $($(let $item = Encoded::read(bytes)?;)*)?
                         $($(let $field = Encoded::read(bytes)?;)*)?
@@ -212,9 +257,8 @@ encode_enums! {
     FailureKind { Thrown, SizeConflict, NeedsHost, Divergence }
     Reason {
         SizeDependsOnValues, SizeFromMutableState, RecursionDependsOnValues, KeepsState,
-        MutatesElement, ComparesElement, MutatesStoredArray, MayTieElements, Resizes, References, Catches, Strings,
-        BigNumbers,
-        System,
+        MutatesElement, ComparesElement, MutatesStoredArray, MayTieElements, Resizes, References,
+        Catches, Strings, BigNumbers, System,
     }
     StateUse { None, Starts, Resumes }
     Role { Plain, Static, Mutated }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::unicode::escaped;
-use crate::{Conversion, Converted, ElementType, Scalar};
+use crate::{Conversion, Converted, ElementType, Operand, Scalar};
 
 /// One piece of a text.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -242,4 +242,19 @@ fn write_array(
         *text += &";".repeat(sizes.len());
     }
     text.push(']');
+}
+
+/// `None` unless the operands are all constants.
+pub fn formatted_constants(formats: &[Format], operands: &[Operand]) -> Option<String> {
+    let encode = |operand: &Operand| match operand {
+        Operand::Constant(scalar) => Some((scalar.element, scalar.bits.to_le_bytes())),
+        _ => None,
+    };
+    let encoded: Vec<_> = operands.iter().map(encode).collect::<Option<_>>()?;
+    let tensors: Vec<_> = (encoded.iter())
+        .map(|(element, bytes)| Tensor { element: *element, dims: &[], bytes })
+        .collect();
+    let mut text = String::new();
+    write_formatted(&mut text, formats, &tensors);
+    Some(text)
 }

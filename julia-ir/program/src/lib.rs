@@ -9,7 +9,7 @@ pub mod analysis;
 pub mod budget;
 mod display;
 mod element;
-mod encoding;
+pub mod encoding;
 mod evaluate;
 mod failure;
 mod format;
@@ -24,7 +24,9 @@ mod walk;
 
 pub use element::ElementType;
 pub use failure::{Failure, FailureKind};
-pub use format::{Format, Printable, Style, Tensor, formatted_bytes, write_formatted};
+pub use format::{
+    Format, Printable, Style, Tensor, formatted_bytes, formatted_constants, write_formatted,
+};
 pub use primitive::{HostCall, LogLevel, LogRecord, Primitive, Sink};
 pub use printf::{Conversion, Converted, FormatPiece, parse_format};
 pub use program::*;

@@ -158,7 +158,7 @@ impl Inference {
         let Body::Source { function, module, .. } = &method.body else { return Ok(None) };
         let Some(signature) = method.is_generated().then(|| self.signature(method)).flatten()
         else {
-            return Ok(Some(self.world.with_body(function)));
+            return Ok(Some(function.clone()));
         };
         let collects = split_vararg(signature.tuple.parameters()).1.is_some();
         let types = inputs.iter().map(|input| input.julia_type().clone()).collect();

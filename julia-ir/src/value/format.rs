@@ -1,7 +1,7 @@
 //! How values are laid out as text. The host fills in the numbers.
 
 use julia_program::unicode::escaped;
-use julia_program::{ElementType, Format, Operand, Style, Tensor, write_formatted};
+use julia_program::{ElementType, Format, Style};
 
 use super::{Abstract, Kind, TextPart};
 use crate::budget;
@@ -88,21 +88,6 @@ fn goes_without_saying(element: &Abstract) -> bool {
     }
 }
 
-/// `None` unless the operands are all constants.
-pub fn of_constants(formats: &[Format], operands: &[Operand]) -> Option<String> {
-    let encode = |operand: &Operand| match operand {
-        Operand::Constant(scalar) => Some((scalar.element, scalar.bits.to_le_bytes())),
-        _ => None,
-    };
-    let encoded: Vec<_> = operands.iter().map(encode).collect::<Option<_>>()?;
-    let tensors: Vec<_> = (encoded.iter())
-        .map(|(element, bytes)| Tensor { element: *element, dims: &[], bytes })
-        .collect();
-    let mut text = String::new();
-    write_formatted(&mut text, formats, &tensors);
-    Some(text)
-}
-
 /// A string as a literal.
 pub fn quoted(parts: &[TextPart]) -> Vec<TextPart> {
     let escape = |part: &TextPart| match part {
@@ -119,15 +104,4 @@ pub fn quoted(parts: &[TextPart]) -> Vec<TextPart> {
         _ => TextPart::Literal(Abstract::new(Kind::Text(run.into())).show().into()),
     });
     quote().chain(merged.map(|part| escape(&part))).chain(quote()).collect()
-}
-
-/// A symbol as a literal.
-pub fn symbol(name: &str) -> String {
-    let is_word =
-        name.chars().all(|it| it.is_alphanumeric() || "_!".contains(it) || !it.is_ascii());
-    let is_operator = name.chars().all(|it| "+-*/\\^%<>=!&|~".contains(it));
-    match is_word && !name.starts_with(|it: char| it.is_ascii_digit()) || is_operator {
-        true => format!(":{name}"),
-        false => format!("Symbol(\"{}\")", escaped(name)),
-    }
 }

@@ -1,4 +1,5 @@
-// Each library, the libraries that it re-exports, and its files. Base comes first.
+// Each library, the libraries that it re-exports, and its files. Base comes first. The last is no
+// module, and only macros use it.
 libraries! {
     Base: [
         "base/exports",
@@ -248,5 +249,11 @@ libraries! {
     ],
     Train: [
         "flux/module_train",
+    ],
+    Expansion: [
+        "expansion/code",
+        "expansion/collections",
+        "expansion/cartesian",
+        "expansion/rules",
     ],
 }

@@ -1,6 +1,5 @@
 //! Modules and what their names mean. Nothing here evaluates Julia.
 
-mod deferred;
 mod dormant;
 mod install;
 mod prelude;
@@ -11,7 +10,7 @@ mod visibility;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-pub use prelude::{definitions, key_of};
+pub use prelude::{expansion_library, prelude_files};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use user::read_source;
 pub use variables::{Step, Variable};
@@ -21,6 +20,7 @@ use crate::name::Name;
 use crate::problem::Problem;
 use crate::source::Sources;
 use crate::span::Span;
+use crate::syntax::library::Definitions;
 use crate::syntax::tree::{Function, Owner, TypeDefinition};
 use crate::types::{Definition, Type, builtins};
 
@@ -46,8 +46,8 @@ pub struct Module {
     usings: Vec<ModuleId>,
     /// The packages that it uses, and that we do not have.
     missing: Vec<Name>,
-    /// Prelude definitions that have not been parsed, by the name that they define or extend.
-    unparsed: FxHashMap<Name, Vec<Span>>,
+    /// Prelude definitions that are not installed, by the name that they define or extend.
+    waiting: FxHashMap<Name, Definitions>,
 }
 
 #[derive(Clone)]
@@ -98,7 +98,6 @@ pub struct World {
     loaded: FxHashSet<Name>,
     /// The same, but for the constructors of types.
     bound: FxHashSet<Name>,
-    deferred: FxHashMap<deferred::Key, deferred::Body>,
     dormant: dormant::Dormant,
     pub declarations: Vec<Declaration>,
     age: Age,
@@ -158,7 +157,7 @@ impl World {
 
     fn add_module(&mut self, name: Name, is_user: bool, parent: Option<ModuleId>) -> ModuleId {
         let id = ModuleId(self.modules.len() as u32);
-        let (bindings, exports, public, unparsed) = Default::default();
+        let (bindings, exports, public, waiting) = Default::default();
         let usings = if id == ModuleId::BASE { Vec::new() } else { vec![ModuleId::BASE] };
         self.modules.push(Module {
             name,
@@ -169,7 +168,7 @@ impl World {
             public,
             usings,
             missing: Vec::new(),
-            unparsed,
+            waiting,
         });
         self.bind(id, name, Binding::Module(id));
         self.bind(id, Name::new("Base"), Binding::Module(ModuleId::BASE));
@@ -196,7 +195,7 @@ impl World {
         self.find(module, name, &mut Vec::new())
     }
 
-    /// The same, without parsing any of the prelude.
+    /// The same, without installing any of the prelude.
     pub fn known(&self, module: ModuleId, name: Name) -> Option<Binding> {
         self.find(module, name, &mut Vec::new())
     }

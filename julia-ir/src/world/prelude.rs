@@ -1,37 +1,48 @@
-//! The libraries that are written in Julia, parsed one name at a time.
+//! The libraries that are written in Julia, installed one name at a time.
 //!
-//! Parsing all of them would cost every macro expansion half a second. So a scan of the lines only
-//! finds where each definition starts, which is at the margin, and the name that it defines or
-//! extends. The definitions of a name are parsed when something first looks that name up.
+//! `build.rs` has parsed them. A name's definitions are decoded when something first looks it up.
 
 use super::{Binding, ModuleId, World};
 use crate::budget;
 use crate::name::Name;
 use crate::source::Source;
-use crate::span::Span;
+use crate::syntax::library::{Definition, Kind, Library};
 use crate::syntax::tree::ItemKind;
 
 #[cfg(test)]
 mod tests;
 
-struct Library {
+struct Stored {
     name: &'static str,
     /// Libraries whose exports this one exports too.
     reexports: &'static [&'static str],
     files: &'static [(&'static str, &'static str)],
+    bytes: &'static [u8],
 }
 
 macro_rules! libraries {
     ($($name:ident $(+ $reexport:ident)*: [$($file:literal),* $(,)?]),* $(,)?) => {
-        &[$(Library {
+        &[$(Stored {
             name: stringify!($name),
             reexports: &[$(stringify!($reexport)),*],
             files: &[$(($file, include_str!(concat!("../../prelude/", $file, ".jl")))),*],
+            bytes: include_bytes!(concat!(env!("OUT_DIR"), "/", stringify!($name))),
         }),*]
     };
 }
 
-const LIBRARIES: &[Library] = include!("libraries.rs");
+static STORED: &[Stored] = include!("libraries.rs");
+static LIBRARIES: &[Stored] = STORED.split_at(STORED.len() - 1).0;
+
+/// In the order of their ids.
+pub fn prelude_files() -> impl Iterator<Item = Source> {
+    STORED.iter().flat_map(|library| library.files).map(|(name, text)| Source::new(name, text))
+}
+
+/// The Julia that only the build runs.
+pub fn expansion_library() -> Library {
+    Library::open(STORED[LIBRARIES.len()].bytes)
+}
 
 /// What follows `using` for a library.
 fn path_of(library: &'static str) -> &'static str {
@@ -46,49 +57,6 @@ fn path_of(library: &'static str) -> &'static str {
     }
 }
 
-/// The name that a definition files itself under, from its first line.
-pub fn key_of(line: &str) -> &str {
-    let keywords = ["function ", "const ", "struct ", "mutable struct ", "abstract type "];
-    let line = keywords.iter().find_map(|keyword| line.strip_prefix(keyword)).unwrap_or(line);
-    if let Some((name, _)) = line.strip_prefix("var\"").and_then(|rest| rest.split_once('"')) {
-        return name;
-    }
-    // `(==)(a, b)`, or a callee such as `(layer::Dense)(x)`.
-    if let Some((inside, _)) = line.strip_prefix('(').and_then(|rest| rest.split_once(')')) {
-        return inside.split_once("::").map_or(inside, |(_, callee)| key_of(callee));
-    }
-    // `(::Type{Matrix})(A)` is filed under `Type`, which every constructor call loads.
-    let head = &line[..line.find(['(', '{', ' ']).unwrap_or(line.len())];
-    match head.rsplit_once('.') {
-        // `Base.:(==)(a, b)`.
-        Some((_, ":")) => key_of(&line[head.len()..]),
-        Some((_, name)) => name.trim_start_matches(':'),
-        None => head,
-    }
-}
-
-/// The byte range of each top-level definition.
-pub fn definitions(text: &str) -> Vec<(usize, usize)> {
-    let mut starts = Vec::new();
-    let mut offset = 0;
-    for line in text.split_inclusive('\n') {
-        if !line.starts_with([' ', '#', '\n', '\r', ')']) && line.trim_end() != "end" {
-            starts.push(offset);
-        }
-        offset += line.len();
-    }
-    starts.iter().copied().zip(starts.iter().copied().skip(1).chain([text.len()])).collect()
-}
-
-fn defines_type(definition: &str) -> bool {
-    ["struct ", "mutable struct ", "abstract type "].iter().any(|it| definition.starts_with(it))
-}
-
-fn exported_names(statement: &str) -> impl Iterator<Item = &str> {
-    let lines = statement.lines().filter(|line| !line.starts_with('#'));
-    lines.flat_map(|line| line.split([',', ' '])).filter(|word| !word.is_empty()).skip(1)
-}
-
 impl World {
     pub(super) fn library_names() -> Vec<&'static str> {
         LIBRARIES.iter().skip(1).map(|library| library.name).collect()
@@ -101,18 +69,11 @@ impl World {
 
     /// The library that would give this name, after a `using`.
     pub fn library_offering(name: &str) -> Option<&'static str> {
-        let offers = |text: &str| {
-            budget::spend(text.len() / 2);
-            let statements = definitions(text).into_iter().map(|(start, end)| &text[start..end]);
-            statements
-                .filter(|s| s.starts_with("export "))
-                .flat_map(exported_names)
-                .any(|n| n == name)
+        let offers = |library: &&Stored| {
+            budget::spend(library.bytes.len() / 32);
+            Library::open(library.bytes).exports.contains(&Name::new(name))
         };
-        let mut libraries = LIBRARIES.iter().skip(1);
-        libraries
-            .find(|library| library.files.iter().any(|(_, text)| offers(text)))
-            .map(|it| path_of(it.name))
+        LIBRARIES.iter().skip(1).find(offers).map(|it| path_of(it.name))
     }
 
     pub(super) fn library(&mut self, name: Name) -> Option<ModuleId> {
@@ -134,31 +95,14 @@ impl World {
         let Some(library) = LIBRARIES.iter().find(|library| *library.name == *name) else {
             return;
         };
-        let mut due = Vec::new();
-        for (name, text) in library.files {
-            let file = self.sources.add(Source::new(name, text), false);
-            for (start, end) in definitions(text) {
-                let span = Span { file, start: start as u32, end: end as u32 };
-                let definition = &text[start..end];
-                match key_of(definition.lines().next().unwrap_or_default()) {
-                    "using" | "import" => self.install_definitions(module, &[span]),
-                    "public" => {
-                        let names = exported_names(definition).map(Name::new);
-                        self.module_mut(module).public.extend(names);
-                    }
-                    "export" => {
-                        let names = exported_names(definition).map(Name::new);
-                        self.module_mut(module).exports.extend(names);
-                    }
-                    key => {
-                        let key = Name::new(key);
-                        self.dormant.types.extend(defines_type(definition).then_some(key));
-                        self.module_mut(module).unparsed.entry(key).or_default().push(span);
-                        due.extend(self.bound.contains(&key).then_some(key));
-                    }
-                }
-            }
-        }
+        let Library { exports, public, imports, types, definitions } = Library::open(library.bytes);
+        self.module_mut(module).exports.extend(exports);
+        self.module_mut(module).public.extend(public);
+        imports.into_iter().for_each(|item| self.install(module, item));
+        self.dormant.types.extend(types);
+        let keys = definitions.iter().map(|it| it.0);
+        let due: Vec<_> = keys.filter(|key| self.bound.contains(key)).collect();
+        self.module_mut(module).waiting.extend(definitions);
         due.into_iter().for_each(|key| self.load_in(module, key));
         for reexported in library.reexports {
             let names = self.library(Name::new(reexported)).map(|m| self.module(m).exports.clone());
@@ -182,31 +126,31 @@ impl World {
         }
         budget::spend(budget::PART * self.modules.len());
         for module in (0..self.modules.len() as u32).map(ModuleId) {
-            let Some(spans) = self.module_mut(module).unparsed.remove(&name) else { continue };
+            let Some(all) = self.module_mut(module).waiting.remove(&name) else { continue };
             let (types, methods): (Vec<_>, Vec<_>) =
-                spans.iter().partition(|&&span| defines_type(self.sources.text(span)));
+                all.into_inner().into_iter().partition(|it| matches!(it.kind, Kind::Type));
             let binding = self.module(module).bindings.get(&name);
             if types.is_empty() && !matches!(binding, Some(Binding::BuiltinType(_))) {
-                let awake = self.without_dormant(module, name, spans);
-                self.install_definitions(module, &awake);
+                let awake = self.without_dormant(module, name, methods);
+                self.install_definitions(module, awake);
             } else {
-                self.module_mut(module).unparsed.insert(name, methods);
-                self.install_definitions(module, &types);
+                self.module_mut(module).waiting.insert(name, methods.into());
+                self.install_definitions(module, types);
             }
         }
         self.wake_methods_taking(name);
     }
 
     fn load_in(&mut self, module: ModuleId, name: Name) {
-        if let Some(spans) = self.module_mut(module).unparsed.remove(&name) {
-            let awake = self.without_dormant(module, name, spans);
-            self.install_definitions(module, &awake);
+        if let Some(all) = self.module_mut(module).waiting.remove(&name) {
+            let awake = self.without_dormant(module, name, all.into_inner());
+            self.install_definitions(module, awake);
         }
     }
 
-    pub(super) fn install_definitions(&mut self, module: ModuleId, spans: &[Span]) {
+    pub(super) fn install_definitions(&mut self, module: ModuleId, definitions: Vec<Definition>) {
         let mut items: Vec<_> =
-            spans.iter().flat_map(|&span| self.parse_definition(span)).collect();
+            definitions.into_iter().flat_map(|it| it.items.into_inner()).collect();
         // A constructor may stand in an earlier file than its type.
         items.sort_by_key(|item| matches!(item.kind, ItemKind::Method { .. }));
         items.into_iter().for_each(|item| self.install(module, item));

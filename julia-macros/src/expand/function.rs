@@ -1,6 +1,7 @@
 //! The code of one entry: a function with a namespace for inspecting it, or an inline block.
 
 use julia_ir::{Entry, Form, Unavailable};
+use julia_program::encoding::Encoded;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;

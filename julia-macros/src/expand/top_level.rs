@@ -3,6 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use julia_ir::Interface;
+use julia_program::encoding::Encoded;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 

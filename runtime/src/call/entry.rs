@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use julia_lowering::{Argument, Module, Options, Pass, Passes, Target};
 use julia_native::{Engine, State};
+use julia_program::encoding::Encoded;
 use julia_program::{Program, StateUse};
 
 use super::bounds::Bounds;

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use julia_ir::Mode;
+use julia_program::encoding::Encoded;
 use julia_program::{ElementType, Program};
 use julia_xla::__private::{Arguments, Entry, Value};
 use julia_xla::{ErrorKind, Hlo, Pass};

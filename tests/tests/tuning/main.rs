@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 
 use julia_ir::{Compiled, Mode};
 use julia_lowering::{Argument, Module, Options};
+use julia_program::encoding::Encoded;
 use julia_program::{ElementType, Program, Scalar};
 use julia_xla::__private::{Entry, Value};
 use julia_xla::Pass;

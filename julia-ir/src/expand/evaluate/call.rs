@@ -170,7 +170,7 @@ impl Expander<'_> {
         let signature = self.cx.signature(&method).ok_or(Stop::Unable)?;
         let chosen = match &method.body {
             Body::Source { function, module, .. } => Chosen::Source(Target {
-                function: self.cx.world.with_body(function),
+                function: function.clone(),
                 module: *module,
                 bindings: bindings.into(),
                 collects: types::split_vararg(signature.tuple.parameters()).1.is_some(),

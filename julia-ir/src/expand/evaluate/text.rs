@@ -1,15 +1,15 @@
 //! Values as text.
 
 use julia_program::unicode::escaped;
-use julia_program::{Format, Operand, Style};
+use julia_program::{Format, Operand, Style, formatted_constants};
 
 use super::{Outcome, Stop, Value};
 use crate::expand::convert::Context;
 use crate::expand::{Expander, Task};
 use crate::name::Name;
 use crate::syntax::node::{Head, Node};
+use crate::syntax::spelled_symbol;
 use crate::types::Category;
-use crate::value::format::{self, of_constants};
 use crate::world::ModuleId;
 
 impl Expander<'_> {
@@ -37,9 +37,12 @@ impl Expander<'_> {
         Ok(Some(match value {
             &Value::Number(number) => {
                 let style = if is_shown { Style::Shown } else { Style::Printed };
-                return Ok(of_constants(&[Format::Number(style)], &[Operand::Constant(number)]));
+                return Ok(formatted_constants(
+                    &[Format::Number(style)],
+                    &[Operand::Constant(number)],
+                ));
             }
-            Value::Symbol(name, _) if is_shown => format::symbol(&name.text()),
+            Value::Symbol(name, _) if is_shown => spelled_symbol(&name.text()),
             Value::Symbol(name, _) | Value::Library(name) | Value::Intrinsic(name) => {
                 name.to_string()
             }

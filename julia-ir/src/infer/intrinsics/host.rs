@@ -2,11 +2,13 @@
 
 use julia_program::{
     ElementType, HostCall, LogLevel, LogRecord, Primitive, Sink, Style, ValueType,
+    formatted_constants,
 };
 
 use super::Differentiation;
 use super::Intrinsic::{self, Concrete};
 use crate::infer::Frame;
+use crate::syntax::spelled_symbol;
 use crate::value::{Abstract, Kind, TextPart, Value, format};
 
 pub fn named(name: &str) -> Option<Intrinsic> {
@@ -40,14 +42,14 @@ fn shown(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
                 text(format::quoted(&[TextPart::Bytes { is_escaped: false }]), &made.leaves)
             }
             Kind::Text(parts) => text(format::quoted(parts), &value.leaves),
-            Kind::Symbol(name) => Some(Value::text(&format::symbol(&name.text()))),
+            Kind::Symbol(name) => Some(Value::text(&spelled_symbol(&name.text()))),
             _ => text(vec![TextPart::Unprintable(value.known.show().into())], &[]),
         };
     };
     let widened = value.widen_to(&value.known.widen());
     match value.kind() {
         _ if value.leaves.is_empty() => {
-            Some(Value::text(&format::of_constants(&formats, &widened.leaves)?))
+            Some(Value::text(&formatted_constants(&formats, &widened.leaves)?))
         }
         Kind::Size(_) => text(vec![TextPart::Number(value.known.clone())], &value.leaves),
         // The string keeps the elements as they are now.

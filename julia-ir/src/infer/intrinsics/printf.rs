@@ -1,6 +1,6 @@
 //! Intrinsics for `@printf`, whose format is a constant.
 
-use julia_program::{FormatPiece, parse_format};
+use julia_program::{FormatPiece, formatted_constants, parse_format};
 
 use super::Intrinsic::{self, Concrete};
 use crate::infer::Frame;
@@ -65,7 +65,7 @@ fn formatted(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
             Ok(formats) => formats,
             Err(unprintable) => return Some(frame.cannot_print(&unprintable)),
         };
-        match format::of_constants(&formats, &widened.leaves) {
+        match formatted_constants(&formats, &widened.leaves) {
             Some(text) => parts.push(TextPart::Literal(text.into())),
             None => {
                 parts.push(part);

@@ -1,6 +1,6 @@
 //! Intrinsics for strings and errors.
 
-use julia_program::{ElementType, Format, Operand, Primitive, Scalar, Style};
+use julia_program::{ElementType, Format, Operand, Primitive, Scalar, Style, formatted_constants};
 
 use super::Intrinsic::{self, Concrete};
 use crate::budget;
@@ -72,7 +72,7 @@ fn string(_: &mut Frame, arguments: &[Value]) -> Option<Value> {
             }
             Kind::Struct(..) if format::is_wide(&argument.known) => {
                 let halves = argument.widen_to(&argument.known.widen());
-                match format::of_constants(&[Format::Wide(Style::Printed)], &halves.leaves) {
+                match formatted_constants(&[Format::Wide(Style::Printed)], &halves.leaves) {
                     Some(digits) => parts.push(TextPart::Literal(digits.into())),
                     None => {
                         leaves.extend_from_slice(&halves.leaves);

@@ -3,62 +3,18 @@
 use super::*;
 use crate::infer::Inference;
 use crate::problem::Problem;
-use crate::span::FileId;
-use crate::syntax::parse_file;
-use crate::syntax::tree::Owner;
-use crate::world::deferred::{keys, without_body};
-
-#[test]
-fn every_definition_is_filed_under_its_own_name() {
-    let mut faults = Vec::new();
-    for (file, text) in LIBRARIES.iter().flat_map(|library| library.files) {
-        for (start, end) in definitions(text) {
-            let line = text[start..end].lines().next().unwrap();
-            if matches!(key_of(line), "export" | "public") {
-                continue;
-            }
-            let (items, errors) = parse_file(FileId(0), &text[start..end], 0);
-            faults.extend(errors.iter().map(|e| format!("{file}: {line}: {}", e.message)));
-            if let Some(bare) = without_body(&text[start..end]) {
-                let (signatures, errors) = parse_file(FileId(0), &bare, 0);
-                let found = keys(&signatures);
-                if !errors.is_empty() || found.contains(&None) || found != keys(&items) {
-                    faults.push(format!("{file}: {line}: its signature is not `{bare}`"));
-                }
-            }
-            let name = match items.first().map(|item| &item.kind) {
-                Some(ItemKind::Method { owner: Owner::Path(path), .. }) => path[path.len() - 1],
-                Some(ItemKind::Function(name)) => *name,
-                Some(ItemKind::Statement(statement)) => statement.variables[0],
-                Some(ItemKind::Type(definition)) => definition.name,
-                _ => continue,
-            };
-            if *name.text() != *key_of(line) {
-                faults.push(format!("{file}: {line}: filed under `{}`", key_of(line)));
-            }
-        }
-    }
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
-}
 
 /// The names that a library exports or declares `public`, and really implements.
-fn offered_names(world: &mut World, library: &Library) -> Vec<String> {
+fn offered_names(world: &mut World, library: &Stored) -> Vec<String> {
     let module = world.library(Name::new(library.name)).unwrap();
-    let statements = |text: &'static str| definitions(text).into_iter().map(|(a, b)| &text[a..b]);
-    let refusals = LIBRARIES[0].files.iter().filter(|(file, _)| *file == "base/code");
-    let refusals = refusals.flat_map(|(_, text)| statements(text));
-    let refused: Vec<_> = refusals.flat_map(|it| it.lines().next()).map(key_of).collect();
+    let is_refusal = |it: &Definition| world.sources.get(it.items[0].span.file).name == "base/code";
+    let base = Library::open(LIBRARIES[0].bytes).definitions.into_iter();
+    let refused: Vec<_> = base.filter(|it| it.1.iter().any(is_refusal)).map(|it| it.0).collect();
+    let Library { exports, public, .. } = Library::open(library.bytes);
     let mut names = Vec::new();
-    for statement in library.files.iter().flat_map(|(_, text)| statements(text)) {
-        let prefix = match key_of(statement) {
-            "export" => String::new(),
-            "public" => format!("{}.", library.name),
-            _ => continue,
-        };
-        let works = |name: &&str| {
-            world.lookup(module, Name::new(name)).is_some() && !refused.contains(name)
-        };
-        names.extend(exported_names(statement).filter(works).map(|name| format!("{prefix}{name}")));
+    for (own, prefix) in [(exports, String::new()), (public, format!("{}.", library.name))] {
+        let works = |&name: &Name| world.lookup(module, name).is_some() && !refused.contains(&name);
+        names.extend(own.into_iter().filter(works).map(|name| format!("{prefix}{name}")));
     }
     names.sort_by_key(|name| (name.to_lowercase(), name.clone()));
     names
@@ -97,14 +53,16 @@ fn the_manual_lists_exactly_what_the_libraries_define() {
 /// Methods wait for a type by its name, so that must not stand for another type elsewhere.
 #[test]
 fn no_constant_has_the_name_of_a_type() {
-    let files = LIBRARIES.iter().flat_map(|library| library.files);
-    let all = files.flat_map(|(_, text)| definitions(text).into_iter().map(|(a, b)| &text[a..b]));
-    let name = |definition: &'static str| key_of(definition.lines().next().unwrap());
-    let types: Vec<_> = all.clone().filter(|it| defines_type(it)).map(name).collect();
+    let all: Vec<_> = LIBRARIES.iter().map(|library| Library::open(library.bytes)).collect();
+    let types: Vec<_> = all.iter().flat_map(|library| &library.types).collect();
     // An ordering is no type, so no signature names it.
-    let constants =
-        all.filter(|it| it.starts_with("const ") && !it.contains("Ordering(")).map(name);
-    assert_eq!(constants.filter(|it| types.contains(it)).collect::<Vec<_>>(), [""; 0]);
+    let sources = World::new().sources;
+    let is_constant = |it: &Definition| {
+        matches!(it.kind, Kind::Constant) && !sources.text(it.items[0].span).contains("Ordering(")
+    };
+    let definitions = all.iter().flat_map(|library| &library.definitions);
+    let constants = definitions.filter(|it| it.1.iter().any(is_constant)).map(|it| it.0);
+    assert_eq!(constants.filter(|it| types.contains(&it)).collect::<Vec<_>>(), []);
 }
 
 #[test]
@@ -115,7 +73,7 @@ fn every_signature_and_constant_evaluates() {
     }
     let mut names = Vec::new();
     for (index, module) in world.modules.iter().enumerate() {
-        names.extend(module.unparsed.keys().map(|&name| (ModuleId(index as u32), name)));
+        names.extend(module.waiting.keys().map(|&name| (ModuleId(index as u32), name)));
     }
     names.iter().for_each(|&(_, name)| world.load(name));
     names.retain(|&(module, name)| world.owns(module, name));

@@ -1,5 +1,6 @@
 //! The steps that both engines leave to Rust.
 
+use julia_program::encoding::Encoded;
 use julia_program::{ElementType, Failure};
 
 use super::exchange::{formatted, shared_cells};

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use julia_program::Scalar;
 
+use super::Deferred;
 use super::node::Node;
 pub use super::statement::Statement;
 use crate::name::Name;
@@ -132,7 +133,8 @@ pub struct Function {
     pub type_variables: Vec<TypeVariable>,
     /// In a closure, the locals that receive `Closure::captures`, in that order.
     pub captured: Vec<LocalId>,
-    pub body: Expr,
+    /// Dispatch needs the signature of every method of a name, and then runs few of them.
+    pub body: Deferred<Expr>,
 }
 
 #[derive(Debug)]

@@ -6,8 +6,8 @@
 use fatou_parser::syntax::{SyntaxElement as Element, SyntaxKind as K};
 
 use super::{Read, Reader};
-use crate::syntax::SyntaxError;
-use crate::syntax::node::{Head, Node};
+use crate::SyntaxError;
+use crate::node::{Head, Node};
 
 impl Reader<'_> {
     /// `a, b`

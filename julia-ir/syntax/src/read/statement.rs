@@ -8,10 +8,10 @@ use super::expression::keyword_to_assignment;
 use super::literal::identifier;
 use super::{Read, Reader, children, significant};
 use crate::name::Name;
+use crate::node::{Declaration, Head, Node};
 use crate::span::Span;
-use crate::syntax::node::{Declaration, Head, Node};
-use crate::syntax::tree::{Import, TypeKind};
-use crate::syntax::{SyntaxError, quoted};
+use crate::tree::{Import, TypeKind};
+use crate::{SyntaxError, quoted};
 
 impl Reader<'_> {
     pub(super) fn statement(&self, element: &Element, parts: &[Element]) -> Read {

@@ -3,12 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::Lowering;
+use crate::SyntaxError;
 use crate::budget;
 use crate::name::Name;
+use crate::node::{Declaration, Head, Node, VariableId, is_discard};
 use crate::span::Span;
-use crate::syntax::SyntaxError;
-use crate::syntax::node::{Declaration, Head, Node, VariableId, is_discard};
-use crate::syntax::tree::{Expr, ExprKind, Local, LocalId};
+use crate::tree::{Expr, ExprKind, Local, LocalId};
 
 pub(super) struct Variable {
     pub name: Name,

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::scope::{bound_target, bound_value};
 use super::{Lowering, base_call, boolean, branch, sequence};
 use crate::budget;
+use crate::node::{Head, Node, VariableId};
 use crate::span::Span;
-use crate::syntax::node::{Head, Node, VariableId};
-use crate::syntax::tree::{Expr, ExprKind, LocalId, Loop, LoopHead};
+use crate::tree::{Expr, ExprKind, LocalId, Loop, LoopHead};
 
 pub(super) struct OpenLoop {
     pub frame: usize,

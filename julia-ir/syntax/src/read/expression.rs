@@ -4,9 +4,9 @@ use fatou_parser::syntax::{SyntaxElement as Element, SyntaxKind as K};
 
 use super::literal::identifier;
 use super::{Read, Reader, significant};
+use crate::SyntaxError;
+use crate::node::{Access, Head, Node};
 use crate::span::Span;
-use crate::syntax::SyntaxError;
-use crate::syntax::node::{Access, Head, Node};
 
 /// The most operands of `+` or `*` in one call, so that no method sees thousands of arguments.
 const LONGEST_CHAIN: usize = 16;

@@ -2,12 +2,12 @@
 
 use super::Lowering;
 use super::scope::Frame;
+use crate::SyntaxError;
 use crate::budget;
 use crate::name::Name;
+use crate::node::{Declaration, Head, Node};
 use crate::span::Span;
-use crate::syntax::SyntaxError;
-use crate::syntax::node::{Declaration, Head, Node};
-use crate::syntax::tree::{Expr, ExprKind, Field, TypeDefinition, TypeKind, TypeVariable};
+use crate::tree::{Expr, ExprKind, Field, TypeDefinition, TypeKind, TypeVariable};
 
 /// The lower bound, the variable and the upper bound of `T`, `T <: A`, `T >: B` or `B <: T <: A`.
 pub fn bounds(node: &Node) -> (Option<&Node>, &Node, Option<&Node>) {

@@ -4,9 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::capture::Hold;
 use super::{Lowering, base_call, boolean, branch, call_with, plain, sequence, unsupported};
+use crate::node::{Access, Head, Node};
 use crate::span::Span;
-use crate::syntax::node::{Access, Head, Node};
-use crate::syntax::tree::{Argument, Call, Expr, ExprKind, Keyword};
+use crate::tree::{Argument, Call, Expr, ExprKind, Keyword};
 
 /// One index of an array.
 pub(super) struct Dimension {

@@ -1,20 +1,28 @@
 //! From source text to the core language.
 //!
+//! This crate is an implementation detail of `julia-xla`, which is the one to depend on. Its
+//! interface may change in any release.
+//!
 //! `read` turns the parser's concrete tree into `node`s, `macros` rewrites those, `items` sorts the
 //! top level into definitions, and `lower` removes the sugar from each and resolves its variables.
-//! In the user's code, `crate::expand` does the rewriting, and calls on `macros` for the built-in ones.
+//! In the user's code, `julia-ir` does the rewriting, and calls on `macros` for the built-in ones.
 
 pub mod big_literals;
+mod encoding;
 mod globals;
 pub mod goto;
 mod inline;
 mod items;
+pub mod library;
+mod limits;
 mod lower;
 pub mod macros;
+pub mod name;
 mod nesting;
 pub mod node;
 mod quote;
 mod read;
+pub mod span;
 mod spelling;
 mod statement;
 mod task_macros;
@@ -28,15 +36,17 @@ mod walk;
 
 use std::rc::Rc;
 
+use julia_program::budget;
 use rustc_hash::FxHashSet;
 
+pub use self::encoding::Deferred;
 pub use self::globals::declared_type_of;
 use self::items::Definitions;
 pub use self::lower::{Signature, assigned_directly, bound_target, bounds};
 use self::node::Node;
 pub use self::quote::quoted;
 pub use self::read::sugar;
-pub use self::spelling::spelled;
+pub use self::spelling::{spelled, spelled_symbol};
 use self::tree::{Function, Inline, Item};
 use crate::span::{FileId, Span};
 
@@ -103,7 +113,7 @@ impl<'a> Source<'a> {
 }
 
 /// Parses definitions that use only the built-in macros. `text` starts at byte `offset` of the file.
-pub fn parse_file(file: FileId, text: &str, offset: u32) -> (Vec<Item>, Vec<SyntaxError>) {
+fn parse_file(file: FileId, text: &str, offset: u32) -> (Vec<Item>, Vec<SyntaxError>) {
     let source = Source { file, text, offset };
     let (statements, mut errors) = read::statements(source);
     let statements = macros::expand_all(statements, source, &mut errors);

@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use julia_program::encoding::Encoded;
+
 use super::SyntaxError;
 use super::lower::{self, Mentions};
 use super::node::{Declaration, Head, Node};
@@ -72,6 +74,21 @@ impl Statement {
         let function = Rc::new(lower::run(errors, mentions, build));
         self.lowered.borrow_mut().push((locals.to_vec(), function.clone()));
         function
+    }
+}
+
+impl Encoded for Statement {
+    fn write(&self, bytes: &mut Vec<u8>) {
+        self.node.write(bytes);
+        self.variables.write(bytes);
+        (self.is_plain, self.is_const).write(bytes);
+        self.lowered.borrow().write(bytes);
+    }
+
+    fn read(bytes: &mut &[u8]) -> Option<Self> {
+        let (node, variables) = Encoded::read(bytes)?;
+        let (is_plain, is_const) = Encoded::read(bytes)?;
+        Some(Self { node, variables, is_plain, is_const, lowered: Vec::read(bytes)?.into() })
     }
 }
 

@@ -52,7 +52,7 @@ fn block(text: &str) -> String {
 }
 
 fn check(name: &str, show: fn(&str) -> String) {
-    let path = format!("{}/src/syntax/tests/{name}.txt", env!("CARGO_MANIFEST_DIR"));
+    let path = format!("{}/src/tests/{name}.txt", env!("CARGO_MANIFEST_DIR"));
     let expected = std::fs::read_to_string(&path).unwrap();
     let mut actual = String::new();
     for line in expected.lines().filter(|line| !line.starts_with("    ")) {

@@ -7,9 +7,9 @@ use fatou_parser::syntax::{SyntaxElement as Element, SyntaxKind as K};
 
 use super::literal::{big_number, identifier};
 use super::{Read, Reader, significant};
+use crate::SyntaxError;
+use crate::node::{Head, Node};
 use crate::span::Span;
-use crate::syntax::SyntaxError;
-use crate::syntax::node::{Head, Node};
 
 impl Reader<'_> {
     /// `"a $b"`, `"""a"""`, `raw"a"`, `var"a"`

@@ -5,11 +5,11 @@ use julia_program::{ElementType, Scalar};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Read, Reader, significant};
+use crate::big_literals;
 use crate::name::Name;
+use crate::node::{Head, Node};
 use crate::span::Span;
-use crate::syntax::big_literals;
-use crate::syntax::node::{Head, Node};
-use crate::syntax::{SyntaxError, quoted};
+use crate::{SyntaxError, quoted};
 
 /// Julia gives one spelling to characters that look alike.
 pub(super) fn identifier(text: &str) -> Name {

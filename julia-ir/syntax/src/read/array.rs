@@ -4,10 +4,10 @@ use fatou_parser::syntax::{SyntaxElement as Element, SyntaxKind as K};
 use julia_program::{ElementType, Scalar};
 
 use super::{Read, Reader, children, significant};
+use crate::SyntaxError;
 use crate::name::Name;
+use crate::node::{Head, Node};
 use crate::span::Span;
-use crate::syntax::SyntaxError;
-use crate::syntax::node::{Head, Node};
 
 /// An element, and the number of semicolons before it. A space is none, and a newline one.
 type Entry = (usize, Node);

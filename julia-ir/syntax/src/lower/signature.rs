@@ -1,11 +1,11 @@
 //! Takes a function's signature apart.
 
 use super::types::{bounds, peel_where};
+use crate::SyntaxError;
 use crate::name::Name;
+use crate::node::{Head, Node};
 use crate::span::Span;
-use crate::syntax::SyntaxError;
-use crate::syntax::node::{Head, Node};
-use crate::syntax::tree::Owner;
+use crate::tree::Owner;
 
 /// `target::declared_type = default`, where any part may be missing.
 #[derive(Clone, Default)]

@@ -1,13 +1,12 @@
 //! An expression as `@show` labels it and `string` writes it: spaced and bracketed as Julia would, not as it was typed.
 
 use julia_program::unicode::escaped;
-use julia_program::{Format, Operand, Style};
+use julia_program::{Format, Operand, Style, formatted_constants};
 
 use super::Source;
 use super::node::{Head, Node};
 use crate::budget;
 use crate::name::Name;
-use crate::value::format::{of_constants, symbol};
 
 const ASSIGNMENT: u8 = 1;
 const COMPARISON: u8 = 7;
@@ -95,13 +94,13 @@ impl Speller<'_> {
         let text = match node.view() {
             (&Head::Number(number), _) => {
                 let shown = [Format::Number(Style::Shown)];
-                of_constants(&shown, &[Operand::Constant(number)]).unwrap_or_default()
+                formatted_constants(&shown, &[Operand::Constant(number)]).unwrap_or_default()
             }
             (Head::Name(name) | Head::Global(name) | Head::Base(name), _) => unmarked(*name),
             (Head::Nothing, _) => "nothing".into(),
             (Head::Last, _) => "end".into(),
             (Head::First, _) => "begin".into(),
-            (Head::Symbol(name), _) => symbol(&unmarked(*name)),
+            (Head::Symbol(name), _) => spelled_symbol(&unmarked(*name)),
             (Head::Text(text), _) => format!("\"{}\"", escaped(&**text)),
             (Head::Interpolation, pieces) => {
                 let piece = |piece: &Node| match &piece.head {
@@ -264,4 +263,15 @@ impl Speller<'_> {
 
 fn is_row(node: &Node) -> bool {
     matches!(node.view(), (Head::Call, [Node { head: Head::Base(name), .. }, ..]) if &*name.text() == "hcat")
+}
+
+/// A symbol as a literal.
+pub fn spelled_symbol(name: &str) -> String {
+    let is_word =
+        name.chars().all(|it| it.is_alphanumeric() || "_!".contains(it) || !it.is_ascii());
+    let is_operator = name.chars().all(|it| "+-*/\\^%<>=!&|~".contains(it));
+    match is_word && !name.starts_with(|it: char| it.is_ascii_digit()) || is_operator {
+        true => format!(":{name}"),
+        false => format!("Symbol(\"{}\")", escaped(name)),
+    }
 }

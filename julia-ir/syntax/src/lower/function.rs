@@ -7,9 +7,9 @@ use super::scope::Frame;
 use super::signature::{Formal, Signature};
 use super::{Lowering, sequence, unsupported};
 use crate::name::Name;
+use crate::node::{Head, Node, VariableId, is_discard};
 use crate::span::Span;
-use crate::syntax::node::{Head, Node, VariableId, is_discard};
-use crate::syntax::tree::{Expr, ExprKind, Function, KeywordParameter, LocalId, Parameter};
+use crate::tree::{Expr, ExprKind, Function, KeywordParameter, LocalId, Parameter};
 
 /// A function that does not yet know all that its closure captures.
 pub struct Built {
@@ -110,7 +110,7 @@ impl Lowering {
             other_keywords: other_keywords.map(|it| self.local(it)),
             type_variables,
             captured: Vec::new(),
-            body,
+            body: body.into(),
         }
     }
 

@@ -4,8 +4,8 @@ use super::capture::Hold;
 use super::scope::Frame;
 use super::{Lowering, sequence};
 use crate::name::Name;
-use crate::syntax::node::{Head, Node, VariableId};
-use crate::syntax::tree::{Expr, Function, Parameter};
+use crate::node::{Head, Node, VariableId};
+use crate::tree::{Expr, Function, Parameter};
 
 impl Lowering {
     /// A function with a parameter for each of the globals in `locals`.
@@ -37,7 +37,7 @@ impl Lowering {
             other_keywords: None,
             type_variables: Vec::new(),
             captured: Vec::new(),
-            body,
+            body: body.into(),
         }
     }
 

@@ -10,7 +10,7 @@ use fatou_parser::parser::{ParseOutput, parse};
 use fatou_parser::syntax::{SyntaxKind as K, SyntaxNode};
 
 use crate::budget;
-use crate::syntax::nesting::Survey;
+use crate::nesting::Survey;
 
 const PADDING: &str = "0,";
 

@@ -10,9 +10,9 @@ use super::Lowering;
 use super::function::Built;
 use super::scope::Frame;
 use crate::name::Name;
+use crate::node::VariableId;
 use crate::span::Span;
-use crate::syntax::node::VariableId;
-use crate::syntax::tree::{Closure, Expr, ExprKind, Local, LocalId};
+use crate::tree::{Closure, Expr, ExprKind, Local, LocalId};
 
 /// How long a closure may live.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -5,7 +5,7 @@
 
 use julia_program::{ElementType, Scalar};
 
-use crate::syntax::tree::*;
+use crate::tree::*;
 
 fn join<T>(
     items: impl IntoIterator<Item = T>,

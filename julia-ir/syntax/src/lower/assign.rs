@@ -2,9 +2,9 @@
 
 use super::{Lowering, base_call, call_with, plain, sequence, unsupported};
 use crate::name::Name;
+use crate::node::{Access, Head, Node, is_discard};
 use crate::span::Span;
-use crate::syntax::node::{Access, Head, Node, is_discard};
-use crate::syntax::tree::{Expr, ExprKind};
+use crate::tree::{Expr, ExprKind};
 
 impl Lowering {
     /// Adds to `before` the assignment of `value` to a temporary, and gives the temporary.

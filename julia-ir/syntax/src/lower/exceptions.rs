@@ -2,8 +2,8 @@
 
 use super::Lowering;
 use crate::name::Name;
-use crate::syntax::node::{Head, Node, VariableId};
-use crate::syntax::tree::{Expr, ExprKind};
+use crate::node::{Head, Node, VariableId};
+use crate::tree::{Expr, ExprKind};
 
 impl Lowering {
     pub(super) fn attempt(&mut self, body: &Node) -> Box<Expr> {
