@@ -4,10 +4,16 @@ use std::ops::RangeInclusive;
 
 use julia_lowering::Argument;
 use julia_program::ElementType::{I16, I32, I64, U16, U32, U64};
-use julia_program::{Primitive, Program, Role};
+use julia_program::{Primitive, Program, Role, Scalar};
 
-/// A parameter, and one of its dimensions in Julia's order.
+/// A parameter, and one of its dimensions in Julia's order. An `Int` that decides a size is its own.
 pub(super) type Axis = (usize, usize);
+
+/// The axes of some [`Length`]s.
+pub(super) type Lengths = Vec<Vec<Axis>>;
+
+/// More would take too many buckets.
+const MOST_AUTOMATIC_LENGTHS: usize = 2;
 
 /// The keys that are `largest`, but for some lengths.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -74,7 +80,9 @@ impl Bounds {
             }
         }
         let lengths: Vec<_> = lengths.into_iter().map(|it| it.1).collect();
-        let Some((_, last)) = indices.clone().next().filter(|_| lengths.len() <= 2) else {
+        let Some((_, last)) =
+            indices.clone().next().filter(|_| lengths.len() <= MOST_AUTOMATIC_LENGTHS)
+        else {
             return Vec::new();
         };
         // A mask of another type goes with its tokens.
@@ -84,6 +92,16 @@ impl Bounds {
         choices.dedup();
         let choices = choices.into_iter().map(|lengths| Self::around(key, lengths));
         choices.filter(|it| it.pads_little(key)).collect()
+    }
+
+    /// The bucket of a key in which these lengths are known to vary.
+    pub(super) fn along(key: &[Argument], lengths: &Lengths) -> Option<Self> {
+        let length = |axes: &Vec<Axis>| {
+            let range = Ladder::AUTOMATIC.bucket(size_along(key, axes[0])?);
+            Some(Length { axes: axes.clone(), range })
+        };
+        let lengths: Vec<_> = lengths.iter().map(length).collect::<Option<_>>()?;
+        (1..=MOST_AUTOMATIC_LENGTHS).contains(&lengths.len()).then(|| Self::around(key, lengths))
     }
 
     /// A short axis of a large array more likely holds features than tokens.
@@ -190,7 +208,10 @@ pub(super) fn may_take_tokens(program: &Program) -> bool {
 }
 
 pub(super) fn size_along(key: &[Argument], (parameter, dimension): Axis) -> Option<usize> {
-    key[parameter].sizes()?.get(dimension).copied()
+    match &key[parameter] {
+        Argument::Static(number) => number.as_int()?.try_into().ok(),
+        array => array.sizes()?.get(dimension).copied(),
+    }
 }
 
 fn with_lengths(key: &[Argument], lengths: &[Length], values: &[usize]) -> Vec<Argument> {
@@ -198,8 +219,12 @@ fn with_lengths(key: &[Argument], lengths: &[Length], values: &[usize]) -> Vec<A
     for (length, &value) in lengths.iter().zip(values) {
         let old = size_along(key, length.axes[0]).unwrap_or(value);
         for &(parameter, dimension) in &length.axes {
-            if let Argument::Array(size) = &mut changed[parameter] {
-                size[dimension] = size[dimension] + value - old;
+            match &mut changed[parameter] {
+                Argument::Array(size) => size[dimension] = size[dimension] + value - old,
+                Argument::Static(number) if let Some(own) = number.as_int() => {
+                    *number = Scalar::int(own.wrapping_add(value.wrapping_sub(old) as i64));
+                }
+                _ => {}
             }
         }
     }

@@ -58,7 +58,10 @@ impl Entry {
     }
 
     pub fn from_program(program: Program) -> Self {
-        Self { decoded: Function::new(program, "", Passes::NONE).into(), ..Self::new(&[], "") }
+        Self {
+            decoded: Function::new(program, "", Passes::NONE, Vec::new()).into(),
+            ..Self::new(&[], "")
+        }
     }
 
     /// The same function with a pass turned off, and none of this one's executables.
@@ -236,7 +239,7 @@ impl Entry {
             if is_debugging {
                 crate::host::enable_debugging(&mut program);
             }
-            Ok(Function::new(program, self.inferred_types, self.disabled))
+            Ok(Function::new(program, self.inferred_types, self.disabled, Vec::new()))
         })?;
         Ok(self.decoded.get_or_init(|| function))
     }

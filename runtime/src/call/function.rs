@@ -8,7 +8,7 @@ use julia_native::{Engine, State};
 use julia_program::analysis::{Plan, Types, independence, outline_threaded_loops};
 use julia_program::{Failure, Primitive, Program};
 
-use super::bounds::{Bounds, may_take_tokens};
+use super::bounds::{Bounds, Lengths, may_take_tokens};
 use super::cache::{Cache, Slot};
 use super::host_code::HostCode;
 use super::processes::Peers;
@@ -29,6 +29,8 @@ pub(super) struct Function {
     /// Whether host code would run some loop on several threads.
     has_threaded_loop: bool,
     may_take_tokens: bool,
+    /// Of a region, those that a loop keeps changing.
+    varying: Lengths,
     pub peers: Option<Peers>,
     pub compilations: AtomicUsize,
     pub host_code: HostCode,
@@ -49,6 +51,7 @@ impl Function {
         mut program: Program,
         inferred_types: &'static str,
         disabled: Passes,
+        varying: Lengths,
     ) -> Arc<Self> {
         let peers = Peers::of(&program);
         if let Some(peers) = peers.filter(|it| !it.sums) {
@@ -61,6 +64,7 @@ impl Function {
         Arc::new(Self {
             has_threaded_loop: program.host_needs.is_empty() && has_threaded_loop(&program),
             may_take_tokens: may_take_tokens(&program),
+            varying,
             peers,
             program,
             inferred_types,
@@ -74,8 +78,7 @@ impl Function {
     }
 
     pub(super) fn compilations(&self) -> usize {
-        let of_regions: usize = self.host_code.regions().map(|it| it.compilations()).sum();
-        self.compilations.load(Ordering::Relaxed) + of_regions
+        self.compilations.load(Ordering::Relaxed) + self.host_code.compilations()
     }
 
     pub(super) fn run(self: &Arc<Self>, arguments: Arguments) -> Result<Results, Error> {
@@ -213,13 +216,13 @@ impl Function {
         let shared = |choices: &[Bounds]| {
             choices.iter().find_map(|it| self.share(key, it, &options).transpose())
         };
-        let declared = buckets.declared_for(key);
-        let is_automatic = declared.is_none()
-            && self.may_take_tokens
-            && options.target == Target::Cpu
+        let may_share = options.target == Target::Cpu
             && options.runs(Pass::LengthSharing)
             && !is_warming_up()
             && !is_on_a_mesh(key);
+        let varying = || Bounds::along(key, &self.varying).filter(|_| may_share);
+        let declared = buckets.declared_for(key).or_else(varying);
+        let is_automatic = declared.is_none() && self.may_take_tokens && may_share;
         let choices = match is_automatic {
             true => Bounds::for_tokens(&self.program, key),
             false => Vec::from_iter(declared),

@@ -13,8 +13,9 @@ use julia_program::analysis::with_cells_joined;
 use julia_program::{HostCall, StateUse};
 
 use super::arguments::Leaf;
+use super::bounds::Lengths;
 use super::function::{Function, Placement};
-use super::visits::Visits;
+use super::visits::{Passing, Visits};
 use super::{Arguments, Results, Value, compiling, datum, random};
 use crate::backend::Backend;
 use crate::threads::{catch_panic, cores, lock, on_large_stack};
@@ -32,37 +33,38 @@ pub(super) struct Compiled {
 
 struct Region {
     function: Arc<Function>,
-    /// For the calls that pass one cell twice.
-    variants: Mutex<HashMap<SharedCells, Arc<Function>>>,
+    /// For the calls that pass one cell twice, and for those whose sizes keep changing.
+    variants: Mutex<HashMap<(SharedCells, Lengths), Arc<Function>>>,
 }
 
 type SharedCells = Vec<(usize, usize)>;
 
 impl Region {
-    fn variant(&self, shared_cells: SharedCells) -> Result<Arc<Function>, Error> {
+    fn variant(&self, shared_cells: SharedCells, varying: Lengths) -> Result<Arc<Function>, Error> {
         let Self { function, variants } = self;
-        if shared_cells.is_empty() {
+        if shared_cells.is_empty() && varying.is_empty() {
             return Ok(Arc::clone(function));
         }
-        Ok(Arc::clone(match lock(variants).entry(shared_cells) {
+        Ok(Arc::clone(match lock(variants).entry((shared_cells, varying)) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => {
-                let joined =
-                    on_large_stack(|| Ok(with_cells_joined(&function.program, place.key())))?;
-                place.insert(Function::new(joined, "", function.disabled))
+                let (cells, varying) = place.key().clone();
+                let joined = on_large_stack(|| Ok(with_cells_joined(&function.program, &cells)))?;
+                place.insert(Function::new(joined, "", function.disabled, varying))
             }
         }))
+    }
+
+    fn compilations(&self) -> usize {
+        lock(&self.variants).values().chain([&self.function]).map(|it| it.compilations()).sum()
     }
 }
 
 impl HostCode {
-    pub(super) fn regions(&self) -> impl Iterator<Item = &Arc<Function>> {
-        self.0
-            .iter()
-            .flatten()
-            .filter_map(|slot| slot.get()?.as_ref().ok())
-            .flat_map(|it| &it.regions)
-            .map(|region| &region.function)
+    /// Those of its regions.
+    pub(super) fn compilations(&self) -> usize {
+        let compiled = self.0.iter().flatten().filter_map(|slot| slot.get()?.as_ref().ok());
+        compiled.flat_map(|it| &it.regions).map(Region::compilations).sum()
     }
 }
 
@@ -105,7 +107,7 @@ impl Function {
         })?;
         self.compilations.fetch_add(1, Ordering::Relaxed);
         let regions = regions.into_iter().map(|program| Region {
-            function: Function::new(program, "", self.disabled),
+            function: Function::new(program, "", self.disabled, Vec::new()),
             variants: Mutex::default(),
         });
         Ok(Compiled { executable, regions: regions.collect() })
@@ -267,16 +269,23 @@ impl Environment for Caller<'_> {
 
     fn run_region(&mut self, used: RegionUse, call: Call) -> Result<Outcome, Stop> {
         let RegionUse { index, is_offered, shared_cells } = used;
-        let region = self.regions[index].variant(shared_cells).map_err(|error| self.stop(error))?;
-        let engine = Engine::WithoutRegions;
-        let suits_host =
-            || region.host_executable(engine).is_ok_and(|it| it.executable.is_complete());
-        let is_worth_a_module = self.visits[index].is_worth_a_module(&region.program, &call);
-        let outcome = match !is_worth_a_module && suits_host() {
-            true => region.run_host_code(call, engine, &mut State::default()),
-            false => region.run_for_host_code(call, is_offered),
+        let (region, engine) = (&self.regions[index], Engine::WithoutRegions);
+        let passing = self.visits[index].count(&region.function.program, &call);
+        let run = || {
+            let exact = region.variant(shared_cells.clone(), Vec::new())?;
+            let is_complete =
+                || exact.host_executable(engine).is_ok_and(|it| it.executable.is_complete());
+            match passing {
+                None => exact.run_for_host_code(call, is_offered),
+                Some(Passing { suits_host: true, .. }) if is_complete() => {
+                    exact.run_host_code(call, engine, &mut State::default())
+                }
+                Some(Passing { lengths, .. }) => {
+                    region.variant(shared_cells, lengths)?.run_for_host_code(call, is_offered)
+                }
+            }
         };
-        outcome.map_err(|error| self.stop(error))
+        run().map_err(|error| self.stop(error))
     }
 
     fn fetch(&mut self, array: &Remote) -> Result<Vec<u8>, Stop> {

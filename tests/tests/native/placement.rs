@@ -165,3 +165,42 @@ fn what_needs_one_module_names_the_line_that_prevents_it() {
         assert!(error.message().starts_with("`count_positives` is not one XLA module, since"));
     }
 }
+
+mod large {
+    julia_xla::julia! {
+        using Zygote
+        export widening, longer_window
+
+        samples(n) = [sin(i + 3j) for i in 1:300, j in 1:n]
+        loss(w, x) = sum(abs2, tanh.(transpose(w) * x) .- 1) / size(x, 2)
+        slope(w, x) = (y = tanh.(transpose(x) * w); x * (2 .* (y .- 1) .* (1 .- y .^ 2)) ./ size(x, 2))
+
+        function widening(last::Int)
+            x, w, errors = samples(30), cos.(1:300) ./ 50, Float64[]
+            while size(x, 2) < last
+                x = hcat(x, x[:, end] .* 0.9 .+ x[:, 1])
+                push!(errors, maximum(abs, gradient(w -> loss(w, x), w)[1] .- slope(w, x)))
+            end
+            errors
+        end
+
+        function longer_window(last::Int)
+            x, w, errors = samples(100), cos.(1:300) ./ 50, Float64[]
+            for t in 31:last
+                found = gradient(w -> loss(w, x[:, 1:t]), w)[1]
+                push!(errors, maximum(abs, found .- slope(w, x[:, 1:t])))
+            end
+            errors
+        end
+    }
+}
+
+#[test]
+fn a_large_gradient_shares_modules_between_the_sizes_of_a_loop() {
+    for errors in [large::widening(90), large::longer_window(90)] {
+        let errors = errors.unwrap().to_ndarray().unwrap();
+        assert!(errors.len() == 60 && errors.iter().all(|&it| it < 1e-12), "{errors}");
+    }
+    // The function itself, two exact sizes, and the buckets that end at 48, 64 and 96.
+    assert_eq!([large::widening::compilations(), large::longer_window::compilations()], [6, 6]);
+}
