@@ -2,6 +2,9 @@
 #
 # An array type defines `size` and `at(A, i, j, ...)`, which takes one `Int` for each dimension and
 # checks nothing. A writable one adds `set_at!`, and `assign!` to write all elements at once.
+#
+# A module works on whole arrays. Where a loop can do far less work, as by stopping early, host code
+# takes that behind `Core.is_host()`.
 
 const AbstractVector = AbstractArray{T,1} where {T}
 const AbstractMatrix = AbstractArray{T,2} where {T}
@@ -261,9 +264,11 @@ iszero(A::AbstractArray) = all(map(iszero, dense(A)))
 isequal(A::AbstractArray, B::AbstractArray) = size(A) == size(B) && all_pairs(isequal, A, B)
 
 # Sizes may differ where this is never reached, so it must not check them.
-all_pairs(f, A, B) = may_be_missing(eltype(A)) || may_be_missing(eltype(B)) ?
-    all(k -> f(nth(A, k), nth(B, k)), 1:length(A)) :
-    all(Core.tabulate((indices...) -> f(at(A, indices...), at(B, indices...)), size(A), Bool))
+function all_pairs(f, A, B)
+    (may_be_missing(eltype(A)) || may_be_missing(eltype(B)) || Core.is_host()) &&
+        return all(k -> f(nth(A, k), nth(B, k)), 1:length(A))
+    return all(Core.tabulate((indices...) -> f(at(A, indices...), at(B, indices...)), size(A), Bool))
+end
 
 # `===` for an immutable array.
 has_identical_elements(A, B) = all_pairs(===, A, B)

@@ -49,7 +49,14 @@ eltype(::Type{<:AbstractDict{K,V}}) where {K,V} = Pair{K,V}
 length(d::Dict) = d.count
 isempty(d::AbstractDict) = length(d) == 0
 empty(d::Dict{K,V}, key_type=K, value_type=V) where {K,V} = Dict{key_type,value_type}()
-copy(d::Dict) = Dict(d)
+
+function copy(d::Dict)
+    twin = empty(d)
+    twin.slots, twin.keys, twin.vals = copy(d.slots), copy(d.keys), copy(d.vals)
+    twin.hashes, twin.used, twin.count = copy(d.hashes), d.used, d.count
+    return twin
+end
+
 sizehint!(d::Dict, count; keywords...) = d
 
 entry_hash(key) = (hash(key) >> 2) % Int + 1

@@ -44,6 +44,12 @@ function unchecked_product(A, B)
     return is_open ? declared(Rational, product) : product
 end
 
+# On the host, turning the matrix would take longer than the product.
+function unchecked_product(A::Turned{T,Matrix{T}}, x::Vector{T}) where {T<:Union{Float32,Float64}}
+    Core.is_host() || return matrix_product(dense(A), Core.reshape(x, (length(x), 1)))
+    return Core.reshape(matrix_product(Core.reshape(x, (1, length(x))), A.parent), (size(A, 1), 1))
+end
+
 # A `false` skips its term, even an infinite one.
 function unchecked_product(mask::Matrix{Bool}, x::Vector{<:AbstractFloat})
     return sum(tabulate((i, k) -> at(mask, i, k) * at(x, k), size(mask)); dims=2)

@@ -13,7 +13,8 @@ function string(n::BitInteger; base=nothing, pad=nothing)
     base === nothing && pad === nothing && return Core.string(n)
     size = n < 0 ? -(n % UInt) : n % UInt
     places = digits(size; base=checked_base(something(base, 10)), pad=something(pad, 1))
-    return (n < 0 ? "-" : "") * join(digit_character(Int(digit)) for digit in reverse(places))
+    numeral(k) = UInt8(digit_character(Int(at(places, length(places) + 1 - k))))
+    return (n < 0 ? "-" : "") * Core.from_bytes(tabulate(numeral, (length(places),)))
 end
 
 bitstring(x::Primitive) =

@@ -83,7 +83,18 @@ end
 function normal_sample(::Type{T}, bits) where {T<:HardwareFloat}
     W = T === Float64 ? Float64 : Float32
     turn = uniform_sample(W, T === Float64 ? more_bits(bits) : bits * 0x0000000100000000)
-    return T(Core.sqrt(W(2) * exponential_sample(W, bits)) * Core.cos(W(2π) * turn))
+    return T(Core.sqrt(W(2) * exponential_sample(W, bits)) * cosine_of_turn(turn))
+end
+
+cosine_of_turn(turn::Float32) = Core.cos(Float32(2π) * turn)
+
+# The sine of an angle within a quarter turn of zero, by its series. A call would take twice as long.
+function cosine_of_turn(turn::Float64)
+    angle = (2π) * (abs(turn - 0.5) - 0.25)
+    square = angle * angle
+    rising = (1.0, 1 / 120, 1 / 362880, 1 / 6227020800, 1 / 355687428096000, 1 / 5.109094217170944e19)
+    falling = (1 / 6, 1 / 5040, 1 / 39916800, 1 / 1307674368000, 1 / 121645100408832000)
+    return angle * (evalpoly(square * square, rising) - square * evalpoly(square * square, falling))
 end
 
 normal_sample(::Type{Complex{T}}, bits) where {T} =

@@ -26,8 +26,22 @@ function reverse(v::AbstractVector, start::Integer, stop::Integer=length(v))
     return copy_with(reversed_between(v, Int(start), Int(stop), start <= stop), v)
 end
 
-reverse!(v::AbstractVector, start::Integer, stop::Integer=length(v)) =
-    overwritten(v, reversed_between(v, Int(start), Int(stop), start < stop))
+function reverse!(v::AbstractVector, start::Integer, stop::Integer=length(v))
+    low, high = Int(start), Int(stop)
+    low < high && (checkbounds(v, low); checkbounds(v, high))
+    v isa Vector{<:Primitive} && Core.is_host() && return swap_inwards!(v, low, high)
+    return overwritten(v, reversed_between(v, low, high, false))
+end
+
+function swap_inwards!(v, low, high)
+    while low < high
+        x, y = at(v, low), at(v, high)
+        Core.write!(v, y, low)
+        Core.write!(v, x, high)
+        low, high = low + 1, high - 1
+    end
+    return v
+end
 
 function reversed_between(v, start, stop, is_checked)
     is_checked && (checkbounds(v, start); checkbounds(v, stop))
@@ -37,7 +51,9 @@ end
 reverse(p::Pair) = p.second => p.first
 reverseind(v::AbstractVector, i::Integer) = length(v) + 1 - i
 reverse(t::NamedTuple) = Core.named_tuple(reverse(keys(t)), reverse(values(t)))
-reverse!(A::AbstractArray; dims=:) = overwritten(A, reverse(plain(A); dims))
+reverse!(A::AbstractArray; dims=:) =
+    A isa Vector{<:Primitive} && dims isa Colon && Core.is_host() ? swap_inwards!(A, 1, length(A)) :
+    overwritten(A, reverse(plain(A); dims))
 
 function rotl90(A::AbstractMatrix, turns::Integer=1)
     rows, columns = size(A)

@@ -15,6 +15,10 @@ mul_prod(x, y) = x * y
 mul_prod(x::SmallSigned, y::SmallSigned) = Int(x) * Int(y)
 mul_prod(x::SmallUnsigned, y::SmallUnsigned) = UInt(x) * UInt(y)
 
+# What `total += x` becomes under `@simd`.
+add_in_any_order(op, total, x) = op(total, x)
+add_in_any_order(::typeof(+), total::T, x::T) where {T<:Union{Float32,Float64}} = Core.accumulate(total, x)
+
 const Addition = Union{typeof(+),typeof(add_sum)}
 const Multiplication = Union{typeof(*),typeof(mul_prod)}
 
@@ -195,8 +199,8 @@ function all(f, items; dims=:)
     return answer
 end
 
-in(x, items) = items isa AbstractArray && !(x isa Missing) && !(Missing <: eltype(items)) ?
-    count(==(x), items) > 0 : any(==(x), items)
+in(x, items) = items isa AbstractArray && !(x isa Missing) && !(Missing <: eltype(items)) &&
+    !Core.is_host() ? count(==(x), items) > 0 : any(==(x), items)
 in(x, t::Tuple) = fold_tuple((found, y) -> found | (x == y), false, t)
 const ∈ = in
 ∉(x, items) = !(x in items)

@@ -57,6 +57,17 @@ function append!(v::Vector, items)
     return v
 end
 
+append!(v::Vector{T}, items::Vector{T}) where {T<:Primitive} = add_elements!(v, items)
+
+function add_elements!(v, items)
+    start, count = length(v), length(items)
+    set_length!(v, start + count)
+    for k in 1:count
+        Core.write!(v, at(items, k), start + k)
+    end
+    return v
+end
+
 function prepend!(v::Vector{T}, items) where {T}
     added = append!(empty(v), items)
     for k in length(added):-1:1
@@ -71,18 +82,26 @@ prepend!(v::Vector, a, b, rest...) = prepend!(prepend!(v, b, rest...), a)
 function insert!(v::Vector{T}, index::Integer, item) where {T}
     x = convert_to(T, item)
     is_within(length(v) + 1, Int(index)) || throw(BoundsError(v, index))
-    set_length!(v, length(v) + 1)
-    for k in length(v):-1:Int(index)+1
-        Core.write!(v, at(v, k - 1), k)
+    place, count = Int(index), length(v) + 1
+    if 2place <= count
+        set_length_at_front!(v, count)
+        shift_down!(v, 1, place - 1, 1)
+    else
+        set_length!(v, count)
+        shift_up!(v, place + 1, count, 1)
     end
-    Core.write!(v, x, Int(index))
+    Core.write!(v, x, place)
     return v
 end
 
-# Keeps the elements from `first` on at whose positions `is_kept` holds. It is asked in order.
-function compact!(is_kept, v, first=1)
-    count = first - 1
-    for k in first:length(v)
+# Each fills the places from `low` to `high` with the elements that are so far away.
+shift_down!(v, low, high, distance) = foreach(k -> Core.write!(v, at(v, k + distance), k), low:high)
+shift_up!(v, low, high, distance) = foreach(k -> Core.write!(v, at(v, k - distance), k), high:-1:low)
+
+# Keeps the elements at whose positions `is_kept` holds. It is asked in order.
+function compact!(is_kept, v)
+    count = 0
+    for k in 1:length(v)
         is_kept(k) && Core.write!(v, at(v, k), count += 1)
     end
     set_length!(v, count)
@@ -94,8 +113,15 @@ deleteat!(v::Vector, index::Integer) = deleteat!(v, index:index)
 function deleteat!(v::Vector, r::AbstractUnitRange)
     isempty(r) && return v
     checkbounds(v, r)
-    first(r) == 1 && return (set_length_at_front!(v, length(v) - length(r)); v)
-    return compact!(>(last(r)), v, Int(first(r)))
+    low, high, count = Int(first(r)), Int(last(r)), length(v) - Int(length(r))
+    if 2low <= count + 1 || low == 1
+        shift_up!(v, high - low + 2, high, high - low + 1)
+        set_length_at_front!(v, count)
+    else
+        shift_down!(v, low, count, high - low + 1)
+        set_length!(v, count)
+    end
+    return v
 end
 
 deleteat!(v::Vector, indices) = (is_listed = marks(v, indices); compact!(k -> !at(is_listed, k), v))
@@ -120,7 +146,8 @@ popat!(v::Vector, index::Integer) = (x = v[index]; deleteat!(v, index); x)
 popat!(v::Vector, index::Integer, default) =
     checkbounds(Bool, v, index) ? popat!(v, index) : default
 
-splice!(v::Vector, index::Integer, replacement=()) = splice!(v, index:index, replacement)[1]
+splice!(v::Vector, index::Integer) = popat!(v, index)
+splice!(v::Vector, index::Integer, replacement) = splice!(v, index:index, replacement)[1]
 splice!(v::Vector, indices) = (removed = v[collect(indices)]; deleteat!(v, indices); removed)
 
 function splice!(v::Vector, r::AbstractUnitRange, replacement=())
@@ -137,4 +164,4 @@ setdiff!(v::Vector, others...) = keep_only!(v, setdiff(v, others...))
 symdiff!(v::Vector, others...) = keep_only!(v, symdiff(v, others...))
 keep_only!(v, kept) = append!(empty!(v), kept)
 unique!(v::Vector) = unique!(identity, v)
-unique!(f, v::Vector) = (is_first = is_first_of_kind(map(f, v)); compact!(k -> at(is_first, k), v))
+unique!(f, v::Vector) = (is_first = is_first_in_set(map(f, v)); compact!(k -> at(is_first, k), v))

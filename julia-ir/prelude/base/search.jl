@@ -140,7 +140,21 @@ function findprev(f, items, start)
     return find_among(f, items, position_of(items, key):-1:1)
 end
 
-indexin(items, among::AbstractArray) = map(x -> findfirst(isequal(x), among), collect(items))
+function indexin(items, among::AbstractArray)
+    sought = collect(items)
+    is_worth_sorting(among, sought) || return map(x -> findfirst(isequal(x), among), sought)
+    order = sortperm(vec(among))
+    sorted = vec(among)[order]
+    return map(sought) do x
+        k = searchsortedfirst(sorted, x)
+        k <= length(sorted) && isequal(at(sorted, k), x) ? key_at(among, at(order, k)) : nothing
+    end
+end
+
+# Whether to sort `among` before looking for each of the items in it.
+is_worth_sorting(among, items) = among isa Array && items isa AbstractArray &&
+    eltype(among) === eltype(items) && (has_order_key(eltype(among)) || eltype(among) === String) &&
+    Core.is_host() && min(length(among), length(items)) > 64
 
 # Distinct elements.
 
@@ -164,17 +178,33 @@ function allequal(items)
 end
 
 function is_first_of_kind(v)
-    has_order_key(eltype(v)) ||
-        return tabulate(k -> !any(j -> isequal(at(v, j), at(v, k)), 1:k-1), size(v))
+    is_pairwise_first(k) = !any(j -> isequal(at(v, j), at(v, k)), 1:k-1)
+    eltype(v) <: AbstractString && return is_first_in_set(v)
+    has_order_key(eltype(v)) && !(Core.is_host() && length(v) <= 24) ||
+        return tabulate(is_pairwise_first, size(v))
     order = sortperm(v)
     is_new(k) = k == 1 || !isequal(at(v, at(order, k - 1)), at(v, at(order, k)))
     return invpermute!(tabulate(is_new, size(v)), order)
 end
 
+# The same for what is host code anyway.
+function is_first_in_set(v)
+    has_order_key(eltype(v)) && return is_first_of_kind(v)
+    seen, is_first = Set{eltype(v)}(), falses(length(v))
+    foreach(k -> set_at!(is_first, !in!(at(v, k), seen), k), 1:length(v))
+    return is_first
+end
+
 # As a `Set` holds it: NaN equals itself, and the two zeros differ.
 has_equal(among, x) =
-    among isa AbstractArray ? count(isequal(x), among) > 0 : any(isequal(x), among)
-has_equal_of_each(among, items) = all(x -> has_equal(among, x), items)
+    among isa AbstractArray && !Core.is_host() ? count(isequal(x), among) > 0 : any(isequal(x), among)
+has_equal_of_each(among, items) = ask_membership(all, among, items)
+
+function ask_membership(quantifier, among, items)
+    is_worth_sorting(among, items) || return quantifier(x -> has_equal(among, x), items)
+    sorted = sort(vec(among))
+    return quantifier(x -> insorted(x, sorted), items)
+end
 
 # Julia makes a `Set` of a collection from this length on, unless it is a range.
 is_hashed(among, least) = !(among isa AbstractRange) && has_length(among) && length(among) >= least
@@ -190,7 +220,7 @@ function isdisjoint(a, b)
 end
 
 have_none_alike(a, b) =
-    has_length(b) && !is_hashed(b, 70) ? !any(in(b), a) : !any(x -> has_equal(b, x), a)
+    has_length(b) && !is_hashed(b, 70) ? !any(in(b), a) : !ask_membership(any, b, a)
 
 issetequal(a, b) = has_equal_of_each(a, b) && has_equal_of_each(b, a)
 const ⊆ = issubset
@@ -234,7 +264,7 @@ function unique(A::AbstractArray; dims=:)
     return collect(selectdim(A, dims, findall(k -> !any(j -> is_same(j, k), 1:k-1), axes(A, dims))))
 end
 
-unique(f, items) = (v = vec(collect(items)); v[findall(is_first_of_kind(map(f, v)))])
+unique(f, items) = (v = vec(collect(items)); v[findall(is_first_in_set(map(f, v)))])
 union(items...) = unique(vcat(map(vec ∘ collect, items)...))
 intersect(items, others...) = kept_if(identity, items, others)
 setdiff(items, others...) = kept_if(!, items, others)
@@ -246,6 +276,7 @@ const ∩ = intersect
 # The distinct items for which `verdict` holds of their being in each of the others.
 function kept_if(verdict, items, others)
     T = promote_type(map(eltype ∘ collect, (items, others...))...)
-    is_kept(x) = all_of(other -> verdict(has_equal(other, x)), others)
+    sets = map(other -> other isa AbstractSet ? other : Set(collect(other)), others)
+    is_kept(x) = all_of(set -> verdict(x in set), sets)
     return dense(T, filter(is_kept, unique(items)))
 end

@@ -112,8 +112,24 @@ function sort(t::Tuple; keywords...)
     return isempty(t) ? t : Tuple(sort(collect(t); keywords...))
 end
 
-sort!(A::AbstractArray; keywords...) =
-    A isa AbstractUnitRange && isempty(keywords) ? A : overwritten(A, sort(plain(A); keywords...))
+function sort!(A::AbstractArray; keywords...)
+    A isa AbstractUnitRange && isempty(keywords) && return A
+    A isa Vector{<:Primitive} && isempty(keywords) && Core.is_host() && length(A) <= 32 &&
+        return insertion_sort!(A)
+    return overwritten(A, sort(plain(A); keywords...))
+end
+
+function insertion_sort!(v)
+    for next in 2:length(v)
+        x, place = at(v, next), next
+        while place > 1 && order_key(x) < order_key(at(v, place - 1))
+            Core.write!(v, at(v, place - 1), place)
+            place -= 1
+        end
+        Core.write!(v, x, place)
+    end
+    return v
+end
 
 function sortperm(A::AbstractArray; dims=nothing, keywords...)
     dimension = sorting_dimension(A, dims)
@@ -162,8 +178,9 @@ function issorted(items; keywords...)
     is_plain_range(items, keywords) && eltype(items) <: Integer && return ascends(items)
     is_before = precedes(; keywords...)
     items isa Counted || return is_sorted_stepwise(is_before, items)
-    v = vec(collect(items))
-    isempty(keywords) && eltype(v) <: Primitive || return is_sorted_stepwise(is_before, v)
+    v = vec(items isa Array ? items : collect(items))
+    isempty(keywords) && eltype(v) <: Primitive && !Core.is_host() ||
+        return is_sorted_stepwise(is_before, v)
     return !any(tabulate(k -> is_before(at(v, k + 1), at(v, k)), (max(length(v) - 1, 0),)))
 end
 

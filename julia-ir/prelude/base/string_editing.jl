@@ -120,7 +120,7 @@ filter(f, text::AbstractString) = generally(filtered_text, f, String(text))
 function mapped_text(f, text)
     bytes = UInt8[]
     for c in text
-        add_text!(bytes, string(f(c)::Char))
+        add_text!(bytes, f(c)::Char)
     end
     return Core.from_bytes(bytes)
 end
@@ -128,12 +128,13 @@ end
 function filtered_text(f, text)
     bytes = UInt8[]
     for c in text
-        f(c) && add_text!(bytes, string(c))
+        f(c) && add_text!(bytes, c)
     end
     return Core.from_bytes(bytes)
 end
 
-reverse(text::AbstractString) = join(reverse(collect(text)))
+reverse(text::AbstractString) =
+    isascii(text) ? Core.from_bytes(reverse(utf8(text))) : join(reverse(collect(text)))
 uppercase(text::AbstractString) = map(uppercase, text)
 lowercase(text::AbstractString) = map(lowercase, text)
 uppercasefirst(text::AbstractString) = made(uppercase(first(text, 1)) * chop(text; head=1, tail=0))

@@ -107,7 +107,7 @@ occursin(pattern::Union{Textual,Regex}, text::AbstractString) =
 occursin(text::AbstractString) = Fix2(occursin, text)
 contains(text::AbstractString, pattern) = occursin(pattern, text)
 contains(pattern) = Fix2(contains, pattern)
-in(c::Char, text::AbstractString) = occursin(c, text)
+in(c::Char, text::AbstractString) = c.code < 0x80 ? c.code % UInt8 in utf8(text) : occursin(c, text)
 in(::AbstractString, ::AbstractString) = error("use `occursin` to look for one string in another")
 
 const Characters = Union{Tuple{Vararg{Char}},AbstractVector{Char},Set{Char}}

@@ -30,16 +30,8 @@ slice_of(bytes, start, stop) = generally(bytes_between, bytes, start, stop)
 bytes_between(bytes, start, stop) =
     Core.from_bytes(tabulate(k -> at(bytes, start + k - 1), (max(stop - start + 1, 0),)))
 substring_of(bytes, start, stop) = SubString{String}(slice_of(bytes, start, stop))
-add_text!(bytes, text) = generally(add_bytes!, bytes, Core.bytes(text))
-
-function add_bytes!(bytes, added)
-    start = length(bytes)
-    set_length!(bytes, start + length(added))
-    for k in 1:length(added)
-        Core.write!(bytes, at(added, k), start + k)
-    end
-    return bytes
-end
+add_text!(bytes, text) = generally(add_elements!, bytes, Core.bytes(text))
+add_text!(bytes, c::Char) = c.code < 0x80 ? push!(bytes, c.code % UInt8) : add_text!(bytes, string(c))
 
 *(a::Textual, b::Textual) = concatenated(a, b)
 ^(text::Textual, count::Integer) = repeat(text, count)
@@ -216,8 +208,8 @@ function joined_text(items, separator, last_separator, context)
     bytes, count, latest = UInt8[], 0, 0
     for x in items
         latest = length(bytes)
-        (count += 1) > 1 && add_text!(bytes, separator)
-        add_text!(bytes, Core.string(print_text(x, context)))
+        (count += 1) > 1 && !isempty(separator) && add_text!(bytes, separator)
+        add_text!(bytes, x isa Char ? x : Core.string(print_text(x, context)))
     end
     count > 1 && last_separator != separator &&
         change_separator!(bytes, latest, separator, last_separator)

@@ -117,3 +117,5 @@ deepcopy(x) = Core.assemble(typeof(x), map(deepcopy, Core.fields(x)))
 deepcopy(x::Union{Number,Symbol,String,Type,Module,Function,GlobalRef,LineNumberNode}) = x
 deepcopy(code::Expr) = Expr(code.head, map(deepcopy, code.args)...)
 deepcopy(A::Array{T}) where {T} = Core.reshape(Core.pack(T, map(deepcopy, (A...,))), size(A))
+
+add_in_any_order(op, total, x) = op(total, x)

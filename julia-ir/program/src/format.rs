@@ -1,6 +1,7 @@
 //! Writes numbers and arrays as Julia's `print` and `show` do.
 
-use std::fmt::Write;
+use std::fmt::Write as _;
+use std::io::Write as _;
 
 use crate::unicode::escaped;
 use crate::{Conversion, Converted, ElementType, Operand, Scalar};
@@ -55,6 +56,8 @@ pub trait Printable: Copy {
     fn sizes(self, rank: usize) -> Vec<usize>;
     /// The element at a position in storage.
     fn at(self, rank: usize, position: usize) -> Self;
+    /// Adds the elements of a vector of bytes.
+    fn append_to(self, text: &mut Vec<u8>);
 }
 
 /// What a device sends, in which the elements of an array of arrays have equal sizes.
@@ -96,6 +99,10 @@ impl Printable for Tensor<'_> {
         let length = dims.iter().product::<usize>() * self.element.bytes();
         Self { dims, bytes: &self.bytes[position * length..][..length], ..self }
     }
+
+    fn append_to(self, text: &mut Vec<u8>) {
+        text.extend_from_slice(self.bytes);
+    }
 }
 
 /// `operands` are those that the formats take, in order.
@@ -126,20 +133,27 @@ pub fn write_formatted(text: &mut String, formats: &[Format], mut operands: &[im
 }
 
 /// Like `write_formatted`, but a string that is not valid UTF-8 keeps its bytes.
-pub fn formatted_bytes(formats: &[Format], mut operands: &[impl Printable]) -> Vec<u8> {
-    let mut bytes = Vec::new();
+pub fn write_formatted_bytes(
+    bytes: &mut Vec<u8>,
+    formats: &[Format],
+    mut operands: &[impl Printable],
+) {
     for format in formats {
         let own;
         (own, operands) = operands.split_at(format.operand_count());
-        if *format == (Format::Bytes { is_escaped: false }) {
-            bytes.extend(bytes_of(own[0]));
-        } else {
-            let mut text = String::new();
-            write_formatted(&mut text, std::slice::from_ref(format), own);
-            bytes.extend(text.bytes());
+        match format {
+            Format::Text(literal) => bytes.extend_from_slice(literal.as_bytes()),
+            Format::Bytes { is_escaped: false } => own[0].append_to(bytes),
+            Format::Number(_) if let Some(integer) = own[0].scalar().as_int() => {
+                _ = write!(bytes, "{integer}");
+            }
+            _ => {
+                let mut text = String::new();
+                write_formatted(&mut text, std::slice::from_ref(format), own);
+                bytes.extend_from_slice(text.as_bytes());
+            }
         }
     }
-    bytes
 }
 
 fn converted(conversion: &str, inner: Option<&[Format]>, operands: &[impl Printable]) -> String {
@@ -155,7 +169,9 @@ fn converted(conversion: &str, inner: Option<&[Format]>, operands: &[impl Printa
 }
 
 fn bytes_of(vector: impl Printable) -> Vec<u8> {
-    (0..vector.sizes(1)[0]).map(|at| vector.at(1, at).scalar().bits as u8).collect()
+    let mut bytes = Vec::new();
+    vector.append_to(&mut bytes);
+    bytes
 }
 
 fn number(scalar: Scalar, style: Style) -> String {

@@ -25,7 +25,7 @@ mod walk;
 pub use element::ElementType;
 pub use failure::{Failure, FailureKind};
 pub use format::{
-    Format, Printable, Style, Tensor, formatted_bytes, formatted_constants, write_formatted,
+    Format, Printable, Style, Tensor, formatted_constants, write_formatted, write_formatted_bytes,
 };
 pub use primitive::{HostCall, LogLevel, LogRecord, Primitive, Sink};
 pub use printf::{Conversion, Converted, FormatPiece, parse_format};

@@ -156,7 +156,11 @@ fn shortest_scientific(element: ElementType, value: f64) -> String {
         ElementType::F32 => format!("{:e}", value as f32),
         _ => format!("{value:e}"),
     };
-    // Rust's own shortest form rounds a tie up, where Julia first tries the even digit.
+    // Rust's own shortest form rounds a tie up, where Julia first tries the even digit. With
+    // more binary places, a number has too many decimal ones to be a tie.
+    if element.bits() > 16 && (value * f64::from(1 << 26)).fract() != 0.0 {
+        return rusts;
+    }
     let most = rusts.find('e').unwrap_or(0).saturating_sub(2);
     let fewest = if element.bits() == 16 { 0 } else { most };
     let rounded = |precision| [value, value.next_up()].map(|it| format!("{it:.precision$e}"));

@@ -14,6 +14,8 @@ use crate::{BinaryOp, ElementType, Elementwise, Format, ValueType};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Primitive {
     Elementwise(Elementwise),
+    /// `(total, term)`: the sum of two floats, where a loop may add its terms in any order.
+    Accumulate,
     /// `(array)`: its size along this dimension, which graph building always knows.
     Size(usize),
     /// `(static sizes...)`: zeros.
@@ -123,6 +125,8 @@ pub enum Primitive {
     },
     /// `false`. The runtime puts `true` in its place if the messages of `@debug` are wanted.
     IsDebugging,
+    /// `true` in host code, and `false` in a module.
+    IsHost,
     /// Comes first in a handler. Gives the position of the exception's name among these, or else
     /// their count, and a `UInt64` for `Rethrow`.
     Catch(Vec<String>),

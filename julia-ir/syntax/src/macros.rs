@@ -86,9 +86,12 @@ pub fn apply(
     let refuse = |instead| Node::unsupported(&format!("`@{name}`"), instead, span);
     let misused = || SyntaxError::invalid(span, &format!("`@{name}` cannot take these arguments"));
     Ok(match name {
-        "inbounds" | "fastmath" | "boundscheck" | "propagate_inbounds" | "simd"
-        | "assume_effects" | "constprop" | "pure" | "__doc__" => {
-            arguments.pop().ok_or_else(misused)?
+        "inbounds" | "fastmath" | "boundscheck" | "propagate_inbounds" | "assume_effects"
+        | "constprop" | "pure" | "__doc__" => arguments.pop().ok_or_else(misused)?,
+        "simd" => {
+            let mut looped = arguments.pop().ok_or_else(misused)?;
+            free_sums(&mut looped);
+            looped
         }
         "inline"
         | "noinline"
@@ -297,4 +300,22 @@ fn first_present(name: &str, mut arguments: Vec<Node>, span: Span) -> Node {
             span,
         )
     })
+}
+
+/// Lets each `total += x` take its terms in any order.
+fn free_sums(node: &mut Node) {
+    // Any other macro has to see the code as it is written.
+    if !matches!(node.head, Head::Macro(name) if !matches!(&*name.text(), "inbounds" | "fastmath"))
+    {
+        node.parts.iter_mut().for_each(free_sums);
+    }
+    if let (&Head::Update(operator), [total, term]) = (&node.head, &mut node.parts[..])
+        && &*operator.text() == "+"
+        && total.name().is_some()
+    {
+        let operands =
+            vec![Node::leaf(Head::Name(operator), node.span), total.clone(), term.take()];
+        *term = Node::base_call("add_in_any_order", operands, node.span);
+        node.head = Head::Assign;
+    }
 }

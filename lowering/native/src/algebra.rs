@@ -4,6 +4,9 @@ use julia_program::{BinaryOp, Comparison, ElementType, Elementwise, Scalar, Unar
 
 use crate::code::{Class, Input, int, known};
 
+/// Enough for a sum of four squares.
+const MOST_SIGN_STEPS: usize = 5;
+
 /// An elementwise operation with its inputs. The last of them fills the spare places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Formula(pub Elementwise, pub [Input; 3]);
@@ -35,6 +38,18 @@ pub trait Definitions {
             (Input::Constant(offset), _) => (int(0), offset.bits as i64),
             (_, Some([base, Input::Constant(offset)])) => (base, offset.bits as i64),
             _ => (input, 0),
+        }
+    }
+
+    /// Of a float, which may still be NaN. It looks this many steps back.
+    fn is_never_negative(&self, input: Input, depth: usize) -> bool {
+        use Elementwise::{Binary, Unary};
+        let holds = |it| self.is_never_negative(it, depth - 1);
+        match self.formula(input).filter(|_| depth > 0) {
+            Some(Formula(Unary(UnaryOp::Abs | UnaryOp::Sqrt | UnaryOp::Exp), _)) => true,
+            Some(Formula(Binary(BinaryOp::Multiply), [x, y, _])) => x == y || holds(x) && holds(y),
+            Some(Formula(Binary(BinaryOp::Add), [x, y, _])) => holds(x) && holds(y),
+            _ => known(input).is_some_and(|it| it.to_f64() >= 0.0),
         }
     }
 
@@ -111,6 +126,13 @@ pub trait Definitions {
                 if known(x) == Some(Scalar::zero(ElementType::U64)) =>
             {
                 Input::Constant(Scalar::bool(true))
+            }
+            // Without this check of a domain, a loop over `sqrt` can run in vectors.
+            Compare(Comparison::Less)
+                if known(y).is_some_and(|it| it.element.is_float() && it.bits == 0)
+                    && self.is_never_negative(x, MOST_SIGN_STEPS) =>
+            {
+                Input::Constant(Scalar::bool(false))
             }
             _ => return Folded::Step(op, inputs.to_vec()),
         })

@@ -19,6 +19,10 @@ impl Stager<'_> {
     ) -> Staged<Vec<Value>> {
         let array = match *primitive {
             Primitive::Elementwise(op) => return Ok(vec![self.elementwise(op, operands)?]),
+            Primitive::Accumulate => {
+                let add = crate::Elementwise::Binary(crate::BinaryOp::Add);
+                return Ok(vec![self.elementwise(add, operands)?]);
+            }
             Primitive::Size(dimension) => {
                 let size = operands[0].reference()?.dims.iter().rev().nth(dimension);
                 return Ok(vec![self.constant(Scalar::int(size.map_or(1, |&size| size as i64)))]);
@@ -48,7 +52,7 @@ impl Stager<'_> {
                 return self.scatter(&operands[0], values, &indices, combine).map(|()| Vec::new());
             }
             Primitive::Host(ref call) => return self.call_host(call, operands),
-            Primitive::IsDebugging => {
+            Primitive::IsDebugging | Primitive::IsHost => {
                 return Ok(vec![Value::Tensor(self.graph.zeros(crate::ElementType::Bool, &[]))]);
             }
             Primitive::LocalTape | Primitive::ExpectsReal => return Ok(Vec::new()),

@@ -6,7 +6,7 @@ use std::io::{Write, stderr, stdout};
 
 use julia_lowering::{HostSite, TensorType};
 use julia_native::Datum;
-use julia_program::{Failure, Format, HostCall, Sink, Tensor, ValueType, formatted_bytes};
+use julia_program::{Failure, Format, HostCall, Sink, Tensor, ValueType, write_formatted_bytes};
 
 use super::batch::{FromBatch, IntoBatch, Part};
 use super::logging;
@@ -168,7 +168,9 @@ fn formatted(formats: &[Format], site: &HostSite, sent: Tensors) -> Vec<u8> {
     let tensors: Vec<_> = (site.types.iter().zip(&bytes))
         .map(|(ty, bytes)| Tensor { element: ty.element, dims: &ty.dims, bytes })
         .collect();
-    formatted_bytes(formats, &tensors)
+    let mut bytes = Vec::new();
+    write_formatted_bytes(&mut bytes, formats, &tensors);
+    bytes
 }
 
 impl fmt::Debug for Streams<'_> {

@@ -35,3 +35,9 @@ function encoded(table::Matrix{Float32}, places::Matrix{Float32}, tokens::Vector
     x = table[:, tokens] .+ places[:, 1:length(tokens)]
     return vec(mean(x * softmax(x' * x); dims=2))
 end
+
+function kernel_slopes(v::Vector{Float64})
+    signal, kernel = reshape(v, :, 1, 1), reshape([0.5, -1.0, 2.0, 1.0, 0.25, -0.5], 3, 1, 2)
+    loss(k) = sum(tanh, conv(signal, k; pad=1)) + sum(abs2, conv(signal, k; dilation=2))
+    vec(gradient(loss, kernel)[1])
+end

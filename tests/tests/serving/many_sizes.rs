@@ -59,7 +59,7 @@ macro_rules! vector_tests {
     )*};
 }
 
-vector_tests!(moments: 1, normalised: 1, ends: 1, turned: 1, flattened: 1, twentieth: 1, slopes: 1, ordered: 1, smoothed: 1, halfway: 5);
+vector_tests!(moments: 1, normalised: 1, ends: 1, turned: 1, flattened: 1, twentieth: 1, slopes: 1, ordered: 1, smoothed: 1, kernel_slopes: 1, halfway: 5);
 
 #[test]
 fn an_array_that_is_written_to_keeps_its_size() -> Result<(), Error> {

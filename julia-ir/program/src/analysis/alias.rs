@@ -224,11 +224,13 @@ impl Aliases {
             | Primitive::Entropy
             | Primitive::Thrown
             | Primitive::Elementwise(_)
+            | Primitive::Accumulate
             | Primitive::Size(_)
             | Primitive::SameStorage
             | Primitive::Identical
             | Primitive::IsNew
             | Primitive::IsDebugging
+            | Primitive::IsHost
             | Primitive::Read { inner: 0 } => false,
             Primitive::Read { .. } | Primitive::Unbox { .. } => {
                 self.make(id, step, Origin::Element)

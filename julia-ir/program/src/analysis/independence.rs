@@ -364,13 +364,13 @@ impl Analysis<'_> {
             |this: &mut Self| this.formula(Term::Applied(primitive.clone(), values.clone()));
         let are_fixed = |values: &[Value]| values.iter().all(|it| matches!(it, Value::Fixed(_)));
         let result = match (primitive, &values[..]) {
-            (Elementwise(_), all) if are_fixed(all) => Value::Fixed(applied(self)),
+            (Elementwise(_) | IsHost, all) if are_fixed(all) => Value::Fixed(applied(self)),
             (Elementwise(crate::Elementwise::Select), &[_, yes, no]) => yes.join(no),
             (Elementwise(op), _) if keeps_apart(*op, &values, operands) => {
                 Value::Own(applied(self))
             }
             (Size(_), [Value::Outer(..)]) => Value::Fixed(applied(self)),
-            (Elementwise(_) | Size(_) | SameStorage | Identical, _) => Value::Varying,
+            (Elementwise(_) | Accumulate | Size(_) | SameStorage | Identical, _) => Value::Varying,
             (Reshape { .. }, &[Value::Outer(root, _), ref sizes @ ..]) if are_fixed(sizes) => {
                 Value::Outer(root, applied(self))
             }

@@ -324,11 +324,13 @@ impl Solver<'_> {
         let result = match *primitive {
             Elementwise(op) => return self.elementwise(op, operands, results[0]),
             Size(_) | ReplicaCount | ReplicaIndex => scalar(I64),
-            SameStorage | Identical | IsNew | IsDebugging => scalar(Bool),
+            SameStorage | Identical | IsNew | IsDebugging | IsHost => scalar(Bool),
             Allocate(element) => self.array(Some(count), scalar(element)),
             Copy | Reduce(_) | ReduceWindow(_) | Cholesky | Watch | Placeholder | Seed | Detach
             | Ignore | CustomRule | CrossReplicaSum | Attention => operands[0],
-            Concatenate { .. } | MatrixProduct => return self.unify_with(results[0], operands),
+            Accumulate | Concatenate { .. } | MatrixProduct => {
+                return self.unify_with(results[0], operands);
+            }
             Convolution => return self.unify_with(results[0], &operands[..2]),
             TriangularSolve { .. } => operands[1],
             Fourier => return self.unify_pairs(results, operands),

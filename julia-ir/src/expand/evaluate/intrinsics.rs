@@ -117,7 +117,7 @@ impl Expander<'_> {
                 | "has_effects" | "shares",
                 _,
             ) => Value::bool(true),
-            ("is_growing_text" | "is_debugging", _) => Value::bool(false),
+            ("is_growing_text" | "is_debugging" | "is_host", _) => Value::bool(false),
             ("result_type", _) => Named(Type::any()),
             ("derivative_order", _) => Value::int(0),
             ("throw", [exception, message]) => {

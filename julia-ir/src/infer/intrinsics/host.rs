@@ -17,10 +17,8 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "styled" => styled,
         "print" => |frame, a| print(frame, a.first()?, Sink::Output),
         "print_error" => |frame, a| print(frame, a.first()?, Sink::Errors),
-        "is_debugging" => |frame, _| {
-            let is_wanted = frame.primitive(Primitive::IsDebugging, Vec::new(), 1);
-            Some(Value::scalar(ElementType::Bool, is_wanted[0]))
-        },
+        "is_debugging" => |frame, _| Some(flag(frame, Primitive::IsDebugging)),
+        "is_host" => |frame, _| Some(flag(frame, Primitive::IsHost)),
         "ask" => |frame, a| service(frame, a, false),
         "perform" => |frame, a| service(frame, a, true),
         "log_record" => log_record,
@@ -175,4 +173,8 @@ fn streamed_types(frame: &mut Frame, known: &Abstract) -> Option<Vec<ValueType>>
             None
         }
     }
+}
+
+fn flag(frame: &mut Frame, question: Primitive) -> Value {
+    Value::scalar(ElementType::Bool, frame.primitive(question, Vec::new(), 1)[0])
 }

@@ -1,6 +1,6 @@
 //! Intrinsics for XLA's whole-array operations, on arrays of real numbers.
 
-use julia_program::{ElementType, Primitive};
+use julia_program::{BinaryOp, ElementType, Elementwise, Primitive};
 
 use super::Intrinsic::{self, Concrete};
 use super::array::{Array, array_value, integers};
@@ -20,6 +20,7 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "attention" => attention,
         "fourier" => fourier,
         "big" => big,
+        "accumulate" => accumulate,
         "has_lapack" => has_lapack,
         "lapack" => lapack,
         _ => return None,
@@ -113,6 +114,16 @@ fn triangular_solve(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
 fn attention(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let result = real_array(arguments.first()?)?;
     Some(emit(frame, Primitive::Attention, arguments, result.element, result.sizes.to_vec()))
+}
+
+/// `accumulate(total, term)`.
+fn accumulate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
+    let [total, term] = arguments else { return None };
+    if total.as_constant().and(term.as_constant()).is_some() {
+        return Some(frame.elementwise(Elementwise::Binary(BinaryOp::Add), arguments));
+    }
+    let sum = frame.primitive(Primitive::Accumulate, vec![total.operand(), term.operand()], 1);
+    Some(Value::scalar(total.known.element_type()?, sum[0]))
 }
 
 /// `has_lapack(is_worth_a_loop)`.

@@ -8,11 +8,27 @@ use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value, types};
 use super::calls;
 use super::function::Emitter;
 use crate::code::{Class, Input, Op, Service, Step};
-use crate::memory::{GRAIN, Header, LARGEST_SMALL, nowhere, record_prefix, size_class};
+use crate::memory::{
+    GRAIN, Header, LARGEST_SMALL, LEAST_STORAGE, nowhere, record_prefix, size_class,
+};
 use crate::run::Run;
 
 /// A larger array takes long enough to fill that the service costs nothing beside it.
 const MOST_REUSED_ELEMENTS: i64 = 1 << 17;
+
+/// The product of so many such sizes cannot overflow.
+pub const MOST_INLINE_RANK: usize = 3;
+
+/// What [`Emitter::cut`] takes for a small object.
+fn small_offset(bytes: usize) -> usize {
+    size_class(bytes).unwrap_or_default() * GRAIN
+}
+
+/// The bytes of a header with its sizes, and the sizes that it keeps.
+fn header_for(sizes: &[Value]) -> (usize, &[Value]) {
+    let kept = if sizes.len() == 1 { &[] } else { sizes };
+    (size_of::<Header>() + 8 * kept.len(), kept)
+}
 
 impl Emitter<'_> {
     /// Cuts an object from the free room of its size class, or goes on at `slow` if that is used up.
@@ -102,20 +118,25 @@ impl Emitter<'_> {
         self.join(done, &[])
     }
 
-    /// The same for a vector that loses some of its first elements, and keeps one.
-    pub fn drop_front(&mut self, inputs: &[Value], step: &Step) -> Vec<Value> {
+    /// The same at the front, for a vector that loses elements, or gains one and has room for it.
+    pub fn resize_front(&mut self, inputs: &[Value], step: &Step) -> Vec<Value> {
         let [vector, length] = [inputs[0], inputs[1]];
-        let old = self.load_word(vector, offset_of!(Header, length));
-        let grows = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, length, old);
-        let (quick, done) = (self.rarely(grows, &[], &[]), self.builder.create_block());
-        self.serve(inputs, step);
-        self.builder.ins().jump(done, &[]);
-        self.builder.switch_to_block(quick);
+        let [data, capacity] = [offset_of!(Header, data), offset_of!(Header, capacity)];
+        let [old, first, storage] = [offset_of!(Header, length), data, offset_of!(Header, storage)]
+            .map(|at| self.load_word(vector, at));
         let (lost, at) = (self.builder.ins().isub(old, length), offset_of!(Header, width) as i32);
         let width = self.builder.ins().uload8(types::I64, MemFlagsData::trusted(), vector, at);
         let bytes = self.builder.ins().imul(lost, width);
-        let [data, capacity] = [offset_of!(Header, data), offset_of!(Header, capacity)];
-        let [first, room] = [data, capacity].map(|at| self.load_word(vector, at));
+        let keeps = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, length, old);
+        let is_full = self.builder.ins().icmp(IntCC::Equal, first, storage);
+        let is_many = self.builder.ins().icmp_imm_s(IntCC::NotEqual, lost, -1);
+        let lacks_room = self.builder.ins().bor(is_full, is_many);
+        let is_slow = self.builder.ins().band(keeps, lacks_room);
+        let (quick, done) = (self.rarely(is_slow, &[], &[]), self.builder.create_block());
+        self.serve(inputs, step);
+        self.builder.ins().jump(done, &[]);
+        self.builder.switch_to_block(quick);
+        let room = self.load_word(vector, capacity);
         let (first, room) =
             (self.builder.ins().iadd(first, bytes), self.builder.ins().isub(room, lost));
         self.store(first, vector, data);
@@ -131,33 +152,34 @@ impl Emitter<'_> {
         }
     }
 
-    /// Makes a vector or a matrix in room that is at hand, laid out as `Array::allocate` would.
+    /// Makes an array in room that is at hand, laid out as `Array::allocate` would.
     pub fn new_array(&mut self, element: Class, sizes: &[Value], step: &Step) -> Vec<Value> {
-        let kept = if sizes.len() == 1 { &[] } else { sizes };
-        let (own, width) = (size_of::<Header>() + 8 * kept.len(), element.bytes());
+        let ((own, kept), width) = (header_for(sizes), element.bytes());
         let most = ((LARGEST_SMALL - own) / width) as i64;
         let (slow, done) = (self.builder.create_block(), self.builder.create_block());
         self.builder.append_block_param(done, types::I64);
-        let length = sizes[1..].iter().fold(sizes[0], |all, &it| self.builder.ins().imul(all, it));
+        let length = self.product(sizes);
         let mut prefix = self.word(record_prefix(own / 8));
         if element.may_point() {
             let more = self.times(length, record_prefix(1) as i64);
             prefix = self.builder.ins().iadd(prefix, more);
         }
-        // With a byte to spare, even an empty storage has an address of its own.
+        // The size class is that of `Array::allocate`, or else the service would refill another.
         let array = match step.inputs[..] {
             [Input::Constant(size)] if size.bits < most as u64 => {
-                let offset = self.word((own + 8 + width * size.bits as usize) / GRAIN * GRAIN);
+                let bytes = own + (width * size.bits as usize).max(LEAST_STORAGE);
+                let offset = self.word(small_offset(bytes));
                 self.cut(offset, prefix, slow)
             }
             _ => {
                 let [large, found] = [(); 2].map(|()| self.builder.create_block());
                 self.builder.append_block_param(found, types::I64);
-                let bytes = self.times(length, width as i64);
+                let (bytes, least) = (self.times(length, width as i64), self.word(LEAST_STORAGE));
+                let bytes = self.builder.ins().umax(bytes, least);
                 let bytes = self.builder.ins().iadd_imm_s(bytes, own as i64);
                 let counts = [kept, &[length]].concat();
                 self.require_below(&counts, most, large);
-                let offset = self.builder.ins().iadd_imm_s(bytes, 8);
+                let offset = self.builder.ins().iadd_imm_s(bytes, 7);
                 let offset = self.builder.ins().band_imm_s(offset, -(GRAIN as i64));
                 let small = self.cut(offset, prefix, slow);
                 self.builder.ins().jump(found, &[small.into()]);
@@ -180,23 +202,63 @@ impl Emitter<'_> {
         let data = self.builder.ins().iadd_imm_s(array, own as i64);
         let rank = sizes.len() << 16;
         let description = self.word(width | usize::from(element.may_point()) << 8 | rank);
+        self.fill_header(array, [length, data, data, description], kept);
+        self.or_serve(array, [slow, done], sizes, step)
+    }
+
+    /// The same for `Array::reshaped`. `inputs` has the array and the sizes.
+    pub fn reshape(&mut self, inputs: &[Value], step: &Step) -> Vec<Value> {
+        let (source, sizes) = (inputs[0], &inputs[1..]);
+        let ((own, kept), length) = (header_for(sizes), self.product(sizes));
+        let (slow, done) = (self.builder.create_block(), self.builder.create_block());
+        self.builder.append_block_param(done, types::I64);
+        self.require_below(kept, MOST_REUSED_ELEMENTS, slow);
+        let [old, data, storage] =
+            [offset_of!(Header, length), offset_of!(Header, data), offset_of!(Header, storage)]
+                .map(|at| self.load_word(source, at));
+        let fits = self.builder.ins().icmp(IntCC::Equal, length, old);
+        self.require(fits, slow, &[]);
+        let at = offset_of!(Header, width) as i32;
+        let kind = self.builder.ins().uload16(types::I64, MemFlagsData::trusted(), source, at);
+        let description = self.builder.ins().bor_imm_s(kind, (sizes.len() << 16) as i64);
+        let (offset, prefix) = (self.word(small_offset(own)), self.word(record_prefix(own / 8)));
+        let array = self.cut(offset, prefix, slow);
+        self.fill_header(array, [length, data, storage, description], kept);
+        self.or_serve(array, [slow, done], inputs, step)
+    }
+
+    fn product(&mut self, sizes: &[Value]) -> Value {
+        sizes[1..].iter().fold(sizes[0], |all, &it| self.builder.ins().imul(all, it))
+    }
+
+    fn fill_header(&mut self, array: Value, fields: [Value; 4], sizes: &[Value]) {
+        let [length, data, storage, description] = fields;
         for (value, at) in [
             (length, offset_of!(Header, length)),
             (data, offset_of!(Header, data)),
             (length, offset_of!(Header, capacity)),
-            (data, offset_of!(Header, storage)),
+            (storage, offset_of!(Header, storage)),
             (description, offset_of!(Header, width)),
         ] {
             self.store(value, array, at);
         }
-        for (at, &size) in kept.iter().enumerate() {
+        for (at, &size) in sizes.iter().enumerate() {
             self.store(size, array, size_of::<Header>() + 8 * at);
         }
-        self.builder.ins().jump(done, &[array.into()]);
+    }
 
+    /// Gives `array` at `done`, or the service's to whatever has gone to `slow`.
+    fn or_serve(
+        &mut self,
+        array: Value,
+        [slow, done]: [Block; 2],
+        inputs: &[Value],
+        step: &Step,
+    ) -> Vec<Value> {
+        self.builder.ins().jump(done, &[array.into()]);
         self.builder.switch_to_block(slow);
         self.builder.set_cold_block(slow);
-        let served = self.serve(sizes, step);
+        let served = self.serve(inputs, step);
         self.join(done, &served)
     }
 }

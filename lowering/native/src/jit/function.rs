@@ -10,6 +10,7 @@ use cranelift_jit::JITModule;
 use cranelift_module::{FuncId, Module};
 use rustc_hash::FxHashMap;
 
+use super::allocation::MOST_INLINE_RANK;
 use super::{calls, machine_type};
 use crate::code::{Class, Input, Op, Service, Step};
 use crate::memory::nowhere;
@@ -288,9 +289,18 @@ impl Emitter<'_> {
                 self.join(rest, &[])
             }
             Op::Service(Service::Resize { at_front: false }) => self.resize(&inputs, step),
-            Op::Service(Service::Resize { at_front: true }) => self.drop_front(&inputs, step),
-            Op::Service(Service::Allocate { element, .. }) if (1..=2).contains(&inputs.len()) => {
+            Op::Service(Service::Resize { at_front: true }) => self.resize_front(&inputs, step),
+            Op::Service(Service::Allocate { element, .. })
+                if (1..=MOST_INLINE_RANK).contains(&inputs.len()) =>
+            {
                 self.new_array(*element, &inputs, step)
+            }
+            Op::Service(Service::Reshape) if (2..=MOST_INLINE_RANK + 1).contains(&inputs.len()) => {
+                self.reshape(&inputs, step)
+            }
+            Op::Service(Service::Move(element, _)) => {
+                self.take(*element, &inputs);
+                Vec::new()
             }
             Op::Service(_) => self.serve(&inputs, step),
             Op::Tape(_) => unreachable!("the interpreter runs what needs a tape"),

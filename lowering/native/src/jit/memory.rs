@@ -82,6 +82,27 @@ impl Emitter<'_> {
         })
     }
 
+    /// As `Array::take` does.
+    pub fn take(&mut self, element: Class, inputs: &[Value]) {
+        let (done, mut count) = (self.builder.create_block(), inputs[4]);
+        let [target, source] = [0, 2].map(|at| {
+            let (array, start) = (inputs[at], inputs[at + 1]);
+            let [length, data] = [offset_of!(Header, length), offset_of!(Header, data)]
+                .map(|field| self.load_word(array, field));
+            let is_within = self.builder.ins().icmp(IntCC::UnsignedLessThan, start, length);
+            self.require(is_within, done, &[]);
+            let rest = self.builder.ins().isub(length, start);
+            count = self.builder.ins().umin(count, rest);
+            let offset = self.times(start, element.bytes() as i64);
+            self.builder.ins().iadd(data, offset)
+        });
+        let differ = self.builder.ins().icmp(IntCC::NotEqual, target, source);
+        self.require(differ, done, &[]);
+        let bytes = self.times(count, element.bytes() as i64);
+        self.call_rust(libc::memmove as *const (), &[target, source, bytes], None);
+        self.join(done, &[]);
+    }
+
     /// `inputs` starts with an address and an index.
     fn element_address(&mut self, step: &Step, inputs: &[Value], class: Class) -> Value {
         if let Input::Constant(index) = step.inputs[1] {

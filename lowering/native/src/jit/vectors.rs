@@ -42,8 +42,8 @@ impl Emitter<'_> {
         );
         self.require(is_long, rest, entering);
         for pair in &lanes.neighbours {
-            let are_apart = self.are_same_or_apart(pair);
-            self.require(are_apart, rest, entering);
+            let keep_order = self.keep_order(pair, lanes.descends);
+            self.require(keep_order, rest, entering);
         }
 
         let (end, invariants) =
@@ -101,14 +101,14 @@ impl Emitter<'_> {
         block
     }
 
-    fn are_same_or_apart(&mut self, pair: &[(Input, i32); 2]) -> Value {
+    fn keep_order(&mut self, pair: &[(Input, i32); 2], descends: bool) -> Value {
         let [a, b] = pair.map(|(address, offset)| {
             let address = self.input(address);
             self.builder.ins().iadd_imm_s(address, i64::from(offset))
         });
-        let gap = self.builder.ins().isub(a, b);
-        let gap = self.builder.ins().iabs(gap);
-        let short = self.builder.ins().iadd_imm_s(gap, -1);
+        let [ahead, behind] = if descends { [b, a] } else { [a, b] };
+        let lead = self.builder.ins().isub(ahead, behind);
+        let short = self.builder.ins().iadd_imm_s(lead, -1);
         self.builder.ins().icmp_imm_s(
             IntCC::UnsignedGreaterThanOrEqual,
             short,

@@ -20,6 +20,9 @@ pub struct Header {
     pub rank: u16,
 }
 
+/// With these bytes, even an empty storage has an address of its own.
+pub const LEAST_STORAGE: usize = 8;
+
 /// Enough for a header with the sizes of any rank.
 const NOWHERE_WORDS: usize = size_of::<Header>() / 8 + (1 << 16);
 
@@ -89,9 +92,8 @@ impl Array {
         contents: Contents,
     ) -> Option<Self> {
         let length = count(sizes)?;
-        // Even an empty storage has an address of its own.
         let (array, data) =
-            Self::new(heap, sizes, (length * width).max(8), has_references, contents)?;
+            Self::new(heap, sizes, (length * width).max(LEAST_STORAGE), has_references, contents)?;
         let (width, rank) = (width as u8, sizes.len() as u16);
         array.set(Header {
             length,
@@ -207,6 +209,18 @@ impl Array {
         }
     }
 
+    /// Adds the elements of a vector of bytes.
+    pub fn append_to(self, text: &mut Vec<u8>) {
+        match self.header() {
+            Header { width: 1, length: length @ 1.., data, .. } => {
+                let first = with_exposed_provenance_mut::<u8>(data);
+                // SAFETY: these are its elements.
+                text.extend_from_slice(unsafe { std::slice::from_raw_parts(first, length) });
+            }
+            _ => text.append(&mut self.to_bytes(1)),
+        }
+    }
+
     /// Its elements, at `width` bytes each.
     pub fn to_bytes(self, width: usize) -> Vec<u8> {
         if width != self.width() || self.len() == 0 {
@@ -269,16 +283,26 @@ impl Array {
         }
     }
 
+    /// How many elements fit before the first, and after the last.
+    fn spare(self) -> [usize; 2] {
+        let Header { data, storage, capacity, length, .. } = self.header();
+        [(data - storage) / self.width().max(1), capacity - length]
+    }
+
+    /// A new storage keeps the room at the other end, or else growing at both would copy each time.
+    /// If there is more of it than elements, a queue has left it behind.
+    fn kept_room(self, at_front: bool) -> usize {
+        let spare = self.spare()[usize::from(at_front)];
+        if spare < self.len() { spare } else { 0 }
+    }
+
     /// The bytes of the new storage that a vector needs for this length, or 0.
     pub fn growth(self, length: usize, at_front: bool) -> usize {
-        let header = self.header();
-        let front = (header.data - header.storage) / self.width().max(1);
-        let room = if at_front { header.length + front } else { header.capacity };
-        if length <= room {
-            0
-        } else {
-            length.max(2 * header.length).max(8).saturating_mul(self.width())
+        if length <= self.len() + self.spare()[usize::from(!at_front)] {
+            return 0;
         }
+        let room = length.max(2 * self.len()).max(8).saturating_add(self.kept_room(at_front));
+        room.saturating_mul(self.width())
     }
 
     pub fn resize(self, heap: &mut Heap, length: usize, at_front: bool) -> Option<()> {
@@ -291,7 +315,8 @@ impl Array {
                 if header.has_references { bytes / 8 } else { 0 },
                 Contents::Zeros,
             )?;
-            let front = if at_front { bytes / width - header.length } else { 0 };
+            let kept = self.kept_room(at_front);
+            let front = if at_front { bytes / width - header.length - kept } else { kept };
             let data = storage + front * width;
             let source = with_exposed_provenance_mut::<u8>(header.data);
             // SAFETY: the new storage is larger than the old.

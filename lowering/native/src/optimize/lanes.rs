@@ -19,7 +19,8 @@ pub struct Lanes<'g> {
     pub steps: Vec<&'g Step>,
     /// Each other parameter, with the step that gives its next value and the operation of that.
     pub totals: Vec<(usize, Register, BinaryOp)>,
-    /// These have to be one place, or a vector apart.
+    /// The first of each comes later in a trip. It must not lie less than a vector ahead of the second,
+    /// or else a later trip would get there first.
     pub neighbours: Vec<[Place; 2]>,
 }
 
@@ -127,7 +128,8 @@ pub fn find_lanes<'g>(graph: &'g Graph, entry: &Edge) -> Option<Lanes<'g>> {
         for &(b, ..) in
             places[..at].iter().filter(|it| (a_is_store || it.1) && it.2 == a_class && it.0 != a)
         {
-            (a.0 != b.0 || a.1.abs_diff(b.1) >= 16).then_some(())?;
+            let lead = if backwards.is_some() { b.1 - a.1 } else { a.1 - b.1 };
+            (a.0 != b.0 || !(1..16).contains(&lead)).then_some(())?;
             neighbours.extend((a.0 != b.0 && !neighbours.contains(&[a, b])).then_some([a, b]));
         }
     }

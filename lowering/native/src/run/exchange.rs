@@ -1,7 +1,8 @@
 //! Copies values between the heap and the environment: arguments, results, streams and regions.
 
 use julia_program::{
-    ElementType, Format, HostCall, Nested, Nestings, Printable, Scalar, ValueType, formatted_bytes,
+    ElementType, Format, HostCall, Nested, Nestings, Printable, Scalar, ValueType,
+    write_formatted_bytes,
 };
 
 use super::{Attempt, Run};
@@ -32,17 +33,36 @@ impl Printable for Printed {
         // SAFETY: likewise.
         Self { word: unsafe { Array::at(self.word) }.get(position), ..self }
     }
+
+    fn append_to(self, text: &mut Vec<u8>) {
+        // SAFETY: likewise.
+        unsafe { Array::at(self.word) }.append_to(text);
+    }
 }
 
-/// # Safety
-/// The words are what the formats take, and have numbers of these types.
-pub(super) unsafe fn formatted(
-    formats: &[Format],
-    elements: &[ElementType],
-    words: &[u64],
-) -> Vec<u8> {
-    let operands = elements.iter().zip(words).map(|(&element, &word)| Printed { element, word });
-    formatted_bytes(formats, &operands.collect::<Vec<_>>())
+/// Keeps its room from one text to the next.
+#[derive(Default)]
+pub(super) struct Formatter {
+    operands: Vec<Printed>,
+    text: Vec<u8>,
+}
+
+impl Formatter {
+    /// # Safety
+    /// The words are what the formats take, and have numbers of these types.
+    pub(super) unsafe fn format(
+        &mut self,
+        formats: &[Format],
+        elements: &[ElementType],
+        words: &[u64],
+    ) -> &[u8] {
+        self.operands.clear();
+        self.operands
+            .extend(elements.iter().zip(words).map(|(&element, &word)| Printed { element, word }));
+        self.text.clear();
+        write_formatted_bytes(&mut self.text, formats, &self.operands);
+        &self.text
+    }
 }
 
 /// # Safety
@@ -220,7 +240,7 @@ impl Run<'_> {
         let (call, values) = match call {
             HostCall::Print(formats, sink) => {
                 // SAFETY: see above.
-                let text = unsafe { formatted(formats, elements, words) };
+                let text = unsafe { self.formatter.format(formats, elements, words) }.to_vec();
                 let call = HostCall::Print(vec![Format::Bytes { is_escaped: false }], sink.clone());
                 let size = Some(vec![text.len()]);
                 let sent = vec![Datum::new(ElementType::U8, size, text)];

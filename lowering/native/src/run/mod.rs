@@ -69,6 +69,7 @@ pub struct Run<'a> {
     /// Whether it is in a loop that runs on several threads.
     is_sharing: bool,
     residents: residents::Residents,
+    formatter: exchange::Formatter,
     pub code: &'a Code,
     machine_code: Option<&'a MachineCode>,
     environment: &'a mut dyn Environment,
@@ -139,6 +140,7 @@ impl<'a> Run<'a> {
             panic: None,
             is_sharing: false,
             residents: Default::default(),
+            formatter: Default::default(),
             code,
             machine_code,
             environment,

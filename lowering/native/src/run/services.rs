@@ -3,7 +3,7 @@
 use julia_program::encoding::Encoded;
 use julia_program::{ElementType, Failure};
 
-use super::exchange::{formatted, shared_cells};
+use super::exchange::shared_cells;
 use super::sorting::sort;
 use super::{Attempt, Run};
 use crate::code::{Class, Service};
@@ -102,9 +102,10 @@ impl Run<'_> {
                 words[0] = unsafe { self.takes_offer(*occasion, &words[..count]) }.into();
             }
             Service::Text(formats, elements) => {
+                let mut formatter = std::mem::take(&mut self.formatter);
                 // SAFETY: see above.
-                let text = unsafe { formatted(formats, elements, words) };
-                words[0] = self.new_bytes(&text)?;
+                words[0] = self.new_bytes(unsafe { formatter.format(formats, elements, words) })?;
+                self.formatter = formatter;
             }
             // SAFETY: see above.
             Service::Big(position, classes) => {
@@ -112,8 +113,9 @@ impl Run<'_> {
             }
             Service::Throw { exception, formats, elements } => {
                 // SAFETY: see above.
-                let message = unsafe { formatted(formats, elements, words) };
-                return Err(self.throw(exception, String::from_utf8_lossy(&message)));
+                let message = unsafe { self.formatter.format(formats, elements, words) };
+                let message = String::from_utf8_lossy(message).into_owned();
+                return Err(self.throw(exception, message));
             }
             &Service::Threads { function, draws_numbers } => {
                 self.run_threaded(function, &words[..count], draws_numbers)?

@@ -49,12 +49,17 @@ impl Array {
     fn new(builder: &mut Builder, element: Class, sizes: &[Input], is_filled_later: bool) -> Self {
         let allocation = Op::Service(Service::Allocate { element, is_filled_later });
         let reference = builder.value(allocation, sizes.to_vec(), Class::Reference);
+        Self::note_sizes(builder, reference, sizes);
+        Self { reference, source: reference, rank: sizes.len(), element, is_fixed: false }
+    }
+
+    /// For one that has just been made.
+    pub fn note_sizes(builder: &mut Builder, reference: Input, sizes: &[Input]) {
         for (dimension, &size) in sizes.iter().enumerate() {
             let op =
                 if sizes.len() == 1 { Op::Length { is_fixed: true } } else { Op::Size(dimension) };
             builder.note_size(op, reference, size);
         }
-        Self { reference, source: reference, rank: sizes.len(), element, is_fixed: false }
     }
 
     pub fn scalar_type(self) -> ElementType {

@@ -132,14 +132,26 @@ pub fn reduce(builder: &mut Builder, op: BinaryOp, array: Array, marks: &[Input]
     let totals = Array::allocate(builder, Class::Scalar(element), &kept);
     let length = totals.length(builder);
     builder.repeat(length, |builder, position| totals.write(builder, position, start));
-    builder.each_index(&sizes, |builder, indices, position| {
-        let indices =
-            indices.iter().zip(marks).map(|(&index, &mark)| builder.select(mark, int(0), index));
-        let indices: Vec<_> = indices.collect();
+    // A run along a first dimension that is reduced keeps its total in a register.
+    let has_runs = marks.first().is_some_and(|&mark| known(mark).is_some_and(|it| it.bits != 0));
+    let (run, outer) = sizes.split_at(usize::from(has_runs));
+    builder.each_index(outer, |builder, indices, position| {
+        let indices = run.iter().chain(indices).zip(marks);
+        let indices: Vec<_> =
+            indices.map(|(&at, &mark)| builder.select(mark, int(0), at)).collect();
         let target = totals.position(builder, &indices);
-        let total = totals.read(builder, target);
-        let total = add(builder, total, position);
-        totals.write(builder, target, total);
+        let total = totals.read_at(builder, (target, true));
+        let total = match *run {
+            [length] => {
+                let first = builder.multiply(position, length);
+                builder.fold_range([int(0), length], vec![total], |builder, at, total| {
+                    let position = builder.add(first, at);
+                    vec![add(builder, total[0], position)]
+                })[0]
+            }
+            _ => add(builder, total, position),
+        };
+        totals.write_within(builder, target, total);
     });
     totals.converted(builder, array.scalar_type())
 }
@@ -166,27 +178,56 @@ pub fn product(builder: &mut Builder, factors: [Array; 2], is_compiled: bool) ->
     };
     builder.either(uses_library, &[], |builder, uses_library| {
         if uses_library {
-            let arrays = [result, left, right].map(|it| it.reference);
+            let arrays = [result, left, right].map(|it| it.source);
             let inputs = [&arrays[..], &[batch, rows, inner, columns]].concat();
             return builder.step(Op::Service(Service::Product(element)), inputs, &[]);
         }
-        builder.each_index(&[inner, columns, batch], |builder, at, position| {
-            let factor = right.read(builder, position);
-            let [source, target] = [(inner, at[0]), (columns, at[1])].map(|(size, index)| {
-                let column = builder.offset(at[2], size, index);
-                builder.multiply(column, rows)
-            });
-            builder.repeat(rows, |builder, row| {
-                let (source, target) = (builder.add(source, row), builder.add(target, row));
-                let (x, total) =
-                    (left.read(builder, source), result.read_at(builder, (target, true)));
-                let total = builder.offset(x, factor, total);
-                result.write_within(builder, target, total);
-            });
-        });
-        Vec::new()
+        let is_row = builder.compare(Comparison::Equal, rows, int(1));
+        builder.either(is_row, &[], |builder, is_row| {
+            let loops = if is_row { add_dot_products } else { add_columns };
+            loops(builder, [result, left, right], [batch, rows, inner, columns]);
+            Vec::new()
+        })
     });
     result.converted(builder, factors[0].scalar_type())
+}
+
+fn add_columns(builder: &mut Builder, [result, left, right]: [Array; 3], sizes: [Input; 4]) {
+    let [batch, rows, inner, columns] = sizes;
+    builder.each_index(&[inner, columns, batch], |builder, at, position| {
+        let factor = right.read(builder, position);
+        let [source, target] = [(inner, at[0]), (columns, at[1])].map(|(size, index)| {
+            let column = builder.offset(at[2], size, index);
+            builder.multiply(column, rows)
+        });
+        builder.repeat(rows, |builder, row| {
+            let (source, target) = (builder.add(source, row), builder.add(target, row));
+            let (x, total) = (left.read(builder, source), result.read_at(builder, (target, true)));
+            let total = builder.offset(x, factor, total);
+            result.write_within(builder, target, total);
+        });
+    });
+}
+
+/// For a left factor of one row.
+fn add_dot_products(builder: &mut Builder, [result, left, right]: [Array; 3], sizes: [Input; 4]) {
+    let [batch, _, inner, columns] = sizes;
+    builder.each_index(&[columns, batch], |builder, at, position| {
+        let starts = [at[1], position].map(|it| builder.multiply(it, inner));
+        let zero = Input::Constant(Scalar::zero(result.scalar_type()));
+        let total = builder.fold_range([int(0), inner], vec![zero], |builder, k, total| {
+            let [x, y] = [(left, starts[0]), (right, starts[1])].map(|(factor, start)| {
+                let position = builder.add(start, k);
+                factor.read(builder, position)
+            });
+            let term = builder.multiply(x, y);
+            vec![match result.scalar_type().is_float() {
+                true => builder.value(Op::Accumulate, vec![total[0], term], result.element),
+                false => builder.add(total[0], term),
+            }]
+        });
+        result.write_within(builder, position, total[0]);
+    });
 }
 
 pub fn sort_permutation(builder: &mut Builder, keys: Array, dimension: Input) -> Array {

@@ -26,6 +26,13 @@ impl Translator<'_> {
         let (inputs, classes) = (self.inputs(operands), self.classes(results));
         let op = match *primitive {
             Elementwise(op) => return vec![self.builder.elementwise(op, &inputs, classes[0])],
+            Accumulate => {
+                return vec![self.builder.value(
+                    Op::Accumulate,
+                    typed(inputs, [classes[0]; 2].into_iter()),
+                    classes[0],
+                )];
+            }
             Allocate(element) => {
                 return vec![
                     Array::allocate(&mut self.builder, Class::Scalar(element), &inputs).reference,
@@ -57,8 +64,10 @@ impl Translator<'_> {
             Store => Op::Store,
             Unbox { .. } => return self.unbox(inputs[0], &classes),
             Reshape { .. } => {
+                let sizes = inputs[1..].to_vec();
                 let view =
                     self.builder.value(Op::Service(Service::Reshape), inputs, Class::Reference);
+                Array::note_sizes(&mut self.builder, view, &sizes);
                 let [source, result] =
                     [operands[0], Operand::Slot(results[0])].map(|it| self.array(it));
                 if source.is_fixed && result.is_fixed {
@@ -93,7 +102,9 @@ impl Translator<'_> {
                     .map(|it| ValueType { element: it.element, rank: (it.depth > 0).then_some(1) });
                 Op::Service(Service::Named(name.clone(), types.collect()))
             }
-            IsDebugging => return vec![Input::Constant(Scalar::bool(false))],
+            IsDebugging | IsHost => {
+                return vec![Input::Constant(Scalar::bool(*primitive == IsHost))];
+            }
             Text(ref formats) if formats[..] == [Format::Bytes { is_escaped: false }] => {
                 return vec![self.array(operands[0]).copy(&mut self.builder).reference];
             }

@@ -327,6 +327,7 @@ impl<'a> Solver<'a> {
             ) => self.refuse(fact, Reason::SizeDependsOnValues),
             Kind::Primitive(
                 Primitive::Elementwise(_)
+                | Primitive::Accumulate
                 | Primitive::Watch
                 | Primitive::Detach
                 | Primitive::Placeholder

@@ -42,7 +42,10 @@ pub(super) fn split(graph: &Graph, node: Node) -> (Form, Vec<u64>) {
             let lengths = graph.dims(graph.operands(node)[0]);
             windows.iter_mut().zip(lengths).for_each(|(it, &length)| blank(it, length));
         }
-        Op::Convolution { windows, .. } => windows.iter_mut().for_each(|it| it.padding[1] = 0),
+        // The kernel's dimensions tell the sizes of the windows.
+        Op::Convolution { windows, .. } => {
+            windows.iter_mut().for_each(|it| (it.size, it.padding[1]) = (0, 0));
+        }
         Op::Marked(mark) => *mark = Mark::Detached,
         Op::While(binder) => in_loop = Some((binder.depth, None)),
         Op::Carried(binder, position) => in_loop = Some((binder.depth, Some(*position))),

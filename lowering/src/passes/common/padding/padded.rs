@@ -120,11 +120,11 @@ impl Padder<'_> {
                 }
             }
             &Op::Convolution { groups, .. } => {
-                if groups > 1 && varies(operands[1].dims) {
+                if groups > 1 && varies(&operands[1].dims[..2]) {
                     return Err("a convolution has groups whose size varies");
                 }
                 nodes[0] = self.masked(operands[0], |axis| axis > 0, zero);
-                nodes[1] = self.masked(operands[1], |axis| axis == 1, zero);
+                nodes[1] = self.masked(operands[1], |axis| axis > 0, zero);
             }
             Op::Attention { .. } | Op::AttentionGradient(_) => unreachable!("sharing fuses none"),
             Op::Cholesky | Op::TriangularSolve { .. } | Op::Lapack { .. } => {
