@@ -31,7 +31,8 @@ function splatted_for(f, items, place, count)
     f === vcat && return (cat_all(items, 1),)
     f === hcat && return (cat_all(items, 2),)
     (f === cat || f === vect) && return (Splat(items),)
-    f in (+, *) && place > 1 && return (Splat(items),)
+    f in (+, *, push!, pushfirst!) && place > 1 && return (Splat(items),)
+    f === string && return (join(items),)
     f in (+, *, max, min) && return (reduce(f, items),)
     (count === nothing || is_known || !is_indexed(items)) && return splatted(items)
     length(items) == count ||
@@ -42,6 +43,12 @@ end
 # The earlier arguments may have a wider type than the items.
 +(total, rest::Splat) = foldl(+, rest.items; init=total)
 *(total, rest::Splat) = foldl(*, rest.items; init=total)
+
+push!(v::Vector, rest::Splat) = append!(v, rest.items)
+push!(collection, rest::Splat) = fold(push!, collection, collect(rest.items))
+push!(s::Set, rest::Splat) = union!(s, collect(rest.items))
+pushfirst!(v::Vector, rest::Splat) = prepend!(v, rest.items)
+pushfirst!(collection, rest::Splat) = fold(pushfirst!, collection, reverse(vec(collect(rest.items))))
 
 # A keyword that a dictionary has turned out not to have.
 struct NoKeyword end

@@ -38,6 +38,7 @@ isless(a::Char, b::Char) =
 +(c::Char, n::Integer) = Char(Int(c) + n)
 +(n::Integer, c::Char) = c + n
 length(::Char) = 1
+getindex(c::Char, indices::Integer...) = all_of(isone, indices) ? c : throw(BoundsError(c, indices))
 iterate(c::Char, is_done=false) = is_done ? nothing : (c, true)
 
 struct CharRange <: AbstractArray{Char,1}

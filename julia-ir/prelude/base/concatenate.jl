@@ -20,7 +20,9 @@ function cat_along(::Val{dimension}, parts...) where {dimension}
                 "cannot join sizes ", expected, " and ", sizes, " along dimension ", dimension)
     end
     T = promote_type(map(block_eltype, parts)...)
-    blocks = map(x -> as_block(T, x, rank), parts)
+    # Nothing has yet asked arrays to keep an abstract type that none of the parts has.
+    is_new = !isconcretetype(T) && all_of(x -> block_eltype(x) !== T, parts)
+    blocks = map(x -> as_block(T, is_new && x isa AbstractArray ? declared(T, x) : x, rank), parts)
     return similar_with(wrap_like(Core.concatenate(dimension, blocks...), parts...), parts[1])
 end
 

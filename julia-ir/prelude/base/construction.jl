@@ -67,8 +67,16 @@ zero(A::AbstractArray) = converted_with(map(zero, plain(A)), A)
 function vect(items...)
     isempty(items) && return allocate(Any, (0,))
     items isa Tuple{Vararg{Number}} || all_of(x -> !(x isa Splat), items) ||
-        return vcat(map(x -> x isa Splat ? vec(collect(x.items)) : [x], items)...)
+        return vcat(map(x -> x isa Splat ? splatted_vector(x.items) : [x], items)...)
     return Core.pack(nothing, items)
+end
+
+# `[items...]` takes its type from the items, as far as inference knows them to have one.
+function splatted_vector(items)
+    v = vec(collect(items))
+    isconcretetype(eltype(v)) && return v
+    narrow = narrowed(v)
+    return isconcretetype(eltype(narrow)) ? narrow : v
 end
 
 getindex(T::Type, items...) = isempty(items) ? allocate(T, (0,)) : Core.pack(T, items)

@@ -57,6 +57,9 @@ ismutable(x) = Core.is_mutable(x) || x isa Union{Array,String,Symbol}
 isbits(x) = x isa Primitive || !ismutable(x) && all_of(isconcretetype, fieldtypes(typeof(x))) &&
                                all_of(isbits, Core.fields(x))
 hasproperty(x, name::Symbol) = name in propertynames(x)
+isdefined(x, name::Symbol) = name in fieldnames(typeof(x)) && Core.has_value(x, name)
+isdefined(x, index::Integer) = 1 <= index <= nfields(x) && Core.has_value(x, Int(index))
+isdefined(::Module, ::Symbol) = unsupported("`isdefined` of a module", "use `@isdefined`")
 
 # Unlike `x.name = value`, this does not convert.
 function setfield!(x, field, value)
@@ -214,7 +217,8 @@ function string(parts...)
     texts = map(Core.user_prints() ? print_text : printed, parts)
     Core.has_one_type(texts) && return Core.string(texts...)
     # Together, parts of several types would multiply their cases.
-    return Core.string((count_open(texts) > 4 ? map(x -> made(Core.string(x)), texts) : texts)...)
+    are_many = count_open(texts) > 4 || Core.has_many_cases(texts...)
+    return Core.string((are_many ? map(x -> made(Core.string(x)), texts) : texts)...)
 end
 
 count_open(t) = Core.has_one_type(t) ? 0 : fold_tuple((count, x) -> count + !Core.has_one_type(x), 0, t)

@@ -171,8 +171,19 @@ checkindex(::Type{Bool}, r::AbstractUnitRange, i::Real) = (first(r) <= i) & (i <
 checkindex(::Type{Bool}, ::AbstractUnitRange, ::Colon) = true
 checkindex(::Type{Bool}, r::AbstractUnitRange, indices::AbstractArray) =
     eltype(indices) === Bool ? axes(indices) == (r,) : all(i -> checkindex(Bool, r, i), indices)
-isassigned(A::AbstractArray, indices::Union{Integer,CartesianIndex}...) =
-    checkbounds(Bool, A, indices...)
+
+function isassigned(A::AbstractArray, given::Union{Integer,CartesianIndex}...)
+    checkbounds(Bool, A, given...) || return false
+    eltype(A) <: Primitive && return true
+    target, indices = checked(A, given)
+    return has_element(target, indices...)
+end
+
+has_element(A, indices...) = true
+has_element(A::Array, indices...) = Core.is_assigned(A, indices...)
+has_element(V::SubArray, position...) = has_element(V.parent, parent_position(V.indices, position)...)
+has_element(R::ReshapedArray, indices...) =
+    has_element(R.parent, to_cartesian(size(R.parent), to_linear(R.sizes, indices))...)
 
 to_indices(A::AbstractArray, given::Tuple) = without_masks(normalized(A, given)[2])
 

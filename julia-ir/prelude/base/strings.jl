@@ -65,6 +65,7 @@ Symbol(parts...) = (name = string(parts...); Core.is_constant(name) ? Core.symbo
 
 codeunits(text::AbstractString) = copy(utf8(text))
 (::Type{Vector{UInt8}})(text::AbstractString) = codeunits(text)
+(::Type{Vector{Char}})(text::AbstractString) = collect(text)
 codeunit(text::AbstractString, k::Integer) = utf8(text)[k]
 ncodeunits(text::AbstractString) = length(utf8(text))
 sizeof(text::AbstractString) = ncodeunits(text)

@@ -4,13 +4,13 @@
 //! or a field is boxed once a pass finds that it has to be: a mutable struct in an array, an element
 //! whose type does not give its layout, or a field through which a struct keeps growing.
 
-use julia_program::{Operand, Primitive, Scalar, ValueType};
+use julia_program::{Comparison, ElementType, Elementwise, Operand, Primitive, Scalar, ValueType};
 
 use super::Frame;
 use super::assumptions::Finding;
 use crate::limits;
 use crate::polynomial::Polynomial;
-use crate::types::Type;
+use crate::types::{Category, Type};
 use crate::value::{Abstract, Extent, Kind, Place, TextPart, Value};
 
 /// A struct that is nested this deep in itself, and is still growing, is taken to be recursive.
@@ -109,6 +109,25 @@ impl Frame<'_> {
         )
     }
 
+    /// Whether what a field or an element stores has been given a value. Only a box can tell, so a
+    /// mutable struct gets one.
+    pub(super) fn is_assigned(&mut self, stored: &Value, place: Place) -> Value {
+        if stored.known.is_boxed() {
+            let none = Value::of(Kind::Constant(Scalar::zero(ElementType::U64)));
+            let address = Value::scalar(ElementType::U64, stored.leaves[0]);
+            return self.elementwise(Elementwise::Compare(Comparison::NotEqual), &[address, none]);
+        }
+        let is_mutable = |part: &Abstract| {
+            let definition = part.julia_type().definition();
+            matches!(part.kind(), Kind::Struct(..))
+                && definition.is_some_and(|it| it.category == Category::MutableStruct)
+        };
+        if stored.known.contains(&is_mutable) {
+            self.cx.assumptions.need(Finding::Boxed(place));
+        }
+        Value::bool(true)
+    }
+
     /// The value as a field holds it, but for the cell.
     pub(super) fn as_field(&mut self, owner: &Type, index: usize, value: &Value) -> Value {
         let place = || Place::Field(owner.clone(), index);
@@ -122,10 +141,11 @@ impl Frame<'_> {
     /// What `new` leaves in a field that it is not given: zeros, or no box.
     pub(super) fn unassigned_field(&mut self, owner: &Type, index: usize, declared: Type) -> Value {
         let is_union = |part: &Abstract| part.members().len() > 1;
+        let place = Place::Field(owner.clone(), index);
+        let is_boxed = self.cx.assumptions.holds(|| Finding::Boxed(place.clone()));
         let known = Abstract::of_type(&declared)
-            .filter(|it| !it.contains(&is_union))
+            .filter(|it| !is_boxed && !it.contains(&is_union))
             .unwrap_or_else(|| {
-                let place = Place::Field(owner.clone(), index);
                 self.cx.assumptions.need(Finding::Boxed(place.clone()));
                 Abstract::new(Kind::Boxed { place, declared })
             });

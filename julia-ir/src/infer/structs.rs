@@ -8,7 +8,7 @@ use crate::name::Name;
 use crate::problem::{Problem, closest};
 use crate::syntax::tree::{TypeDefinition, TypeKind};
 use crate::types::{Category, Definition, Field, Type};
-use crate::value::{Kind, Value};
+use crate::value::{Kind, Place, Value};
 use crate::world::ModuleId;
 
 impl Inference {
@@ -221,6 +221,13 @@ impl Frame<'_> {
             Some(field) => self.read_field(&field),
             None => Value::failed(),
         }
+    }
+
+    pub(super) fn has_field_value(&mut self, object: &Value, key: &Value) -> Value {
+        let found = self.field_index(object, key).and_then(|it| Some((it, object.field(it)?)));
+        let Some((index, field)) = found else { return Value::failed() };
+        let content = self.load(&field);
+        self.is_assigned(&content, Place::Field(object.julia_type().clone(), index))
     }
 
     /// What a field holds, through any cell and any box.

@@ -5,3 +5,9 @@ each(m, m.match, m[1], m[:value], m.offset, m.captures, match(r"z", "a"))
 each(split("1,  2;3", r"[,;]\s*"), replace("a1 b22", r"([a-z])(\d+)" => s"\2\1"), occursin(r"^AB$"i, "ab\n"))
 each(occursin(r"^[^(){}[\]]*$", "a[b"), match(r"[({[]", "x[").offset, findfirst(r"[[:digit:]&~]+", "a&1~"))
 each([x.match for x in eachmatch(r"\d+", "1 22 333")], findfirst(r"b+", "abbc"), r"a\"b")
+
+# Under `x`, a space or a `#` still counts inside brackets.
+println(match(r"(\d+) [a-z #]+ # the rest"x, "12 a #b!").match, "|")
+println(occursin(r"^ [^ ]+ $"x, "a b"), " ", occursin(r"a[ ]b", "a b"))
+println(occursin(r"\<b\>", "a b c"), " ", match(r"[\<\>]+\w\>", "a<<b>").match)
+print(replace("a\nb\n", r"^"m => "> "), replace("a\n", r"$"m => "!"), "\n")

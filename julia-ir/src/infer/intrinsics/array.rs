@@ -23,6 +23,7 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "pack" => Generic(pack),
         "tabulate" => Generic(tabulate),
         "read" => Concrete(read),
+        "is_assigned" => Concrete(is_assigned),
         "write!" => Generic(write),
         "overwrite!" => Concrete(overwrite),
         "scatter!" => Concrete(scatter),
@@ -337,13 +338,24 @@ fn mixed_array_of(frame: &Frame, known: &Abstract) -> Option<Type> {
 
 /// `read(array, indices...)`.
 fn read(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
+    let stored = stored_at(frame, arguments)?;
+    Some(frame.unbox(&stored))
+}
+
+/// `is_assigned(array, indices...)`.
+fn is_assigned(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
+    let stored = stored_at(frame, arguments)?;
+    Some(frame.is_assigned(&stored, Place::Element(stored.julia_type().clone())))
+}
+
+fn stored_at(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let (array, indices) = (Array::of(arguments.first()?)?, integers(&arguments[1..])?);
     let columns = array.columns().take(array.element.leaf_count());
     let leaf = |(_, leaf, inner)| {
         frame.primitive(Primitive::Read { inner }, [&[leaf], &indices[..]].concat(), 1)[0]
     };
     let stored = Value::new(array.element.clone(), columns.map(leaf).collect::<Vec<_>>());
-    (indices.len() == array.sizes.len()).then(|| frame.unbox(&stored))
+    (indices.len() == array.sizes.len()).then_some(stored)
 }
 
 /// `write!(array, element, indices...)`.

@@ -29,6 +29,9 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "setfield!" => Generic(|frame, a| {
             on_struct(frame, a, |f, object, a| Some(f.set_field(object, a.first()?, a.get(1)?)))
         }),
+        "has_value" => Generic(|frame, a| {
+            on_struct(frame, a, |f, object, a| Some(f.has_field_value(object, a.first()?)))
+        }),
         "nfields" => Generic(field_count),
         "fields" => Generic(|frame, a| on_struct(frame, a, fields)),
         "field_at" => Generic(|frame, a| on_struct(frame, a, field_at)),
@@ -55,6 +58,10 @@ pub fn named(name: &str) -> Option<Intrinsic> {
             Some(Value::bool(definition.is_some_and(|it| it.category == Category::MutableStruct)))
         }),
         "has_one_type" => Generic(|_, a| Some(Value::bool(!a.first()?.known.has_open_type()))),
+        "has_many_cases" => Generic(|_, a| {
+            let cases = a.iter().fold(1, |n, it| it.known.members().len().saturating_mul(n));
+            Some(Value::bool(cases > limits::UNION_CASES))
+        }),
         "call_on_each_type" => Concrete(|frame, a| Some(frame.call(a.first()?, &a[1..]))),
         "is_size" => Generic(|_, a| Some(Value::bool(a.first()?.known.as_extent().is_some()))),
         "exact_quotient" => Concrete(exact_quotient),

@@ -25,8 +25,8 @@ impl Patterns {
         let regex = match self.0.entry(source) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
-                let regex = Regex::new(&with_plain_classes(new.key()))
-                    .map_err(|cause| cause.to_string())?;
+                let regex =
+                    Regex::new(&respelled(new.key())?).map_err(|cause| cause.to_string())?;
                 new.insert(regex)
             }
         };
@@ -35,7 +35,15 @@ impl Patterns {
         let shorter = shorter.filter(|it| start <= it.len() && regex.as_str().contains('$'));
         let matches =
             [text].into_iter().chain(shorter).filter_map(|it| regex.captures_at(it, start));
-        let Some(groups) = matches.min_by_key(|it| it.get(0).map(|whole| whole.start())) else {
+        let start_of = |it: &regex_lite::Captures| it.get(0).map(|whole| whole.start());
+        // Nor does a line start after that newline.
+        let is_real = |it: &regex_lite::Captures| match text.strip_suffix('\n') {
+            Some(rest) if start_of(it) == Some(text.len()) => {
+                regex.is_match_at(&format!("{rest} "), text.len())
+            }
+            _ => true,
+        };
+        let Some(groups) = matches.filter(is_real).min_by_key(start_of) else {
             return Ok(Reply::default());
         };
         let line = |(group, name): (Option<regex_lite::Match>, Option<&str>)| {
@@ -47,18 +55,35 @@ impl Patterns {
     }
 }
 
-/// Inside brackets, PCRE takes `[`, `&` and `~` for themselves, and `regex_lite` for operators.
-fn with_plain_classes(pattern: &str) -> String {
+/// Refuses what `regex_lite` would misread, and keeps it from taking for an operator what PCRE takes
+/// for itself: `\<` and `\>`, and
+/// inside brackets `[`, `&`, `~`, and under the flag `x` spaces and `#`.
+fn respelled(pattern: &str) -> Result<String, String> {
     let (mut plain, mut rest, mut is_inside) = (String::new(), pattern, false);
     while let Some(next) = rest.chars().next() {
         let length = match next {
+            '\\' if rest[1..].starts_with(['<', '>']) => {
+                rest = &rest[1..];
+                1
+            }
+            '\\' if rest[1..].starts_with('v') || rest[1..].starts_with("b{") => {
+                return Err("not supported: `\\v`, or a `{` after `\\b`".into());
+            }
+            // It would take the `+` for another repetition.
+            '*' | '+' | '?' | '}'
+                if !is_inside
+                    && rest[1..].starts_with('+')
+                    && (next != '}' || ends_count(&plain)) =>
+            {
+                return Err("not supported: a possessive quantifier".into());
+            }
             '\\' => 1 + rest[1..].chars().next().map_or(0, char::len_utf8),
             '[' if !is_inside => {
                 is_inside = true;
                 ["[^]", "[]", "[^"].iter().find(|it| rest.starts_with(*it)).map_or(1, |it| it.len())
             }
             '[' if let Some(end) = rest.find(":]").filter(|_| rest.starts_with("[:")) => end + 2,
-            '[' | '&' | '~' if is_inside => {
+            '[' | '&' | '~' | '#' | ' ' | '\t'..='\r' if is_inside => {
                 plain.push('\\');
                 1
             }
@@ -70,7 +95,13 @@ fn with_plain_classes(pattern: &str) -> String {
         plain += &rest[..length];
         rest = &rest[length..];
     }
-    plain
+    Ok(plain)
+}
+
+/// Whether a `}` after this would close a count, as in `a{2,3}`.
+fn ends_count(before: &str) -> bool {
+    let opening = before.trim_end_matches(|it: char| it.is_ascii_digit() || it == ',');
+    opening.len() < before.len() && opening.ends_with('{') && !opening.ends_with("\\x{")
 }
 
 /// The classes of `regex_lite` have only ASCII, where those of Julia have all of Unicode.
@@ -91,5 +122,20 @@ fn require_ascii_classes(pattern: &str, text: &str) -> Result<(), String> {
     match text.chars().find(is_missed) {
         Some(it) => Err(format!("not supported: classes or case beyond ASCII, as for `{it}`")),
         None => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::respelled;
+
+    #[test]
+    fn only_a_possessive_quantifier_is_refused() {
+        for pattern in ["a++", "a*+b", "(ab)?+", "a{2,3}+"] {
+            assert!(respelled(pattern).unwrap_err().contains("possessive"), "{pattern}");
+        }
+        for pattern in [r"\++", "[*+]+", r"\x{41}+", "a}+", "a+?"] {
+            assert_eq!(respelled(pattern).as_deref(), Ok(pattern));
+        }
     }
 }

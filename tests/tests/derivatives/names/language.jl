@@ -18,7 +18,7 @@ cubic(v) = v[1]^2 * v[2] + v[2]^3
 #- NoTangent ZeroTangent Tangent rrule_via_ad HasForwardsMode NoForwardsMode NoReverseMode InvalidCharError
 
 #- === !== ≡ ≢ <: >: isa typeof supertype typejoin promote_rule promote_type isconcretetype eltype
-#- keytype valtype applicable fieldcount fieldnames fieldtypes nfields hasfield hasproperty
+#- keytype valtype applicable fieldcount fieldnames fieldtypes nfields hasfield hasproperty isdefined
 #- propertynames instances isnothing nothing Nothing Union Vararg NTuple Val Enum ComposedFunction
 #- print println show repr string summary error throw Exception ArgumentError AssertionError
 #- BoundsError DimensionMismatch DivideError DomainError ErrorException InexactError OverflowError
