@@ -202,6 +202,7 @@ impl Speller<'_> {
             Head::Name(name) | Head::Global(name) => unmarked(name),
             Head::Base(name) if precedence(&name.text()).is_some() => name.to_string(),
             Head::Base(name) => return (self.literal(node, &name.text(), arguments), ATOM),
+            Head::Call | Head::Index(_) => self.owner(callee),
             _ => self.at(callee, POWER),
         };
         match (precedence(&name), arguments) {

@@ -48,7 +48,11 @@ impl Lowering {
             |node: &Node| !matches!(node.head, Head::Splat | Head::Keyword | Head::Parameters);
         let (target, value) = match (target.view(), value.view()) {
             ((&Head::Name(name), _), _) if !self.has_declared_type(name) => {
-                let value = self.expr(value);
+                let value =
+                    match self.lookup(name).is_some_and(|it| self.variables[it.0].is_recursive) {
+                        true => self.recursive_function(value, name),
+                        false => self.expr(value),
+                    };
                 return self.store(target, value, span);
             }
             ((Head::Tuple, targets), (Head::Tuple, values))

@@ -184,6 +184,14 @@ impl Lowering {
         self.closure(name, node.span, hold, |this| this.closure_methods(node, name, None))
     }
 
+    /// `f = n -> f(n - 1)`, where `f` gets no other value.
+    pub(super) fn recursive_function(&mut self, node: &Node, own_name: Name) -> Expr {
+        let name = Name::new("#anonymous");
+        self.closure(name, node.span, Hold::Kept, |this| {
+            this.closure_methods(node, name, Some(own_name))
+        })
+    }
+
     fn closure_methods(&mut self, node: &Node, name: Name, own_name: Option<Name>) -> Vec<Built> {
         let [signature, body] = &node.parts[..] else { return Vec::new() };
         match Signature::new(signature) {

@@ -21,6 +21,8 @@ pub(super) struct Variable {
     pub methods: Option<Vec<Node>>,
     /// A local function whose name is also the target of an assignment.
     pub is_rebound: bool,
+    /// Its only value is an anonymous function that mentions it.
+    pub is_recursive: bool,
     /// The clock at its latest assignment.
     pub assigned_at: usize,
     /// It changes while a closure runs, or is about to.
@@ -54,6 +56,8 @@ struct Survey<'a> {
     assigned: Vec<(Name, Span)>,
     types: Vec<(Name, &'a Node)>,
     methods: Vec<(Name, &'a Node)>,
+    /// Those that are assigned an anonymous function which mentions them.
+    recursive: Vec<Name>,
 }
 
 impl<'a> Survey<'a> {
@@ -67,7 +71,12 @@ impl<'a> Survey<'a> {
             (Head::While, [test, _]) => return self.visit(test),
             (Head::For | Head::Let, [first, _, ..]) => return self.visit_all(bound_value(first)),
             (Head::Let, _) => return,
-            (Head::Assign | Head::Update(_), [target, _]) => self.target(target),
+            (Head::Assign | Head::Update(_), [target, value]) => {
+                let is_recursive =
+                    |&it: &Name| matches!(value.head, Head::Lambda) && value.mentions(it);
+                self.recursive.extend(target.name().filter(is_recursive));
+                self.target(target);
+            }
             (Head::Declare(kind), [what]) => {
                 if let Some(name) = what.method_name() {
                     self.declare(*kind, name, what.span);
@@ -107,6 +116,14 @@ pub fn assigned_directly(code: &Node) -> Vec<Name> {
     let mut survey = Survey::default();
     survey.visit(code);
     survey.assigned.into_iter().map(|(name, _)| name).collect()
+}
+
+/// A definition of a method counts too.
+fn count_assignments(code: &Node, name: Name) -> usize {
+    let defines = |it: &Node| matches!(it.head, Head::Method) && it.method_name() == Some(name);
+    let mut count = usize::from(code.contains(&defines));
+    code.each_assigned(&mut |assigned| count += usize::from(assigned == name));
+    count
 }
 
 /// The `x` of `x = 1`, of `x in v`, or of `x` alone.
@@ -170,6 +187,7 @@ impl Lowering {
             declared_type: None,
             methods: None,
             is_rebound: false,
+            is_recursive: false,
             assigned_at: 0,
             is_shared: false,
             outlives_attempt: false,
@@ -231,7 +249,9 @@ impl Lowering {
         }
         for (name, span) in survey.assigned {
             if self.entry(name).is_none() {
-                self.declare(name, span);
+                let variable = self.declare(name, span);
+                self.variables[variable.0].is_recursive = survey.recursive.contains(&name)
+                    && code.into_iter().map(|it| count_assignments(it, name)).sum::<usize>() == 1;
             }
         }
         for (name, declared) in survey.types {
