@@ -276,7 +276,7 @@ const ∩ = intersect
 # The distinct items for which `verdict` holds of their being in each of the others.
 function kept_if(verdict, items, others)
     T = promote_type(map(eltype ∘ collect, (items, others...))...)
-    sets = map(other -> other isa AbstractSet ? other : Set(collect(other)), others)
-    is_kept(x) = all_of(set -> verdict(x in set), sets)
+    sets = map(other -> other isa Union{AbstractSet,AbstractRange} ? other : Set(collect(other)), others)
+    is_kept(x) = all_of(set -> verdict(has_equal(set, x)), sets)
     return dense(T, filter(is_kept, unique(items)))
 end

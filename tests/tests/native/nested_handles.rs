@@ -56,7 +56,7 @@ fn a_vector_of_layers_trains_as_a_tuple_does() {
     let [found, expected] = outputs.map(|it| it.unwrap().to_ndarray().unwrap());
     assert!((&found - &expected).iter().all(|it| it.abs() < 1e-4), "{found} against {expected}");
 
-    let placement = step_listed_mut::placement(&mut states.0, &mut list, &x).unwrap();
+    let placement = step_listed_mut::placement(&states.0, &list, &x).unwrap();
     assert!(placement.starts_with("native code on the host, with 1 regions"), "{placement}");
     let count = found.iter().filter(|&&it| it > 0.0).count();
     assert_eq!(positives(&list, &x).unwrap().shape(), [count]);
