@@ -7,9 +7,9 @@
 
 mod damage;
 
-use julia_program::encoding::Encoded;
 use julia_ir::{Mode, Source};
 use julia_program::Program;
+use julia_program::encoding::Encoded;
 use libfuzzer_sys::{Corpus, fuzz_mutator, fuzz_target, fuzzer_mutate};
 
 fuzz_target!(|bytes: &[u8]| -> Corpus {
