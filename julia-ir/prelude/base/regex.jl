@@ -3,10 +3,22 @@
 struct Regex
     pattern::String
     flags::String
+    Regex(pattern, flags, ::Nothing) = new(pattern, flags)
 end
 
-Regex(pattern::AbstractString) = Regex(pattern, "")
-printed(r::Regex) = string("r\"", replace(r.pattern, "\"" => "\\\""), "\"", r.flags)
+# It is checked when it first matches, so that making it costs nothing.
+regex_literal(pattern, flags="") = Regex(pattern, flags, nothing)
+
+function Regex(pattern::AbstractString, flags::AbstractString="")
+    r = regex_literal(String(pattern), String(flags))
+    generally(group_names, r)
+    return r
+end
+
+ordered_flags(r) = filter(in(r.flags), "imsxa")
+printed(r::Regex) = string("r\"", replace(r.pattern, "\"" => "\\\""), "\"", ordered_flags(r))
+==(r::Regex, s::Regex) = r.pattern == s.pattern && ordered_flags(r) == ordered_flags(s)
+hash(r::Regex, h::UInt) = hash(r.pattern, h)
 broadcastable(r::Regex) = Scalar(r)
 
 const Capture = Union{Nothing,SubString{String}}
@@ -16,63 +28,113 @@ struct RegexMatch
     captures::Vector{Capture}
     offset::Int
     offsets::Vector{Int}
-    names::Vector{String}
+    regex::Regex
 end
 
-# For the first match from a byte on, a line for each group: its first and last byte, and its name.
-function groups_found(r, bytes, start)
-    is_done, _, lines = Core.ask("pattern.match", r.pattern, r.flags, bytes, start - 1)
-    is_done || error("cannot match ", r, ": ", lines)
-    return split(lines, '\n'; keepempty=false)
+function ask_about(r, service, arguments...)
+    is_done, _, reply = Core.ask(service, r.pattern, r.flags, arguments...)
+    is_done || error("cannot match r\"", r.pattern, "\": ", reply)
+    return reply
 end
 
-group_span(line) = (words = split(line, ' '); (parse(Int, words[1]), parse(Int, words[2])))
+group_names(r) = terminated_items(ask_about(r, "pattern.names"))
 
-function next_span(r::Regex, bytes, start)
-    groups = generally(groups_found, r, bytes, start)
-    return isempty(groups) ? (0, 0) : group_span(groups[1])
-end
+# What may be asked of a match.
+const STARTS_HERE = 1
+const ENDS_TEXT = 2
+const IS_NOT_EMPTY = 4
 
-function match_of(bytes, groups)
-    whole, inner = group_span(groups[1]), groups[2:end]
-    spans, captures = map(group_span, inner), Capture[]
-    for (start, stop) in spans
-        push!(captures, start == 0 ? nothing : substring_of(bytes, start, stop))
+# For the first match from a byte on, and for each group, its first and last byte in eight bytes each.
+groups_found(r, bytes, start, demands=0) = generally(ask_for_groups, r, bytes, start, demands)
+ask_for_groups(r, bytes, start, demands) =
+    utf8(ask_about(r, "pattern.match", bytes, start - 1, demands))
+
+function group_span(groups, k)
+    first, last = 0, 0
+    for place in 16k+8:-1:16k+1
+        first, last = first << 8 + at(groups, place), last << 8 + at(groups, place + 8)
     end
-    names = String[split(line, ' ')[3] for line in inner]
-    return RegexMatch(substring_of(bytes, whole...), captures, whole[1], map(first, spans), names)
+    return first, last
+end
+
+whole_span(groups) = isempty(groups) ? (0, 0) : group_span(groups, 0)
+next_span(r::Regex, bytes, start) = whole_span(groups_found(r, bytes, start))
+
+function match_of(r, bytes, groups)
+    captures, offsets = Capture[], Int[]
+    for k in 1:length(groups)÷16-1
+        start, stop = group_span(groups, k)
+        push!(captures, start == 0 ? nothing : substring_of(bytes, start, stop))
+        push!(offsets, start)
+    end
+    whole = group_span(groups, 0)
+    return RegexMatch(substring_of(bytes, whole...), captures, whole[1], offsets, r)
 end
 
 # Of a match that is known to start there.
-match_at(r, bytes, start) = match_of(bytes, groups_found(r, bytes, start))
+match_at(r, bytes, start) = generally(match_of, r, bytes, groups_found(r, bytes, start))
 
 function match(r::Regex, text::AbstractString, start::Integer=1)
     bytes = utf8(text)
-    groups = generally(groups_found, r, bytes, checked_position(bytes, start, 1, length(bytes) + 1))
-    return isempty(groups) ? nothing : generally(match_of, bytes, groups)
+    groups = groups_found(r, bytes, checked_position(bytes, start, 1, length(bytes) + 1))
+    return isempty(groups) ? nothing : generally(match_of, r, bytes, groups)
 end
 
-function eachmatch(r::Regex, text::AbstractString; overlap::Bool=false)
-    bytes, matches = utf8(text), RegexMatch[]
-    each_span(span -> push!(matches, match_at(r, bytes, span[1])), r, bytes, overlap)
+eachmatch(r::Regex, text::AbstractString; overlap::Bool=false) =
+    generally(all_matches, r, utf8(text), overlap)
+
+# After an empty match, a longer one may start at the same place.
+function all_matches(r, bytes, may_overlap)
+    matches, k, demands = RegexMatch[], 1, 0
+    while k <= length(bytes) + 1
+        groups = groups_found(r, bytes, k, demands)
+        start, stop = whole_span(groups)
+        if start == 0
+            demands == 0 && break
+            k, demands = after_span(bytes, (k, 0)), 0
+        else
+            push!(matches, match_of(r, bytes, groups))
+            demands = stop < start ? STARTS_HERE | IS_NOT_EMPTY : 0
+            k = stop < start ? start : after_span(bytes, (start, may_overlap ? 0 : stop))
+        end
+    end
     return matches
 end
 
+group_number(m, name) = something(findfirst(==(string(name)), generally(group_names, m.regex)), 0)
+
 getindex(m::RegexMatch, k::Integer) = m.captures[k]
-getindex(m::RegexMatch, name::Union{AbstractString,Symbol}) =
-    m[something(findfirst(==(string(name)), m.names), 0)]
+
+function getindex(m::RegexMatch, name::Union{AbstractString,Symbol})
+    haskey(m, name) || error("the pattern has no group named ", name)
+    return m[group_number(m, name)]
+end
+
+haskey(m::RegexMatch, k::Integer) = 1 <= k <= length(m)
+haskey(m::RegexMatch, name::Union{AbstractString,Symbol}) = name != "" && group_number(m, name) > 0
 length(m::RegexMatch) = length(m.captures)
 iterate(m::RegexMatch, k=1) = iterate(m.captures, k)
 eltype(::Type{RegexMatch}) = Capture
 
 function printed(m::RegexMatch)
-    group(k) = string(", ", isempty(m.names[k]) ? k : m.names[k], "=", repr(m[k]))
+    names = generally(group_names, m.regex)
+    group(k) = string(", ", isempty(names[k]) ? k : names[k], "=", repr(m[k]))
     return string("RegexMatch(", repr(m.match), join(group(k) for k in 1:length(m)), ")")
 end
 
-startswith(text::AbstractString, r::Regex) = next_span(r, utf8(text), 1)[1] == 1
-endswith(text::AbstractString, r::Regex) =
-    occursin(Regex("(?:" * r.pattern * ")\\z", r.flags), text)
+startswith(text::AbstractString, r::Regex) = !isempty(groups_found(r, utf8(text), 1, STARTS_HERE))
+endswith(text::AbstractString, r::Regex) = !isempty(groups_found(r, utf8(text), 1, ENDS_TEXT))
+
+function chopprefix(text::AbstractString, r::Regex)
+    bytes = utf8(text)
+    return substring_of(bytes, whole_span(groups_found(r, bytes, 1, STARTS_HERE))[2] + 1, length(bytes))
+end
+
+function chopsuffix(text::AbstractString, r::Regex)
+    bytes = utf8(text)
+    start = whole_span(groups_found(r, bytes, 1, ENDS_TEXT))[1]
+    return substring_of(bytes, 1, start == 0 ? length(bytes) : start - 1)
+end
 
 struct SubstitutionString
     text::String

@@ -160,7 +160,7 @@ pub fn apply(
             super::task_macros::expand(name, arguments, span).ok_or_else(misused)?
         }
         "atomic" => refuse("remove the macro"),
-        "r_str" => Node::base_call("Regex", arguments, span),
+        "r_str" => Node::base_call("regex_literal", arguments, span),
         "s_str" => Node::base_call("SubstitutionString", arguments, span),
         "MIME_str" if let [Node { head: Head::Text(text), .. }] = &arguments[..] => {
             let name = Node::leaf(Head::Symbol(Name::new(text)), span);

@@ -36,7 +36,7 @@ impl Services {
         let arguments = Arguments(arguments);
         let answer = match name.split_once('.') {
             Some(("file", name)) => self.files.answer(name, arguments),
-            Some(("pattern", "match")) => Some(self.patterns.find(arguments)),
+            Some(("pattern", name)) => self.patterns.answer(name, arguments),
             Some(("process", "sleep")) => Some(process::sleep(arguments.scalar(0).to_f64())?),
             Some(("process", name)) => process::answer(name, arguments),
             Some(("test", name)) => self.test_sets.answer(name, arguments),
