@@ -41,3 +41,7 @@ function kernel_slopes(v::Vector{Float64})
     loss(k) = sum(tanh, conv(signal, k; pad=1)) + sum(abs2, conv(signal, k; dilation=2))
     vec(gradient(loss, kernel)[1])
 end
+
+function plain_kernel_slopes(v::Vector{Float64})
+    vec(gradient(k -> sum(conv(reshape(v, :, 1, 1), k)), ones(3, 1, 1))[1])
+end

@@ -62,6 +62,23 @@ macro_rules! vector_tests {
 vector_tests!(moments: 1, normalised: 1, ends: 1, turned: 1, flattened: 1, twentieth: 1, slopes: 1, ordered: 1, smoothed: 1, kernel_slopes: 1, halfway: 5);
 
 #[test]
+fn an_infinity_reaches_only_its_own_part_of_a_kernel() -> Result<(), Error> {
+    shared::plain_kernel_slopes::compile(&Zeros::<f64, Ix1>::between(17, 24))?;
+    let slopes = |changes: &[(usize, f64)]| {
+        let mut signal = Array1::ones(19);
+        changes.iter().for_each(|&(at, value)| signal[at] = value);
+        let found = shared::plain_kernel_slopes(&signal)?.to_ndarray()?;
+        Ok::<_, Error>(found.to_string())
+    };
+    let infinity = f64::INFINITY;
+    assert_eq!(slopes(&[(18, infinity)])?, "[inf, 17, 17]");
+    assert_eq!(slopes(&[(18, f64::NAN), (0, -infinity)])?, "[NaN, 17, -inf]");
+    assert_eq!(slopes(&[(18, -infinity), (17, infinity)])?, "[NaN, inf, 17]");
+    assert_eq!(shared::plain_kernel_slopes::compilations(), 1);
+    Ok(())
+}
+
+#[test]
 fn an_array_that_is_written_to_keeps_its_size() -> Result<(), Error> {
     shared::double_mut::compile(&Zeros::between(5, 6))?;
     let (mut on_host, mut on_device) = (wave(5), DeviceArray::from_ndarray(&wave(5))?);

@@ -5,6 +5,7 @@
 //! input. It serves any size whose own graph fills the gaps, so nothing is assumed of a size that
 //! has not been staged.
 
+mod convolution;
 mod forms;
 mod moves;
 mod outline;

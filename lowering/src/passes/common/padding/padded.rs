@@ -125,6 +125,10 @@ impl Padder<'_> {
                 }
                 nodes[0] = self.masked(operands[0], |axis| axis > 0, zero);
                 nodes[1] = self.masked(operands[1], |axis| axis > 0, zero);
+                if element.is_float() && varies(&operands[1].dims[2..]) {
+                    let kernel = Padded { node: nodes[1], ..operands[1] };
+                    return Ok(self.convolved(&op, nodes[0], kernel, &dims));
+                }
             }
             Op::Attention { .. } | Op::AttentionGradient(_) => unreachable!("sharing fuses none"),
             Op::Cholesky | Op::TriangularSolve { .. } | Op::Lapack { .. } => {
