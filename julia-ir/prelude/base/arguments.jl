@@ -31,8 +31,9 @@ function splatted_for(f, items, place, count)
     f === vcat && return (cat_all(items, 1),)
     f === hcat && return (cat_all(items, 2),)
     (f === cat || f === vect) && return (Splat(items),)
-    f in (+, *, push!, pushfirst!) && place > 1 && return (Splat(items),)
-    f === string && return (join(items),)
+    f in (+, *) && place > 1 && return (Splat(items),)
+    f in (push!, pushfirst!) && place > 1 && return (EachOf(), vec(collect(items)))
+    f === string && !has_own_string(items) && return (join(items),)
     f in (+, *, max, min) && return (reduce(f, items),)
     (count === nothing || is_known || !is_indexed(items)) && return splatted(items)
     length(items) == count ||
@@ -44,11 +45,23 @@ end
 +(total, rest::Splat) = foldl(+, rest.items; init=total)
 *(total, rest::Splat) = foldl(*, rest.items; init=total)
 
-push!(v::Vector, rest::Splat) = append!(v, rest.items)
-push!(collection, rest::Splat) = fold(push!, collection, collect(rest.items))
-push!(s::Set, rest::Splat) = union!(s, collect(rest.items))
-pushfirst!(v::Vector, rest::Splat) = prepend!(v, rest.items)
-pushfirst!(collection, rest::Splat) = fold(pushfirst!, collection, reverse(vec(collect(rest.items))))
+# Stands before a vector of arguments. A user's method for one item cannot take the two for one.
+struct EachOf end
+
+function push!(collection, ::EachOf, items, rest...)
+    collection isa Vector ? append!(collection, items) : foreach(x -> push!(collection, x), items)
+    return isempty(rest) ? collection : push!(collection, rest...)
+end
+
+function pushfirst!(collection, ::EachOf, items, rest...)
+    isempty(rest) || pushfirst!(collection, rest...)
+    foreach(x -> pushfirst!(collection, x), reverse(items))
+    return collection
+end
+
+# `string` of a single item would call the user's method, which `join` does not.
+has_own_string(items) =
+    Val{true} <: Core.result_type(x -> Val(Core.calls_user_method(string, first(x))), items)
 
 # A keyword that a dictionary has turned out not to have.
 struct NoKeyword end

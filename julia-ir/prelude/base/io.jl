@@ -90,7 +90,7 @@ write(io::IO, z::Complex) = write(io, real(z), imag(z))
 write(io::IO, a, b, rest...) = fold_tuple((count, x) -> count + write(io, x), 0, (a, b, rest...))
 
 function write(io::IO, A::AbstractArray{T}) where {T}
-    T <: Primitive || return fold((count, x) -> count + write(io, x), 0, A)
+    is_primitive(T) || return fold((count, x) -> count + write(io, x), 0, A)
     bits(x) = x isa Integer ? x % UInt64 : UInt64(reinterpret(bits_type(T), x))
     byte(k) = (bits(nth(A, (k - 1) ÷ sizeof(T) + 1)) >> (8 * ((k - 1) % sizeof(T)))) % UInt8
     return write(io, Core.from_bytes(tabulate(byte, (length(A) * sizeof(T),))))

@@ -44,8 +44,8 @@ const Arithmetic = Union{BitInteger,HardwareFloat}
 
 zero(x::Number) = zero(typeof(x))
 one(x::Number) = one(typeof(x))
-zero(::Type{T}) where {T<:Number} = T <: Primitive ? Core.convert(T, 0) : convert(T, 0)
-one(::Type{T}) where {T<:Number} = T <: Primitive ? Core.convert(T, 1) : convert(T, 1)
+zero(::Type{T}) where {T<:Number} = is_primitive(T) ? Core.convert(T, 0) : convert(T, 0)
+one(::Type{T}) where {T<:Number} = is_primitive(T) ? Core.convert(T, 1) : convert(T, 1)
 oneunit(x) = one(x)
 iszero(x) = x == zero(x)
 isone(x) = x == one(x)

@@ -9,6 +9,9 @@ const HardwareFloat = Union{Float16,BFloat16,Float32,Float64}
 # What XLA computes with.
 const Primitive = Union{Bool,BitInteger,HardwareFloat}
 
+# A union of several is a subtype of `Primitive` too.
+is_primitive(T) = T <: Primitive && isconcretetype(T)
+
 sizeof(::Type{<:Union{Bool,Int8,UInt8}}) = 1
 sizeof(::Type{<:Union{Int16,UInt16,Float16,BFloat16}}) = 2
 sizeof(::Type{<:Union{Int32,UInt32,Float32}}) = 4
@@ -23,7 +26,7 @@ promote_type(T, S, U, rest...) = promote_type(promote_type(T, S), U, rest...)
 function promote_type(T::Type, S::Type)
     (T === S || S === Union{}) && return T
     T === Union{} && return S
-    T <: Primitive && S <: Primitive && return promote_primitives(T, S)
+    is_primitive(T) && is_primitive(S) && return promote_primitives(T, S)
     agreed = promote_type(promote_rule(T, S), promote_rule(S, T))
     return agreed === Union{} ? typejoin(T, S) : agreed
 end

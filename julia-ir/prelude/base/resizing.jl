@@ -4,9 +4,11 @@ set_length!(v, length) = Core.resize!(v, length, false)
 set_length_at_front!(v, length) = Core.resize!(v, length, true)
 emptied(name) = argument_error("`", name, "` has no item to take from an empty collection")
 
-function resize!(v::Vector, length::Integer)
-    length >= 0 || argument_error("a vector cannot have the length ", length)
-    set_length!(v, Int(length))
+function resize!(v::Vector, count::Integer)
+    count >= 0 || argument_error("a vector cannot have the length ", count)
+    added = length(v)+1:Int(count)
+    set_length!(v, Int(count))
+    eltype(v) <: Primitive || foreach(k -> Core.unassign!(v, k), added)
     return v
 end
 
@@ -153,7 +155,8 @@ splice!(v::Vector, indices) = (removed = v[collect(indices)]; deleteat!(v, indic
 function splice!(v::Vector, r::AbstractUnitRange, replacement=())
     is_within(length(v) + 1, Int(first(r))) || throw(BoundsError(v, r))
     removed, added, rest = v[r], append!(empty(v), replacement), v[first(r)+length(r):end]
-    append!(resize!(v, first(r) - 1), added, rest)
+    set_length!(v, Int(first(r)) - 1)
+    append!(v, added, rest)
     return removed
 end
 

@@ -85,7 +85,7 @@ scan_type(op, A, init) = Core.result_type(x -> op(scan_start(op, init, x), x), n
 
 # The type in which XLA can form the totals, when each is carried on as a `T`, or else `nothing`.
 function window_type(op, A, init, T)
-    eltype(A) <: Primitive && T <: Primitive && init isa Union{NoValue,Primitive} &&
+    is_primitive(eltype(A)) && is_primitive(T) && init isa Union{NoValue,Primitive} &&
         op isa Union{Addition,typeof(max),typeof(min)} || return nothing
     W = Core.result_type(op, zero(T), zero(eltype(A)))
     starts_alike = init isa NoValue || Core.result_type(op, init, zero(eltype(A))) === W

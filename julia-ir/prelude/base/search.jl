@@ -11,7 +11,7 @@ merit(::typeof(min), x) = (key = order_key(x); ifelse(isunordered(x), typemax(ke
 
 # The linear index of the first best element in each lane.
 function best_positions(op, A::Array, is_reduced)
-    if !(eltype(A) <: Primitive)
+    if !is_primitive(eltype(A))
         better(best, k) = beats(op, nth(A, k), nth(A, best)) ? k : best
         return fold_lanes(identity, better, LinearIndices(A), is_reduced, NoValue())
     end

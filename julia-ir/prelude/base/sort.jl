@@ -20,7 +20,7 @@ function order_key(x::HardwareFloat)
     return ifelse(isnan(x), typemax(bits), ifelse(signbit(x), xor(bits, typemax(bits)), bits))
 end
 
-has_order_key(T) = T <: Primitive || T <: Tuple && all_of(has_order_key, fieldtypes(T))
+has_order_key(T) = is_primitive(T) || T <: Tuple && all_of(has_order_key, fieldtypes(T))
 
 # Whether `a` must come before `b`.
 function precedes(; lt=isless, by=identity, rev=false, order=Forward)
@@ -114,8 +114,8 @@ end
 
 function sort!(A::AbstractArray; keywords...)
     A isa AbstractUnitRange && isempty(keywords) && return A
-    A isa Vector{<:Primitive} && isempty(keywords) && Core.is_host() && length(A) <= 32 &&
-        return insertion_sort!(A)
+    A isa Vector && is_primitive(eltype(A)) && isempty(keywords) && Core.is_host() &&
+        length(A) <= 32 && return insertion_sort!(A)
     return overwritten(A, sort(plain(A); keywords...))
 end
 

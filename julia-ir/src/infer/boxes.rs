@@ -29,6 +29,14 @@ fn depth_of(julia_type: &Type, known: &Abstract) -> usize {
     inner.unwrap_or(0) + usize::from(is_one)
 }
 
+/// Julia stores these in line, even as a union, so they are never unassigned.
+fn is_bits(julia_type: &Type) -> bool {
+    let is_reference = |part: &Abstract| {
+        !matches!(part.kind(), Kind::Scalar(_) | Kind::Struct(..) | Kind::Union(_))
+    };
+    Abstract::of_type(julia_type).is_some_and(|it| !it.contains(&is_reference))
+}
+
 /// What the boxes of an array of strings hold, whatever else a pass finds.
 pub(super) fn text_content(place: &Place) -> Option<Abstract> {
     let Place::Element(element) = place else { return None };
@@ -110,8 +118,11 @@ impl Frame<'_> {
     }
 
     /// Whether what a field or an element stores has been given a value. Only a box can tell, so a
-    /// mutable struct gets one.
-    pub(super) fn is_assigned(&mut self, stored: &Value, place: Place) -> Value {
+    /// mutable struct gets one, and so does any reference in a vector that may have grown.
+    pub(super) fn is_assigned(&mut self, stored: &Value, place: Place, has_grown: bool) -> Value {
+        if is_bits(stored.julia_type()) {
+            return Value::bool(true);
+        }
         if stored.known.is_boxed() {
             let none = Value::of(Kind::Constant(Scalar::zero(ElementType::U64)));
             let address = Value::scalar(ElementType::U64, stored.leaves[0]);
@@ -122,7 +133,7 @@ impl Frame<'_> {
             matches!(part.kind(), Kind::Struct(..))
                 && definition.is_some_and(|it| it.category == Category::MutableStruct)
         };
-        if stored.known.contains(&is_mutable) {
+        if has_grown || stored.known.contains(&is_mutable) {
             self.cx.assumptions.need(Finding::Boxed(place));
         }
         Value::bool(true)

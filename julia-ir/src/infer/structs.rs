@@ -227,7 +227,7 @@ impl Frame<'_> {
         let found = self.field_index(object, key).and_then(|it| Some((it, object.field(it)?)));
         let Some((index, field)) = found else { return Value::failed() };
         let content = self.load(&field);
-        self.is_assigned(&content, Place::Field(object.julia_type().clone(), index))
+        self.is_assigned(&content, Place::Field(object.julia_type().clone(), index), false)
     }
 
     /// What a field holds, through any cell and any box.

@@ -90,7 +90,7 @@ pub fn apply(
         | "constprop" | "pure" | "__doc__" => arguments.pop().ok_or_else(misused)?,
         "simd" => {
             let mut looped = arguments.pop().ok_or_else(misused)?;
-            free_sums(&mut looped);
+            looped.parts.iter_mut().for_each(free_sums);
             looped
         }
         "inline"
@@ -304,10 +304,12 @@ fn first_present(name: &str, mut arguments: Vec<Node>, span: Span) -> Node {
 
 /// Lets each `total += x` take its terms in any order.
 fn free_sums(node: &mut Node) {
-    // Any other macro has to see the code as it is written.
-    if !matches!(node.head, Head::Macro(name) if !matches!(&*name.text(), "inbounds" | "fastmath"))
-    {
-        node.parts.iter_mut().for_each(free_sums);
+    match node.head {
+        // `@simd` says nothing of an inner loop or a function.
+        Head::For | Head::While | Head::Lambda | Head::Method | Head::Stage => {}
+        // Any other macro has to see the code as it is written.
+        Head::Macro(name) if !matches!(&*name.text(), "inbounds" | "fastmath") => {}
+        _ => node.parts.iter_mut().for_each(free_sums),
     }
     if let (&Head::Update(operator), [total, term]) = (&node.head, &mut node.parts[..])
         && &*operator.text() == "+"

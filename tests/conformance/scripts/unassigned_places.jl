@@ -45,3 +45,16 @@ println([isassigned(words, k) for k in 0:4], [isassigned(rows, k) for k in 1:4],
 println([isassigned(points, k) for k in 1:2], [isassigned(anything, k) for k in 1:2])
 println(isassigned(view(words, 2:3), 1), isassigned(view(words, 2:3), 2), isassigned(Vector{Int}(undef, 2), 2))
 println(isassigned([[1], [2]], 2), isassigned([Point(0.0)], 1), isassigned(fill(nothing, 2), 1))
+
+mutable struct Maybe
+    number::Union{Nothing,Int}
+    name::Union{Nothing,String}
+    Maybe() = new()
+end
+println(isdefined(Maybe(), :number), isdefined(Maybe(), :name), isassigned(Vector{Union{Nothing,Int}}(undef, 1), 1))
+
+nested, names, pairs = resize!([[1], [2]], 3), ["a", "b"], resize!([("a", 1)], 2)
+pop!(names)
+resize!(names, 2)
+println([isassigned(nested, k) for k in 1:3], [isassigned(names, k) for k in 1:2], [isassigned(pairs, k) for k in 1:2])
+println(isassigned(resize!([(1, 2.0)], 2), 2))

@@ -209,6 +209,7 @@ impl Expander<'_> {
                 }
                 Value::nothing()
             }
+            ("unassign!", _) => Value::nothing(),
             ("pack", [declared, items]) => {
                 self.packed(declared.as_type(), &items.as_tuple().ok_or(Stop::Unable)?)?
             }

@@ -30,6 +30,7 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "concatenate" => Concrete(concatenate),
         "join" => Concrete(join),
         "resize!" => Concrete(resize),
+        "unassign!" => Concrete(unassign),
         "words" => Concrete(words),
         "add_word!" => Concrete(add_word),
         "is_boxed" => Concrete(|_, a| Some(Value::bool(Array::of(a.first()?)?.element.is_boxed()))),
@@ -345,7 +346,20 @@ fn read(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
 /// `is_assigned(array, indices...)`.
 fn is_assigned(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let stored = stored_at(frame, arguments)?;
-    Some(frame.is_assigned(&stored, Place::Element(stored.julia_type().clone())))
+    let may_have_grown = frame.is_resized(&stored.known, arguments.len() - 1);
+    Some(frame.is_assigned(&stored, Place::Element(stored.julia_type().clone()), may_have_grown))
+}
+
+/// `unassign!(vector, index)`: takes out any box.
+fn unassign(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
+    let [vector, index] = arguments else { return None };
+    let vector = Array::of(vector)?;
+    if vector.element.is_boxed() {
+        let none = Operand::Constant(Scalar::zero(ElementType::U64));
+        let operands = vec![vector.leaves[0], none, index.operand()];
+        frame.primitive(Primitive::Write { inner: 0 }, operands, 0);
+    }
+    Some(Value::nothing())
 }
 
 fn stored_at(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
