@@ -1,6 +1,6 @@
 //! Converts scalars to and from Rust's numbers, and prints them as Julia does.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use half::{bf16, f16};
 
@@ -66,7 +66,7 @@ impl Scalar {
         let looks_whole = exponent + 1 >= digits.len() as i32;
         let shown = format!("0.{digits}e{}", exponent + 1).parse().unwrap_or(0.0);
         let is_scientific = looks_whole && (value.abs() - shown).abs() > 0.05;
-        decimal_text(self, &digits, exponent, is_scientific)
+        decimal_text(self, digits, exponent, is_scientific)
     }
 
     /// Truncates a float.
@@ -105,66 +105,67 @@ fn round_to_odd(value: f64) -> f32 {
 
 impl fmt::Display for Scalar {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let value = self.to_f64();
         match self.as_bool() {
             Some(value) => write!(f, "{value}"),
             None if self.element.is_integer() => write!(f, "{}", self.to_i128()),
-            None => f.write_str(&float_text(*self)),
+            None if value.is_nan() => f.write_str("NaN"),
+            None if value.is_infinite() => f.write_str(if value < 0.0 { "-Inf" } else { "Inf" }),
+            None => {
+                let (digits, exponent) = shortest_digits(self.element, value.abs());
+                f.write_str(&decimal_text(*self, digits, exponent, false))
+            }
         }
     }
 }
 
-fn float_text(scalar: Scalar) -> String {
-    let value = scalar.to_f64();
-    if value.is_nan() {
-        return "NaN".into();
-    }
-    if value.is_infinite() {
-        return if value < 0.0 { "-Inf" } else { "Inf" }.into();
-    }
-    let (digits, exponent) = shortest_digits(scalar.element, value.abs());
-    decimal_text(scalar, &digits, exponent, false)
-}
-
-/// The digits, and the power of ten that the first counts.
+/// The fewest digits that read back as the same value of this type, and of those the nearest. With
+/// them comes the power of ten that the first counts.
 fn shortest_digits(element: ElementType, value: f64) -> (String, i32) {
-    let shortest = shortest_scientific(element, value);
-    let (mantissa, exponent) = shortest.split_once('e').expect("scientific notation");
-    (mantissa.replace('.', ""), exponent.parse().expect("an integer exponent"))
+    match element {
+        _ if value == 0.0 => ("0".into(), 0),
+        ElementType::F16 | ElementType::BF16 => {
+            let reads_back = |text: &String| {
+                text.parse().is_ok_and(|it| Scalar::from_f64(element, it).to_f64() == value)
+            };
+            let rounded = |places| [value, value.next_up()].map(|it| format!("{it:.places$e}"));
+            digits_of(&(0..).flat_map(rounded).find(reads_back).unwrap_or_default())
+        }
+        ElementType::F32 => digits_of(zmij::Buffer::new().format_finite(value as f32)),
+        _ => digits_of(zmij::Buffer::new().format_finite(value)),
+    }
 }
 
-fn decimal_text(scalar: Scalar, digits: &str, exponent: i32, is_scientific: bool) -> String {
-    let sign = if scalar.to_f64().is_sign_negative() { "-" } else { "" };
-    let with_point = |whole: usize| {
-        let padded = format!("{digits:0<width$}", width = whole + 1);
-        format!("{sign}{}.{}", &padded[..whole], &padded[whole..])
+/// Of a positive number in either notation.
+fn digits_of(text: &str) -> (String, i32) {
+    let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    // With room for the rest of its text.
+    let mut digits = String::with_capacity(32) + whole + fraction;
+    let zeros = digits.drain(..digits.len() - digits.trim_start_matches('0').len()).count();
+    digits.truncate(digits.trim_end_matches('0').len());
+    let exponent: i32 = exponent.parse().expect("an integer exponent");
+    (digits, exponent + whole.len() as i32 - 1 - zeros as i32)
+}
+
+fn decimal_text(scalar: Scalar, mut text: String, exponent: i32, is_scientific: bool) -> String {
+    let mut put_point = |whole: usize| {
+        text.extend(std::iter::repeat_n('0', (whole + 1).saturating_sub(text.len())));
+        text.insert(whole, '.');
     };
     let most_whole_digits = if scalar.element == ElementType::F16 { 3 } else { 6 };
     match exponent {
-        -4..=-1 => format!("{sign}0.{}{digits}", "0".repeat((-exponent - 1) as usize)),
-        0.. if exponent < most_whole_digits && !is_scientific => with_point(exponent as usize + 1),
-        _ => format!("{}e{exponent}", with_point(1)),
+        -4..=-1 => text.insert_str(0, &"0.000"[..(1 - exponent) as usize]),
+        0.. if exponent < most_whole_digits && !is_scientific => put_point(exponent as usize + 1),
+        _ => {
+            put_point(1);
+            _ = write!(text, "e{exponent}");
+        }
     }
-}
-
-/// The fewest digits that read back as the same value of this type, and of those the nearest.
-fn shortest_scientific(element: ElementType, value: f64) -> String {
-    let reads_back = |text: &String| match element {
-        ElementType::F32 => text.parse() == Ok(value as f32),
-        _ => text.parse().is_ok_and(|parsed| Scalar::from_f64(element, parsed).to_f64() == value),
-    };
-    let rusts = match element {
-        ElementType::F32 => format!("{:e}", value as f32),
-        _ => format!("{value:e}"),
-    };
-    // Rust's own shortest form rounds a tie up, where Julia first tries the even digit. With
-    // more binary places, a number has too many decimal ones to be a tie.
-    if element.bits() > 16 && (value * f64::from(1 << 26)).fract() != 0.0 {
-        return rusts;
+    if scalar.to_f64().is_sign_negative() {
+        text.insert(0, '-');
     }
-    let most = rusts.find('e').unwrap_or(0).saturating_sub(2);
-    let fewest = if element.bits() == 16 { 0 } else { most };
-    let rounded = |precision| [value, value.next_up()].map(|it| format!("{it:.precision$e}"));
-    (fewest..=most).flat_map(rounded).find(reads_back).unwrap_or(rusts)
+    text
 }
 
 #[cfg(test)]

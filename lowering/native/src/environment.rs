@@ -4,7 +4,7 @@ use std::any::Any;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use julia_program::{ElementType, Failure, HostCall};
+use julia_program::{ElementType, Failure, HostCall, Scalar};
 
 /// An array on an accelerator, which nothing changes.
 pub type Remote = Arc<dyn Any + Send + Sync>;
@@ -46,6 +46,13 @@ pub struct Outcome {
     pub mutated: Vec<(usize, Datum<'static>)>,
 }
 
+/// What a service takes.
+pub enum Given<'a> {
+    Number(Scalar),
+    /// Not copied, since a search may read little of a long text.
+    Bytes(Cow<'a, [u8]>),
+}
+
 /// What a service gives.
 #[derive(Default)]
 pub struct Reply {
@@ -70,7 +77,7 @@ pub trait Environment {
     ) -> Result<Option<Vec<Datum<'static>>>, Stop>;
 
     /// The service's reply, or why it has failed.
-    fn ask(&mut self, service: &str, arguments: &[Datum]) -> Result<Result<Reply, String>, Stop>;
+    fn ask(&mut self, service: &str, arguments: &[Given]) -> Result<Result<Reply, String>, Stop>;
 
     fn run_region(&mut self, region: RegionUse, call: Call) -> Result<Outcome, Stop>;
 

@@ -27,7 +27,7 @@ use std::sync::Arc;
 use julia_program::analysis::{Regions, Types, independence, outline_threaded_loops, plan_regions};
 use julia_program::{Failure, Program};
 
-pub use environment::{Call, Datum, Environment, Outcome, RegionUse, Remote, Reply, Stop};
+pub use environment::{Call, Datum, Environment, Given, Outcome, RegionUse, Remote, Reply, Stop};
 pub use run::State;
 
 use code::Code;

@@ -6,8 +6,8 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use julia_native::{
-    Call, Datum, Engine, Environment, Executable, Outcome, Partner, RegionUse, Remote, Reply,
-    State, Stop,
+    Call, Datum, Engine, Environment, Executable, Given, Outcome, Partner, RegionUse, Remote,
+    Reply, State, Stop,
 };
 use julia_program::analysis::with_cells_joined;
 use julia_program::{HostCall, StateUse};
@@ -263,7 +263,7 @@ impl Environment for Caller<'_> {
         answer.map_err(|error| self.stop(error))
     }
 
-    fn ask(&mut self, service: &str, arguments: &[Datum]) -> Result<Result<Reply, String>, Stop> {
+    fn ask(&mut self, service: &str, arguments: &[Given]) -> Result<Result<Reply, String>, Stop> {
         self.services.answer(service, arguments).map_err(|error| self.stop(error))
     }
 

@@ -1,5 +1,6 @@
 //! Arrays on the heap. Each is a header, whose elements follow it until it is resized.
 
+use std::borrow::Cow;
 use std::ptr::with_exposed_provenance_mut;
 
 use super::{Contents, Heap};
@@ -211,24 +212,26 @@ impl Array {
 
     /// Adds the elements of a vector of bytes.
     pub fn append_to(self, text: &mut Vec<u8>) {
-        match self.header() {
-            Header { width: 1, length: length @ 1.., data, .. } => {
-                let first = with_exposed_provenance_mut::<u8>(data);
-                // SAFETY: these are its elements.
-                text.extend_from_slice(unsafe { std::slice::from_raw_parts(first, length) });
-            }
-            _ => text.append(&mut self.to_bytes(1)),
-        }
+        // SAFETY: they are copied at once.
+        text.extend_from_slice(&unsafe { self.bytes(1) });
+    }
+
+    pub fn to_bytes(self, width: usize) -> Vec<u8> {
+        // SAFETY: likewise.
+        unsafe { self.bytes(width) }.into_owned()
     }
 
     /// Its elements, at `width` bytes each.
-    pub fn to_bytes(self, width: usize) -> Vec<u8> {
+    ///
+    /// # Safety
+    /// Nothing changes or frees it while they are borrowed.
+    pub unsafe fn bytes<'a>(self, width: usize) -> Cow<'a, [u8]> {
         if width != self.width() || self.len() == 0 {
             let element = |position| self.get(position).to_le_bytes().into_iter().take(width);
             return (0..self.len()).flat_map(element).collect();
         }
         // SAFETY: these are its elements.
-        unsafe { std::slice::from_raw_parts(self.element(0), self.len() * width) }.to_vec()
+        unsafe { std::slice::from_raw_parts(self.element(0), self.len() * width) }.into()
     }
 
     /// The inverse of `to_bytes`.

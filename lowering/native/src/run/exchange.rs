@@ -8,7 +8,7 @@ use julia_program::{
 use super::{Attempt, Run};
 use crate::code::{Class, RANDOM_STATE};
 use crate::memory::{Array, Contents, nowhere};
-use crate::{Call, Datum, Outcome, RegionUse, Reply};
+use crate::{Call, Datum, Given, Outcome, RegionUse, Reply};
 
 /// A value's type, and a word for each of its real parts.
 type Placed = (ValueType, Vec<u64>);
@@ -266,7 +266,7 @@ impl Run<'_> {
     }
 
     /// # Safety
-    /// `words` are operands of these types, and have room for three results.
+    /// `words` are operands of these real types, and have room for three results.
     pub(super) unsafe fn ask(
         &mut self,
         service: &str,
@@ -281,8 +281,12 @@ impl Run<'_> {
             ("run.caught", Some(failure)) => text(failure.to_string()),
             ("run.caught_message", Some(failure)) => text(failure.message.clone()),
             _ => {
-                // SAFETY: see above.
-                let arguments: Vec<_> = unsafe { place(types, words) }.iter().map(export).collect();
+                let given = |(&ValueType { element, rank }, &bits)| match rank {
+                    // SAFETY: see above, and no service touches the heap.
+                    Some(_) => Given::Bytes(unsafe { Array::at(bits).bytes(element.bytes()) }),
+                    None => Given::Number(Scalar { element, bits }),
+                };
+                let arguments: Vec<_> = types.iter().zip(&*words).map(given).collect();
                 self.environment.ask(service, &arguments).map_err(|stop| self.halt(stop))?
             }
         };

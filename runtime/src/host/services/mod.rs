@@ -10,7 +10,7 @@ mod text;
 
 use std::borrow::Cow;
 
-use julia_native::{Datum, Reply};
+use julia_native::{Given, Reply};
 use julia_program::Scalar;
 
 use crate::Error;
@@ -32,7 +32,7 @@ impl Services {
         self.files.0.clear();
     }
 
-    pub(crate) fn answer(&mut self, name: &str, arguments: &[Datum]) -> Result<Answer, Error> {
+    pub(crate) fn answer(&mut self, name: &str, arguments: &[Given]) -> Result<Answer, Error> {
         let arguments = Arguments(arguments);
         let answer = match name.split_once('.') {
             Some(("file", name)) => self.files.answer(name, arguments),
@@ -48,11 +48,14 @@ impl Services {
 }
 
 #[derive(Clone, Copy)]
-struct Arguments<'a>(&'a [Datum<'a>]);
+struct Arguments<'a>(&'a [Given<'a>]);
 
 impl<'a> Arguments<'a> {
     fn scalar(self, position: usize) -> Scalar {
-        Scalar { element: self.0[position].element, bits: self.0[position].bits() as u64 }
+        match self.0[position] {
+            Given::Number(scalar) => scalar,
+            Given::Bytes(_) => unreachable!("the prelude gives a number here"),
+        }
     }
 
     fn int(self, position: usize) -> i64 {
@@ -64,7 +67,10 @@ impl<'a> Arguments<'a> {
     }
 
     fn bytes(self, position: usize) -> &'a [u8] {
-        &self.0[position].bytes
+        match &self.0[position] {
+            Given::Bytes(bytes) => bytes,
+            Given::Number(_) => unreachable!("the prelude gives a text here"),
+        }
     }
 
     fn text(self, position: usize) -> Cow<'a, str> {

@@ -5,8 +5,6 @@ mod compile;
 mod matcher;
 mod parse;
 
-use std::collections::hash_map::{Entry, HashMap};
-
 use julia_native::Reply;
 
 use super::{Answer, Arguments, list};
@@ -14,10 +12,16 @@ use compile::Program;
 use matcher::{Demands, UNSET};
 
 /// A program may make a new pattern at each trip of a loop.
-const MOST_KEPT: usize = 256;
+const MOST_KEPT: usize = 128;
 
 #[derive(Default)]
-pub(super) struct Patterns(HashMap<(String, String), Program>);
+pub(super) struct Patterns(Vec<Compiled>);
+
+struct Compiled {
+    pattern: Vec<u8>,
+    flags: Vec<u8>,
+    program: Program,
+}
 
 impl Patterns {
     /// Each service takes a pattern and its flags first.
@@ -31,17 +35,16 @@ impl Patterns {
     }
 
     fn compiled(&mut self, arguments: Arguments) -> Result<&Program, String> {
-        if self.0.len() > MOST_KEPT {
-            self.0.clear();
+        let (pattern, flags) = (arguments.bytes(0), arguments.bytes(1));
+        let is_it = |it: &Compiled| it.pattern == pattern && it.flags.iter().eq(flags);
+        if let Some(known) = self.0.iter().position(is_it) {
+            return Ok(&self.0[known].program);
         }
-        let pattern = str::from_utf8(arguments.bytes(0)).map_err(|cause| cause.to_string())?;
-        Ok(match self.0.entry((pattern.into(), arguments.text(1).into())) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => {
-                let program = compile::program(parse::pattern(pattern, &new.key().1)?)?;
-                new.insert(program)
-            }
-        })
+        let text = str::from_utf8(pattern).map_err(|cause| cause.to_string())?;
+        let program = compile::program(parse::pattern(text, &arguments.text(1))?)?;
+        self.0.truncate(MOST_KEPT - 1);
+        self.0.insert(0, Compiled { pattern: pattern.into(), flags: flags.into(), program });
+        Ok(&self.0[0].program)
     }
 }
 
