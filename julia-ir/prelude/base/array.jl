@@ -156,7 +156,8 @@ end
 function copy_linked(v::Vector, walk)
     is_first = Core.is_new(walk, v)
     made = Core.once(v -> Core.allocate(eltype(v), size(v)), walk, v)
-    is_first && foreach(k -> set_at!(made, copy_parts(at(v, k), walk), k), 1:length(v))
+    fill_in(k) = Core.is_assigned(v, k) && set_at!(made, copy_parts(at(v, k), walk), k)
+    is_first && foreach(fill_in, 1:length(v))
     return made
 end
 

@@ -57,8 +57,9 @@ ismutable(x) = Core.is_mutable(x) || x isa Union{Array,String,Symbol}
 isbits(x) = x isa Primitive || !ismutable(x) && all_of(isconcretetype, fieldtypes(typeof(x))) &&
                                all_of(isbits, Core.fields(x))
 hasproperty(x, name::Symbol) = name in propertynames(x)
-isdefined(x, name::Symbol) = name in fieldnames(typeof(x)) && Core.has_value(x, name)
-isdefined(x, index::Integer) = 1 <= index <= nfields(x) && Core.has_value(x, Int(index))
+isdefined(x, name::Symbol) = name in fieldnames(typeof(x)) && has_value(x, name)
+isdefined(x, index::Integer) = 1 <= index <= nfields(x) && has_value(x, Int(index))
+has_value(x, field) = Core.is_bits(fieldtype(typeof(x), field)) || Core.has_value(x, field)
 isdefined(::Module, ::Symbol) = unsupported("`isdefined` of a module", "use `@isdefined`")
 
 # Unlike `x.name = value`, this does not convert.

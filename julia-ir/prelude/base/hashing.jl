@@ -32,5 +32,12 @@ hash(text::String, seed::UInt) =
     fold((total, byte) -> mixed(UInt(byte), total), seed, Core.bytes(text))
 hash(x::Union{Symbol,Type,Function}, seed::UInt) = hash(Core.string(x), seed + one(UInt))
 
-# A mutable struct equals only itself, whatever happens to its fields.
-hash(x, seed::UInt) = Core.is_mutable(x) ? seed : hash(Core.fields(x), seed)
+hash(x, seed::UInt) = hash(Core.is_mutable(x) ? lasting_fields(x) : Core.fields(x), seed)
+
+# A mutable struct equals only itself, whatever happens to it. These simple fields never change, and
+# unlike its address, they are the same in a deep copy of a dictionary.
+lasting_fields(x) = ntuple(nfields(x)) do k
+    T = fieldtype(typeof(x), k)
+    is_simple = has_order_key(T) || T === Char || T === String
+    is_simple && !Core.is_assigned_field(x, k) && isdefined(x, k) ? getfield(x, k) : 0
+end

@@ -174,7 +174,7 @@ checkindex(::Type{Bool}, r::AbstractUnitRange, indices::AbstractArray) =
 
 function isassigned(A::AbstractArray, given::Union{Integer,CartesianIndex}...)
     checkbounds(Bool, A, given...) || return false
-    eltype(A) <: Primitive && return true
+    Core.is_bits(eltype(A)) && return true
     target, indices = checked(A, given)
     return has_element(target, indices...)
 end

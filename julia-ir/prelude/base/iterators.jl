@@ -9,6 +9,11 @@ is_unrolled(_) = false
 # Or a tuple of indexed iterables that give its items in turn, each with a loop of its own. Items of
 # two sizes then need no host code.
 stretches(_) = nothing
+# Or, for one that is indexed, an indexed iterable of such iterables that give its items in turn.
+# Two nested loops need no division to find an item, and the inner one can be vectorised.
+rows_of(_) = nothing
+rows_of(A::AbstractArray) = A isa Array || ndims(A) < 2 ? nothing :
+    rows_within((position...) -> at(A, position...), size(A))
 # Its length is known when the graph is built, without making any argument decide a size.
 has_static_size(_) = false
 # The sizes of what `collect` gives.
@@ -18,6 +23,10 @@ shape(items) = items isa Union{AbstractArray,Number} ? size(items) :
 element_at(items, position) = nth(items, position[1])
 element_at(A::AbstractArray, position) = at(A, position...)
 element_at(x::Number, position) = x
+
+rows_within(item, sizes) = Generator(CartesianIndices(tail(sizes))) do later
+    Generator(i -> item(i, later.I...), axis(sizes[1]))
+end
 
 # What the user's own iterables may say about themselves.
 abstract type IteratorSize end

@@ -63,6 +63,7 @@ end
 
 # The upper half of the 128-bit product.
 function high_product(x::UInt64, y::UInt64)
+    !Core.is_constant((x, y)) && Core.is_host() && return Core.high_product(x, y)
     x_high, y_high = top_bits(x, 32), top_bits(y, 32)
     x_low, y_low = x & 0x00000000ffffffff, y & 0x00000000ffffffff
     middle = x_high * y_low + top_bits(x_low * y_low, 32)

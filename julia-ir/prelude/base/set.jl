@@ -31,6 +31,7 @@ pop!(s::AbstractSet, x, default) = x in s ? pop!(s, x) : default
 
 filter!(f, s::Set) = (filter!(pair -> f(pair.first), s.dict); s)
 filter(f, s::AbstractSet) = filter!(f, copy(s))
+filter(f, s::Set) = fold((kept, x) -> f(x) ? push!(kept, x) : kept, empty(s), s)
 
 union!(s::AbstractSet, others...) = (foreach(other -> foreach(x -> push!(s, x), other), others); s)
 setdiff!(s::AbstractSet, others...) =
@@ -47,8 +48,10 @@ as_set(items) = items isa AbstractSet ? items : Set(items)
 widened_set(s, others) = Set{promote_type(map(item_type, (s, others...))...)}(s)
 union(s::AbstractSet, others...) = union!(widened_set(s, others), others...)
 intersect(s::AbstractSet, others...) = intersect!(widened_set(s, others), others...)
+intersect(s::Set{T}, other::Set{T}) where {T} = filter(in(other), s)
 symdiff(s::AbstractSet, others...) = symdiff!(widened_set(s, others), others...)
 setdiff(s::AbstractSet, others...) = setdiff!(copy(s), others...)
+setdiff(s::Set, other::Set) = filter(!in(other), s)
 unique(s::AbstractSet) = collect(s)
 has_equal(among::AbstractSet, x) = x in among
 

@@ -45,24 +45,71 @@ function order_by_keys(keys::Array{<:Tuple}, dimension, rev)
     return along(minor, major, dimension)
 end
 
-# A merge sort of the positions `1:count`, from runs of one upwards.
+# Seven bytes after the first `skipped`, and then how many of eight there are.
+function text_key(text, skipped)
+    bytes, key = utf8(text), UInt(0)
+    count = min(length(bytes) - skipped, 8)
+    for k in 1:min(count, 7)
+        key |= UInt(at(bytes, skipped + k)) << (64 - 8k)
+    end
+    return key | count % UInt
+end
+
+# By their first bytes, and then each run of ties by its next bytes.
+function order_of_texts(texts, rev)
+    order, pending = collect(axis(length(texts))), [(0, length(texts), 0)]
+    while !isempty(pending)
+        before, count, skipped = pop!(pending)
+        places = tabulate(k -> at(order, before + k), (count,))
+        keys = map(place -> text_key(at(texts, place), skipped), places)
+        ranks, start = order_by_keys(keys, 1, rev), 0
+        for k in 1:count
+            key = at(keys, at(ranks, k))
+            set_at!(order, at(places, at(ranks, k)), before + k)
+            k < count && at(keys, at(ranks, k + 1)) == key && continue
+            k > start + 1 && key & 0xff == 8 && push!(pending, (before + start, k - start, skipped + 7))
+            start = k
+        end
+    end
+    return order
+end
+
+const INSERTED_RUN = 8
+
+# A merge sort of the positions `1:count`, from short runs upwards.
 function order_by_merging(is_before, count)
-    order, merged, width = collect(axis(count)), zeros(Int, count), 1
+    order, merged, width = zeros(Int, count), zeros(Int, count), INSERTED_RUN
+    for next in 1:count
+        place, start = next, next - (next - 1) % INSERTED_RUN
+        while place > start && is_before(next, at(order, place - 1))
+            set_at!(order, at(order, place - 1), place)
+            place -= 1
+        end
+        set_at!(order, next, place)
+    end
     while width < count
         for start in 1:2width:count
-            left, right = start, min(start + width, count + 1)
-            left_end, right_end = right, min(start + 2width, count + 1)
-            for k in start:right_end-1
-                takes_right = left == left_end ||
-                              right < right_end && is_before(at(order, right), at(order, left))
-                set_at!(merged, at(order, ifelse(takes_right, right, left)), k)
-                left, right = left + !takes_right, right + takes_right
-            end
+            merge_runs!(is_before, merged, order, start, min(start + width, count + 1),
+                min(start + 2width, count + 1))
         end
         assign!(order, merged)
         width *= 2
     end
     return order
+end
+
+function merge_runs!(is_before, merged, order, start, middle, stop)
+    left, right = start, middle
+    while (left < middle) & (right < stop)
+        a, b = at(order, left), at(order, right)
+        takes_right = is_before(b, a)
+        set_at!(merged, ifelse(takes_right, b, a), left + right - middle)
+        left, right = left + !takes_right, right + takes_right
+    end
+    done, rest = left + right - middle, ifelse(left < middle, left, right)
+    for k in done:stop-1
+        set_at!(merged, at(order, rest + k - done), k)
+    end
 end
 
 # The indices along `dimension` that sort each lane.
@@ -78,6 +125,8 @@ function order_by_comparison(keys, dimension, lt, is_reversed)
     if has_order_key(eltype(keys)) && (lt === isless || is_integer && (lt === (<) || lt === (>)))
         return order_by_keys(keys, dimension, is_reversed != (lt === (>)))
     end
+    keys isa Vector{<:Union{String,SubString{String}}} && lt === isless && length(keys) > 32 &&
+        return order_of_texts(keys, is_reversed)
     is_before, lanes = precedes(; lt, rev=is_reversed), as_lanes(keys, dimension)
     order = zeros(Int, size(lanes))
     for j in axes(lanes, 3), i in axes(lanes, 1)

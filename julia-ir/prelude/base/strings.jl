@@ -89,9 +89,10 @@ keys(text::AbstractString) =
 eachindex(text::AbstractString) = keys(text)
 
 # The character that starts at a byte, and where the next starts.
-function decoded(bytes, k)
+decoded(bytes, k) = at(bytes, k) < 0x80 ? (Char(at(bytes, k)), k + 1) : decoded_long(bytes, k)
+
+function decoded_long(bytes, k)
     first = at(bytes, k)
-    first < 0x80 && return Char(first), k + 1
     count, code, raw = leading_ones(first), UInt32(first), UInt32(first)
     2 <= count <= 4 || return broken_character(raw), k + 1
     code &= 0xff >> count
@@ -136,7 +137,12 @@ function character_at(bytes, k)
     return decoded(bytes, k)
 end
 
-getindex(text::AbstractString, k::Integer) = generally(character_at, utf8(text), Int(k))[1]
+function getindex(text::AbstractString, k::Integer)
+    bytes, place = utf8(text), Int(k)
+    is_within(length(bytes), place) && at(bytes, place) < 0x80 && return Char(at(bytes, place))
+    return generally(character_at, bytes, place)[1]
+end
+
 getindex(text::AbstractString, ::Colon) = text
 getindex(text::AbstractString, indices::AbstractVector{<:Integer}) = join(text[k] for k in indices)
 first(text::AbstractString) = isempty(text) ? no_first_item() : text[1]

@@ -109,7 +109,7 @@ end
 
 function unchecked_div(x::UInt128, y::UInt128)
     if iszero(y.high)
-        high = Core.divide(x.high, y.low)
+        high = x.high < y.low ? UInt64(0) : Core.divide(x.high, y.low)
         return from_halves(UInt128, high, word_quotient(x.high - high * y.low, x.low, y.low))
     end
     # The divisor's leading 64 bits give the quotient, or one more.
@@ -121,6 +121,8 @@ end
 
 # `(high * 2^64 + low) ÷ divisor`, for `high < divisor`, by long division with digits of 32 bits.
 function word_quotient(high, low, divisor)
+    !Core.is_constant((high, low, divisor)) && Core.is_host() &&
+        return Core.wide_quotient(high, low, divisor)
     count = leading_zeros(divisor)
     top, rest, scaled = (high << count) | (low >> (64 - count)), low << count, divisor << count
     first = digit_quotient(top, rest >> 32, scaled)

@@ -286,7 +286,7 @@ encode_enums! {
         HasLapack, Lapack { routine, written }, ExpectsReal,
         Store, SameStorage, Identical, RandomState, Entropy, Watch, Placeholder, Seed, Detach,
         Ignore, Backward { outputs }, CustomRule, Host(call), Ask { name, has_effects }, IsDebugging,
-        IsHost, Accumulate,
+        IsHost, Accumulate, HighProduct, WideQuotient,
         ReplicaCount, ReplicaIndex, CrossReplicaSum, IsNew, Remember, Recall { parts },
         CopyTies, Resize { at_front }, Box { layout }, Unbox { layout, parts }, Catch(names), Rethrow,
         Thrown, LocalTape, Join { rank, dimension }, Text(formats),

@@ -16,6 +16,10 @@ pub enum Primitive {
     Elementwise(Elementwise),
     /// `(total, term)`: the sum of two floats, where a loop may add its terms in any order.
     Accumulate,
+    /// `(x, y)`, both `UInt64`: the upper word of their product. Only where `IsHost` holds.
+    HighProduct,
+    /// `(high, low, divisor)`, likewise: the quotient of two words by a divisor above `high`.
+    WideQuotient,
     /// `(array)`: its size along this dimension, which graph building always knows.
     Size(usize),
     /// `(static sizes...)`: zeros.

@@ -30,7 +30,7 @@ fn depth_of(julia_type: &Type, known: &Abstract) -> usize {
 }
 
 /// Julia stores these in line, even as a union, so they are never unassigned.
-fn is_bits(julia_type: &Type) -> bool {
+pub(super) fn is_bits(julia_type: &Type) -> bool {
     let is_reference = |part: &Abstract| {
         !matches!(part.kind(), Kind::Scalar(_) | Kind::Struct(..) | Kind::Union(_))
     };
@@ -120,9 +120,6 @@ impl Frame<'_> {
     /// Whether what a field or an element stores has been given a value. Only a box can tell, so a
     /// mutable struct gets one, and so does any reference in a vector that may have grown.
     pub(super) fn is_assigned(&mut self, stored: &Value, place: Place, has_grown: bool) -> Value {
-        if is_bits(stored.julia_type()) {
-            return Value::bool(true);
-        }
         if stored.known.is_boxed() {
             let none = Value::of(Kind::Constant(Scalar::zero(ElementType::U64)));
             let address = Value::scalar(ElementType::U64, stored.leaves[0]);

@@ -27,6 +27,12 @@ enum Driver<'e> {
         /// The loop's value is then whether it has made all its trips.
         reports_end: bool,
     },
+    /// The state counts from 1 to `count`, and each trip is a loop over one of the rows.
+    Rows {
+        element: LocalId,
+        rows: Value,
+        count: Value,
+    },
     /// The state is the last answer of `iterate`.
     Iterated {
         element: LocalId,
@@ -40,7 +46,7 @@ impl Driver<'_> {
         match self {
             Self::While { is_entered, .. } => *is_entered,
             Self::Counted { count, .. } => count.as_ref().and_then(Value::as_int) > Some(0),
-            Self::Iterated { .. } => false,
+            Self::Rows { .. } | Self::Iterated { .. } => false,
         }
     }
 }
@@ -129,8 +135,18 @@ impl Frame<'_> {
         };
         let count =
             Some(count).filter(|_| trips.is_some() || !iterable.known.contains(&is_resized));
-        let driver =
-            Driver::Counted { element, iterable: iterable.clone(), count, reports_end: false };
+        let rows = (count.is_some() && !asks_for_threads(source))
+            .then(|| self.call_base("rows_of", argument))
+            .filter(|rows| rows.julia_type().is_named("Generator"));
+        let driver = match rows {
+            Some(rows) => {
+                let count = self.call_base("length", std::slice::from_ref(&rows));
+                Driver::Rows { element, rows, count }
+            }
+            None => {
+                Driver::Counted { element, iterable: iterable.clone(), count, reports_end: false }
+            }
+        };
         let mut result = self.device_loop(source, &driver, Value::int(1));
         if let Some(trips @ ..=limits::UNROLLED_TRIPS) = trips
             && (self.wants_constants || self.has_failed_since(&checkpoint))
@@ -147,19 +163,36 @@ impl Frame<'_> {
     /// One loop after another, until a `break`.
     fn eval_stretches(&mut self, source: &Loop, element: LocalId, stretches: &[Value]) -> Value {
         let Some((first, rest)) = stretches.split_first() else { return Value::nothing() };
-        let count = self.call_base("length", std::slice::from_ref(first));
-        if count.as_int() == Some(0) {
-            return self.eval_stretches(source, element, rest);
-        }
-        let (iterable, count) = (first.clone(), Some(count));
-        let driver = Driver::Counted { element, iterable, count, reports_end: true };
-        let has_ended = self.device_loop(source, &driver, Value::int(1));
+        let has_ended = self.eval_stretch(source, element, first.clone());
         if has_ended.is_dead() {
             return has_ended;
         }
         self.branch(&has_ended, &mut |frame, has_ended| match has_ended {
             true => frame.eval_stretches(source, element, rest),
             false => Value::nothing(),
+        })
+    }
+
+    /// A loop over some of the items. Its value is whether it has made all its trips.
+    fn eval_stretch(&mut self, source: &Loop, element: LocalId, iterable: Value) -> Value {
+        let count = self.call_base("length", std::slice::from_ref(&iterable));
+        if count.as_int() == Some(0) {
+            return Value::bool(true);
+        }
+        let driver = Driver::Counted { element, iterable, count: Some(count), reports_end: true };
+        self.device_loop(source, &driver, Value::int(1))
+    }
+
+    fn leave_unless(&mut self, stays: &Value, leave: Label, breaks: &mut Vec<Arrival>) -> Value {
+        if stays.is_dead() {
+            return stays.clone();
+        }
+        self.branch(stays, &mut |frame, stays| {
+            if stays {
+                return Value::nothing();
+            }
+            breaks.push(frame.jump(leave, Value::nothing()));
+            Value::never()
         })
     }
 
@@ -309,8 +342,14 @@ impl Frame<'_> {
             if verdict.is_never() || verdict.as_bool() == Some(false) {
                 return None;
             }
-            let next =
-                frame.run_trip(driver, state, &mut |f| f.trip(source, leave, &mut breaks))?;
+            let next = frame.run_trip(driver, state, &mut |frame| match driver {
+                Driver::Rows { element, rows, .. } => {
+                    let row = frame.call_base("nth", &[rows.clone(), state.clone()]);
+                    let has_ended = frame.eval_stretch(source, *element, row);
+                    frame.leave_unless(&has_ended, leave, &mut breaks)
+                }
+                _ => frame.trip(source, leave, &mut breaks),
+            })?;
             let arrival = frame.jump(repeat, Value::nothing());
             Some((arrival.jump, carried(&arrival.variables, next)))
         });
@@ -349,6 +388,10 @@ impl Frame<'_> {
                     self.elementwise(at_most, &[state.clone(), count])
                 }
             }
+            Driver::Rows { count, .. } => {
+                let at_most = Elementwise::Compare(Comparison::LessOrEqual);
+                self.elementwise(at_most, &[state.clone(), count.clone()])
+            }
             Driver::Iterated { .. } if state.is_failed() => state.clone(),
             Driver::Iterated { .. } => self
                 .split(state, &mut |_, member| Value::bool(member.known != Value::nothing().known)),
@@ -368,9 +411,11 @@ impl Frame<'_> {
                 self.assume(condition, true);
                 alive(body(self))
             }
-            Driver::Counted { element, iterable, .. } => {
-                let value = alive(self.call_base("nth", &[iterable.clone(), state.clone()]))?;
-                self.set_variable(*element, value);
+            Driver::Counted { .. } | Driver::Rows { .. } => {
+                if let Driver::Counted { element, iterable, .. } = driver {
+                    let value = alive(self.call_base("nth", &[iterable.clone(), state.clone()]))?;
+                    self.set_variable(*element, value);
+                }
                 alive(body(self))?;
                 let counter = Value::scalar(ElementType::I64, state.operand());
                 Some(

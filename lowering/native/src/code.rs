@@ -147,6 +147,9 @@ pub enum Op {
     Elementwise(Elementwise),
     /// `(total, term)`: their sum, where the order of the terms is free.
     Accumulate,
+    /// These two are the primitives of the same names.
+    HighProduct,
+    WideQuotient,
     /// `(array)`. A *fixed* array is never resized.
     Length {
         is_fixed: bool,
@@ -334,7 +337,8 @@ impl Step {
     pub fn is_optional(&self) -> bool {
         use Op::*;
         match &self.op {
-            Elementwise(_) | Accumulate | Length { .. } | Size(_) | Storage | Address => true,
+            Elementwise(_) | Accumulate | HighProduct | WideQuotient => true,
+            Length { .. } | Size(_) | Storage | Address => true,
             Read { .. } | Field(_) | Global(_) | GlobalCell(_) | ConstantBox(_) | Within(_) => true,
             Machine(op) => !matches!(op, MachineOp::Store { .. }),
             NewRecord

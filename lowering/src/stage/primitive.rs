@@ -23,6 +23,9 @@ impl Stager<'_> {
                 let add = crate::Elementwise::Binary(crate::BinaryOp::Add);
                 return Ok(vec![self.elementwise(add, operands)?]);
             }
+            Primitive::HighProduct | Primitive::WideQuotient => {
+                return Err(self.needs_host("ErrorException", "a module has no 128-bit integers"));
+            }
             Primitive::Size(dimension) => {
                 let size = operands[0].reference()?.dims.iter().rev().nth(dimension);
                 return Ok(vec![self.constant(Scalar::int(size.map_or(1, |&size| size as i64)))]);

@@ -225,6 +225,8 @@ impl Aliases {
             | Primitive::Thrown
             | Primitive::Elementwise(_)
             | Primitive::Accumulate
+            | Primitive::HighProduct
+            | Primitive::WideQuotient
             | Primitive::Size(_)
             | Primitive::SameStorage
             | Primitive::Identical

@@ -370,7 +370,8 @@ impl Analysis<'_> {
                 Value::Own(applied(self))
             }
             (Size(_), [Value::Outer(..)]) => Value::Fixed(applied(self)),
-            (Elementwise(_) | Accumulate | Size(_) | SameStorage | Identical, _) => Value::Varying,
+            (Elementwise(_) | Accumulate | HighProduct | WideQuotient, _) => Value::Varying,
+            (Size(_) | SameStorage | Identical, _) => Value::Varying,
             (Reshape { .. }, &[Value::Outer(root, _), ref sizes @ ..]) if are_fixed(sizes) => {
                 Value::Outer(root, applied(self))
             }

@@ -335,6 +335,7 @@ impl Solver<'_> {
             TriangularSolve { .. } => operands[1],
             Fourier => return self.unify_pairs(results, operands),
             HasLapack => scalar(Bool),
+            HighProduct | WideQuotient => scalar(ElementType::U64),
             Lapack { written, .. } => return self.unify_pairs(results, &operands[..written]),
             ExpectsReal => return,
             Overwrite => return self.unify(operands[0], operands[1]),

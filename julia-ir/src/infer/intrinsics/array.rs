@@ -7,7 +7,7 @@ use julia_program::{Action, ElementType, Map, Operand, Primitive, Scalar};
 use super::Intrinsic::{self, Concrete, Generic};
 use crate::infer::Frame;
 use crate::infer::assumptions::Finding;
-use crate::infer::boxes::{boxed_element, resizing};
+use crate::infer::boxes::{boxed_element, is_bits, resizing};
 use crate::infer::real_or_complex::are_real_or_complex;
 use crate::polynomial::Polynomial;
 use crate::problem::Problem;
@@ -24,6 +24,7 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "tabulate" => Generic(tabulate),
         "read" => Concrete(read),
         "is_assigned" => Concrete(is_assigned),
+        "is_bits" => Concrete(|_, a| Some(Value::bool(is_bits(a.first()?.as_type()?)))),
         "write!" => Generic(write),
         "overwrite!" => Concrete(overwrite),
         "scatter!" => Concrete(scatter),

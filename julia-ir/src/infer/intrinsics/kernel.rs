@@ -21,6 +21,8 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "fourier" => fourier,
         "big" => big,
         "accumulate" => accumulate,
+        "high_product" => |frame, a| on_words(frame, Primitive::HighProduct, a),
+        "wide_quotient" => |frame, a| on_words(frame, Primitive::WideQuotient, a),
         "has_lapack" => has_lapack,
         "lapack" => lapack,
         _ => return None,
@@ -114,6 +116,11 @@ fn triangular_solve(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
 fn attention(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let result = real_array(arguments.first()?)?;
     Some(emit(frame, Primitive::Attention, arguments, result.element, result.sizes.to_vec()))
+}
+
+fn on_words(frame: &mut Frame, primitive: Primitive, words: &[Value]) -> Option<Value> {
+    let result = frame.primitive(primitive, words.iter().map(Value::operand).collect(), 1);
+    Some(Value::scalar(ElementType::U64, result[0]))
 }
 
 /// `accumulate(total, term)`.

@@ -173,6 +173,10 @@ impl Interpreter<'_, '_> {
                 let operands = [values[0], values[1]].map(|it| Number::of(it, class.element()));
                 self.apply(Elementwise::Binary(BinaryOp::Add), &operands)?.word()
             }
+            Op::HighProduct => {
+                [((u128::from(values[0][0]) * u128::from(values[1][0])) >> 64) as u64, 0]
+            }
+            Op::WideQuotient => [wide_quotient(values[0][0], values[1][0], values[2][0]), 0],
             Op::Length { .. } => [array(values[0]).len() as u64, 0],
             Op::Size(dimension) => [array(values[0]).sizes(dimension + 2)[*dimension] as u64, 0],
             Op::Storage => [array(values[0]).header().storage as u64, 0],
@@ -240,4 +244,9 @@ impl Interpreter<'_, '_> {
         *values = words[..result_count].iter().map(|&bits| [bits, node]).collect();
         Ok(())
     }
+}
+
+/// It may be computed before the test that its divisor is not zero.
+pub extern "C" fn wide_quotient(high: u64, low: u64, divisor: u64) -> u64 {
+    (u128::from(high) << 64 | u128::from(low)).checked_div(divisor.into()).unwrap_or(0) as u64
 }

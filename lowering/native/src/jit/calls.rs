@@ -5,7 +5,7 @@ use cranelift_module::Module;
 use julia_program::{ElementType, Elementwise, Scalar};
 
 use super::function::Emitter;
-use super::{machine_type, signature};
+use super::{detour, machine_type, signature};
 use crate::code::{Op, Step};
 use crate::memory::Contents;
 use crate::run::Run;
@@ -64,6 +64,15 @@ impl Emitter<'_> {
         arguments: &[Value],
         result: Option<Type>,
     ) -> Vec<Value> {
+        let layout = &self.builder.func.layout;
+        let is_word = |it: &Value| self.builder.func.dfg.value_type(*it) == types::I64;
+        if self.builder.current_block().is_some_and(|it| layout.is_cold(it))
+            && arguments.len() <= detour::MOST_ARGUMENTS
+            && arguments.iter().all(is_word)
+            && result.is_none_or(Type::is_int)
+        {
+            return self.call_by_detour(function, arguments, result);
+        }
         let parameters = arguments.iter().map(|&it| self.builder.func.dfg.value_type(it));
         let signature =
             signature(self.module.isa().default_call_conv(), parameters, result.into_iter());

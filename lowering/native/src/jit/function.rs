@@ -11,8 +11,9 @@ use cranelift_module::{FuncId, Module};
 use rustc_hash::FxHashMap;
 
 use super::allocation::MOST_INLINE_RANK;
-use super::{calls, machine_type};
+use super::{calls, detour, machine_type};
 use crate::code::{Class, Input, Op, Service, Step};
+use crate::interpreter::wide_quotient;
 use crate::memory::nowhere;
 use crate::optimize::{Edge, End, Graph, find_lanes};
 use crate::run::Run;
@@ -27,6 +28,8 @@ pub struct Emitter<'a> {
     outbox: Option<Value>,
     /// Where the inputs and the results of a service go.
     pub buffer: StackSlot,
+    /// With the room for its words.
+    pub detour: (FuncRef, StackSlot),
     values: Vec<Option<Value>>,
     blocks: Vec<Block>,
     callees: FxHashMap<usize, FuncRef>,
@@ -40,6 +43,7 @@ pub fn emit<'a>(
     mut builder: FunctionBuilder<'a>,
     module: &'a mut JITModule,
     ids: &'a [FuncId],
+    detour: FuncId,
     function: &'a Graph,
     is_outermost: bool,
 ) {
@@ -50,13 +54,13 @@ pub fn emit<'a>(
     let steps = function.blocks.iter().flat_map(|block| &block.steps);
     let services = steps.filter(|step| matches!(step.op, Op::Service(_)));
     let words = services.map(|step| step.inputs.len().max(step.results.len()));
-    let bytes = 8 * words.max().unwrap_or(0) as u32;
+    let [buffer, room] = [words.max().unwrap_or(0), 1 + detour::MOST_ARGUMENTS].map(|words| {
+        let data = StackSlotData::new(StackSlotKind::ExplicitSlot, 8 * words as u32, 3);
+        builder.create_sized_stack_slot(data)
+    });
     let mut emitter = Emitter {
-        buffer: builder.create_sized_stack_slot(StackSlotData::new(
-            StackSlotKind::ExplicitSlot,
-            bytes,
-            3,
-        )),
+        buffer,
+        detour: (module.declare_func_in_func(detour, builder.func), room),
         builder,
         module,
         ids,
@@ -276,6 +280,10 @@ impl Emitter<'_> {
                 vec![self.elementwise(op, &inputs, [element, class.element()])]
             }
             Op::Accumulate => vec![self.builder.ins().fadd(inputs[0], inputs[1])],
+            Op::HighProduct => vec![self.builder.ins().umulhi(inputs[0], inputs[1])],
+            Op::WideQuotient => {
+                self.call_rust(wide_quotient as *const (), &inputs, Some(types::I64))
+            }
             Op::Call(index) => self.call(*index, inputs, step),
             Op::Tick => {
                 let fuel = self.load_word(self.run, Run::FUEL);

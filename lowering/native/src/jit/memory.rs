@@ -77,6 +77,11 @@ impl Emitter<'_> {
                 self.builder.ins().iadd_imm_s(globals, (index * size_of::<Word>()) as i64)
             }
             // The result of an operation is a value of its own to the register allocator.
+            Op::Machine(MachineOp::Same)
+                if self.builder.func.dfg.value_type(inputs[0]).is_float() =>
+            {
+                self.builder.ins().bor(inputs[0], inputs[0])
+            }
             Op::Machine(MachineOp::Same) => self.builder.ins().bor_imm_s(inputs[0], 0),
             _ => inputs[0],
         })

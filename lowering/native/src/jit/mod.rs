@@ -5,6 +5,7 @@
 
 mod allocation;
 mod calls;
+mod detour;
 mod division;
 mod function;
 mod memory;
@@ -100,10 +101,11 @@ pub fn compile(functions: Vec<Graph>, threaded: &[usize]) -> Result<MachineCode,
         .map(|it| module.declare_anonymous_function(it).map_err(|error| error.to_string()));
     let ids = ids.collect::<Result<Vec<_>, _>>()?;
     let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
+    let detour = detour::define(&mut module, &mut context, &mut scratch)?;
     for (index, signature) in signatures.into_iter().enumerate() {
         context.func.signature = signature;
         let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
-        function::emit(builder, &mut module, &ids, &functions[index], is_outermost(index));
+        function::emit(builder, &mut module, &ids, detour, &functions[index], is_outermost(index));
         module.define_function(ids[index], &mut context).map_err(|error| format!("{error:?}"))?;
         module.clear_context(&mut context);
     }

@@ -122,6 +122,8 @@ impl Effects {
         let header = |is_fixed| if is_fixed { Memory::NONE } else { Memory::HEADERS };
         Some(match step.op {
             Op::Elementwise(_)
+            | Op::HighProduct
+            | Op::WideQuotient
             | Op::Size(_)
             | Op::Address
             | Op::Global(_)

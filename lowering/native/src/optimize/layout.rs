@@ -1,13 +1,15 @@
 //! Prepares the loops for Cranelift, which orders blocks and assigns registers by simple rules.
 
 use super::flow::{Flow, Loop};
-use super::graph::{End, Graph, Sources};
+use super::graph::{Block, Edge, End, Graph, Sources};
+use super::ssa::restore_ssa;
 use crate::code::{Input, MachineOp, Op, Step};
 
 /// With more, a loop has to keep some of its values in memory anyway.
 const MOST_COPIES: usize = 12;
 
 pub fn lay_out(graph: &mut Graph) {
+    copy_totals(graph);
     let (loops, sources) = (Flow::new(graph).loops(graph), Sources::new(graph));
     let mut depths = vec![0; graph.blocks.len()];
     for looped in &loops {
@@ -60,4 +62,31 @@ fn copy_invariants(graph: &mut Graph, sources: &Sources, looped: &Loop) -> Optio
         }
     }
     Some(())
+}
+
+/// No float keeps its register across a call. One that an inner loop hands on to a call would be
+/// stored and loaded at every trip.
+fn copy_totals(graph: &mut Graph) {
+    let count = graph.blocks.len();
+    for looped in Flow::new(graph).loops(graph).iter().filter(|it| it.is_innermost) {
+        let Some(latch) = looped.latch else { continue };
+        let edges = graph.blocks[latch].end.edges();
+        let [Some(back), Some(side)] =
+            [true, false].map(|stays| edges.iter().position(|it| looped.contains(it.to) == stays))
+        else {
+            continue;
+        };
+        let floats =
+            edges[back].values.iter().filter(|&&it| graph.class_of(it).element().is_float());
+        let copy = |it| Step::new(Op::Machine(MachineOp::Same), vec![Input::Register(it)], it);
+        let steps: Vec<_> = floats.filter_map(|it| it.register()).map(copy).collect();
+        if !steps.is_empty() {
+            let end = End::Jump(edges[side].clone());
+            let copies = graph.add(Block { steps, end, ..Block::default() });
+            graph.blocks[latch].end.edges_mut()[side] = Edge::to(copies);
+        }
+    }
+    if graph.blocks.len() > count {
+        restore_ssa(graph);
+    }
 }

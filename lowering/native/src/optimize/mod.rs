@@ -13,6 +13,7 @@ mod lanes;
 mod layout;
 mod loops;
 mod numbering;
+mod odometers;
 mod overwrites;
 mod prologue;
 mod sinking;
@@ -65,6 +66,7 @@ fn optimized(mut function: Graph, effects: &Effects) -> Graph {
     if has_loops {
         hoisting::hoist_invariants(graph, effects);
         overwrites::write_in_place(graph, effects);
+        odometers::count_for_divisions(graph);
         clean_if(true, graph);
         hoisting::hoist_invariants(graph, effects);
         loops::reshape_loops(graph, effects);

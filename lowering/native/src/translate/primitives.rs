@@ -33,6 +33,11 @@ impl Translator<'_> {
                     classes[0],
                 )];
             }
+            HighProduct | WideQuotient => {
+                let op = if *primitive == HighProduct { Op::HighProduct } else { Op::WideQuotient };
+                let words = typed(inputs, std::iter::repeat(Class::WORD));
+                return vec![self.builder.pure(op, words, Class::WORD)];
+            }
             Allocate(element) => {
                 return vec![
                     Array::allocate(&mut self.builder, Class::Scalar(element), &inputs).reference,

@@ -328,6 +328,8 @@ impl<'a> Solver<'a> {
             Kind::Primitive(
                 Primitive::Elementwise(_)
                 | Primitive::Accumulate
+                | Primitive::HighProduct
+                | Primitive::WideQuotient
                 | Primitive::Watch
                 | Primitive::Detach
                 | Primitive::Placeholder
