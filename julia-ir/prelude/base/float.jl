@@ -81,6 +81,7 @@ end
 total_isless(x, y) = (!isnan(x) & isnan(y)) | (x < y) | ((x == y) & signbit(x) & !signbit(y))
 total_isequal(x, y) = (isnan(x) & isnan(y)) | ((x == y) & (signbit(x) == signbit(y)))
 isless(x::Primitive, y::Primitive) = x isa Integer && y isa Integer ? x < y : total_isless(x, y)
+isless(x::T, y::T) where {T<:Union{Float32,Float64}} = order_key(x) < order_key(y)
 isequal(x::Primitive, y::Primitive) = x isa Integer && y isa Integer ? x == y : total_isequal(x, y)
 
 # Rounding.

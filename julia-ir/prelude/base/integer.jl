@@ -78,6 +78,9 @@ fld(x::Bool, y::Bool) = div(x, y)
 cld(x::Bool, y::Bool) = div(x, y)
 
 function mod(x::T, y::T) where {T<:FixedInteger}
+    if T <: BitSigned && Core.is_constant(y) && !Core.is_constant(x) && y > zero(T) && Core.is_host()
+        return iszero(y & (y - one(T))) ? x & (y - one(T)) : (r = rem(x, y); ifelse(r < zero(T), r + y, r))
+    end
     r = rem(x, y)
     return T <: Unsigned ? r : ifelse((r != zero(T)) & ((r < zero(T)) != (y < zero(T))), r + y, r)
 end
@@ -112,6 +115,8 @@ divrem(x::Integer, y::Integer, mode::Union{RoundingMode{:Down},RoundingMode{:Up}
 
 function shift(x::T, count::Integer, forward, backward) where {T}
     width = bit_count(T)
+    !Core.is_constant(count) && count isa BitInteger && Core.is_host() && count % UInt < width % UInt &&
+        return forward(x, Core.convert(T, count))
     amount = count isa Unsigned ? min(count, 0x40) % Int : Int(count)
     ahead = forward(x, Core.convert(T, min(max(amount, 0), width)))
     behind = backward(x, Core.convert(T, -max(min(amount, 0), -width)))

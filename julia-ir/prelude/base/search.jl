@@ -28,12 +28,24 @@ end
 function find_best(op, f, items)
     if is_array_work(items) && Core.result_type(f ∘ first, items) <: Primitive
         isempty(items) && empty_error()
+        is_primitive(Core.result_type(f ∘ first, items)) && Core.is_host() &&
+            return best_in_one_pass(op, f, items)
         values = vec(dense(collect(Generator(f, items))))
         k = at(best_positions(op, values, (true,)), 1)
         return at(values, k), k
     end
     better(best, next) = beats(op, next[1], best[1]) ? next : best
     return mapfoldl(((k, x),) -> (f(x), k), better, enumerate(items))
+end
+
+function best_in_one_pass(op, f, items)
+    best, place = f(nth(items, 1)), 1
+    best_merit = merit(op, best)
+    for k in 2:length(items)
+        x = f(nth(items, k))
+        merit(op, x) > best_merit && ((best, place, best_merit) = (x, k, merit(op, x)))
+    end
+    return best, place
 end
 
 function find_extreme(op, f, items, dims)

@@ -141,6 +141,7 @@ pub trait Definitions {
 
 /// That of a float that is a moderate power of two.
 fn exact_inverse(x: Scalar) -> Option<Scalar> {
-    let is_exact = x.element.is_float() && (-10..=10).any(|power| x.to_f64() == 2_f64.powi(power));
-    is_exact.then(|| Scalar::from_f64(x.element, 1. / x.to_f64()))
+    let (value, inverse) = (x.to_f64(), Scalar::from_f64(x.element, 1. / x.to_f64()));
+    let is_power_of_two = x.element.is_float() && value.to_bits() << 12 == 0;
+    (is_power_of_two && inverse.to_f64() * value == 1.).then_some(inverse)
 }

@@ -9,6 +9,7 @@ mod detour;
 mod division;
 mod function;
 mod memory;
+mod powers;
 mod scalars;
 mod vectors;
 

@@ -45,17 +45,7 @@ impl Emitter<'_> {
                 let word = self.as_word(x);
                 self.word_as(word, type_of(to))
             }
-            _ if is_half(from) || is_half(to) => {
-                let operands = [
-                    self.address_of(op),
-                    self.word(from as usize),
-                    self.as_word(x),
-                    self.as_word(y),
-                ];
-                let word =
-                    self.call_rust(calls::evaluate as *const (), &operands, Some(types::I64))[0];
-                self.word_as(word, type_of(to))
-            }
+            _ if is_half(from) || is_half(to) => self.evaluate_in_rust(op, [x, y], [from, to]),
             Elementwise::Unary(op) if from.is_float() => self.unary_float(op, x, from),
             Elementwise::Unary(op) => self.unary_integer(op, x, from),
             Elementwise::Binary(op) if from.is_float() => self.binary_float(op, [x, y], from),
@@ -65,13 +55,29 @@ impl Emitter<'_> {
         }
     }
 
-    /// A product, a division or a shift whose `last` input is known to need no care.
+    /// `op` must outlast the code.
+    pub fn evaluate_in_rust(
+        &mut self,
+        op: &Elementwise,
+        [x, y]: [Value; 2],
+        [from, to]: [ElementType; 2],
+    ) -> Value {
+        let operands =
+            [self.address_of(op), self.word(from as usize), self.as_word(x), self.as_word(y)];
+        let word = self.call_rust(calls::evaluate as *const (), &operands, Some(types::I64))[0];
+        self.word_as(word, type_of(to))
+    }
+
+    /// A product, a power, a division or a shift whose `last` input is known to need no care.
     pub fn by_constant(&mut self, op: Elementwise, inputs: &[Value], last: Input) -> Option<Value> {
         use BinaryOp::*;
         let (Elementwise::Binary(op), Input::Constant(Scalar { element, bits })) = (op, last)
         else {
             return None;
         };
+        if op == Power {
+            return self.whole_power([inputs[0], inputs[1]], Scalar { element, bits });
+        }
         let width = u64::from(element.bits());
         if element.is_float() || bits == 0 || bits >> (width - 1) != 0 {
             return None;

@@ -8,11 +8,17 @@ const ALWAYS_INLINED: usize = 120;
 const INLINED_IN_ITS_ONE_CALLER: usize = 1500;
 const INLINED_IN_ITSELF: usize = 200;
 
+/// A function that is this short without its long callees is inlined without them, if it may return
+/// before it calls any.
+const SHORT_WAY: usize = 48;
+
 /// About what the loops of an operation on whole arrays come to.
 const ARRAY_OPERATION: usize = 12;
 
 pub struct Inlining {
     is_inlined: Vec<bool>,
+    /// Whether it calls the functions that are longer than `SHORT_WAY`.
+    is_short_way: Vec<bool>,
     is_recursive: Vec<bool>,
     /// In statements, times the calls of itself.
     sizes: Vec<usize>,
@@ -23,16 +29,25 @@ impl Inlining {
         let (graph, count) = (CallGraph::new(program), program.functions.len());
         let mut decided = Self {
             is_inlined: vec![false; count],
+            is_short_way: vec![false; count],
             is_recursive: vec![false; count],
             sizes: vec![0; count],
         };
         for &id in &graph.order {
             let (mut size, mut owns_tape) = (0, false);
-            let mut own_calls = 0;
+            let (mut own_calls, mut in_long_callees) = (0, 0);
+            let (mut has_branched, mut has_short_way) = (false, true);
             program.functions[id.index()].body.walk(&mut |statement| {
+                has_branched |= matches!(statement.action, Action::If { .. });
+                has_short_way &= !matches!(statement.action, Action::Loop(_) | Action::Map(_));
                 size += match &statement.action {
-                    Action::Call(callee, _) if decided.is_inlined(*callee) => {
-                        decided.sizes[callee.index()]
+                    Action::Call(callee, _) if decided.is_inlined[callee.index()] => {
+                        let size = decided.sizes[callee.index()];
+                        if size > SHORT_WAY {
+                            in_long_callees += size;
+                            has_short_way &= has_branched;
+                        }
+                        size
                     }
                     Action::Call(callee, _) => {
                         own_calls += usize::from(*callee == id);
@@ -51,6 +66,11 @@ impl Inlining {
             let has_one_caller = graph.callers[id.index()].len() == 1;
             let most = if has_one_caller { INLINED_IN_ITS_ONE_CALLER } else { ALWAYS_INLINED };
             let stands_apart = is_recursive || owns_tape || plan.regions.contains_key(&id);
+            if size > most && size - in_long_callees <= SHORT_WAY && has_short_way && !stands_apart
+            {
+                decided.is_short_way[id.index()] = true;
+                size -= in_long_callees;
+            }
             decided.is_inlined[id.index()] = size <= most && !stands_apart;
             decided.is_recursive[id.index()] = is_recursive;
             decided.sizes[id.index()] = size * own_calls.max(1);
@@ -58,8 +78,9 @@ impl Inlining {
         decided
     }
 
-    pub fn is_inlined(&self, id: FunctionId) -> bool {
-        self.is_inlined[id.index()]
+    pub fn is_inlined(&self, id: FunctionId, caller: FunctionId) -> bool {
+        let is_left_out = self.is_short_way[caller.index()] && self.sizes[id.index()] > SHORT_WAY;
+        self.is_inlined[id.index()] && !is_left_out
     }
 
     /// Whether one level of its recursion is written out, which halves the calls or better.

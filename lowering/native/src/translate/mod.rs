@@ -256,7 +256,7 @@ impl<'p> Translator<'p> {
         let unrolled = self.unrolling.take_if(|own| *own == id);
         if unrolled.is_some() {
             self.tick();
-        } else if !self.inlining.is_inlined(id) {
+        } else if !self.inlining.is_inlined(id, self.frame.id) {
             return self.call_apart(id, arguments);
         }
         let mut frame = Frame::new(self.program, id, &arguments, self.builder.trace);
