@@ -25,14 +25,16 @@ const MOST_SPREAD = 32
 
 # What `items...` passes to `f`. Some functions can be given the items already combined, so that
 # their number need not be known at expansion. Others take just one `count` of them.
-function splatted_for(f, items, place, count)
+# `leading` has the first argument, if one comes before them.
+function splatted_for(f, items, count, leading...)
     is_known = is_indexed(items) && Core.is_constant(length(items))
     is_known && (length(items) <= MOST_SPREAD || is_unrolled(items)) && return splatted(items)
     f === vcat && return (cat_all(items, 1),)
     f === hcat && return (cat_all(items, 2),)
     (f === cat || f === vect) && return (Splat(items),)
-    f in (+, *) && place > 1 && return (Splat(items),)
-    f in (push!, pushfirst!) && place > 1 && return (EachOf(), vec(collect(items)))
+    f in (+, *) && !isempty(leading) && return (Splat(items),)
+    f in (push!, pushfirst!) && !isempty(leading) && applicable(f, leading[1], EachOf(), items) &&
+        return (EachOf(), vec(collect(items)))
     f === string && !has_own_string(items) && return (join(items),)
     f in (+, *, max, min) && return (reduce(f, items),)
     (count === nothing || is_known || !is_indexed(items)) && return splatted(items)

@@ -12,8 +12,6 @@ stretches(_) = nothing
 # Or, for one that is indexed, an indexed iterable of such iterables that give its items in turn.
 # Two nested loops need no division to find an item, and the inner one can be vectorised.
 rows_of(_) = nothing
-rows_of(A::AbstractArray) = A isa Array || ndims(A) < 2 ? nothing :
-    rows_within((position...) -> at(A, position...), size(A))
 # Its length is known when the graph is built, without making any argument decide a size.
 has_static_size(_) = false
 # The sizes of what `collect` gives.
@@ -24,9 +22,17 @@ element_at(items, position) = nth(items, position[1])
 element_at(A::AbstractArray, position) = at(A, position...)
 element_at(x::Number, position) = x
 
-rows_within(item, sizes) = Generator(CartesianIndices(tail(sizes))) do later
-    Generator(i -> item(i, later.I...), axis(sizes[1]))
+function rows_of(A::AbstractArray)
+    (A isa Array || ndims(A) < 2) && return nothing
+    return rows_within(size(A)[1], product_of(tail(size(A)))) do row
+        later = to_cartesian(tail(size(A)), row)
+        k -> at(A, k, later...)
+    end
 end
+
+# `item_of(row)` is the function that gives the items of that row.
+rows_within(item_of, width, count) =
+    Generator(row -> Generator(item_of(row), axis(width)), axis(ifelse(width == 0, 0, count)))
 
 # What the user's own iterables may say about themselves.
 abstract type IteratorSize end

@@ -197,8 +197,17 @@ length(p::Product) = product_of(map(length, p.iters))
 shape(p::Product) = IteratorSize(p) isa HasShape ?
     fold_tuple((sizes, items) -> (sizes..., shape(items)...), (), p.iters) : (length(p),)
 nth(p::Product, k) = map(nth, p.iters, to_cartesian(map(length, p.iters), k))
-rows_of(p::Product) = length(p.iters) < 2 ? nothing :
-    rows_within((position...) -> map(nth, p.iters, position), map(length, p.iters))
+
+function rows_of(p::Product)
+    length(p.iters) < 2 && return nothing
+    others = tail(p.iters)
+    sizes = map(length, others)
+    return rows_within(length(p.iters[1]), product_of(sizes)) do row
+        later = map(nth, others, to_cartesian(sizes, row))
+        k -> (nth(p.iters[1], k), later...)
+    end
+end
+
 element_at(p::Product, position) =
     IteratorSize(p) isa HasShape ? elements_at(p.iters, position) : nth(p, position[1])
 elements_at(::Tuple{}, position) = ()

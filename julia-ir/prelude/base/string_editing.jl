@@ -86,7 +86,7 @@ function with_replacements(bytes, pairs, count)
         first = fold_tuple(earlier_match, typemax(Int), spans)
         first == typemax(Int) && break
         add_text!(result, slice_of(bytes, start, first - 1))
-        last = add_replacement!(result, bytes, first, pairs, spans)
+        last = add_replacement!(result, bytes, first, pairs, spans, start)
         start, k = last + 1, after_span(bytes, (first, last))
         k > length(bytes) + (last < first) && break
         spans = later_spans(pairs, spans, bytes, k)
@@ -99,10 +99,12 @@ later_spans(pairs, spans, bytes, k) =
     map((pair, span) -> 0 < span[1] < k ? next_span(pair.first, bytes, k) : span, pairs, spans)
 
 # For the first pair that matches at this byte. Gives the last byte of the match.
-function add_replacement!(result, bytes, start, pairs, spans)
+function add_replacement!(result, bytes, start, pairs, spans, after_previous)
     length(pairs) > 1 && spans[1][1] != start &&
-        return add_replacement!(result, bytes, start, tail(pairs), tail(spans))
+        return add_replacement!(result, bytes, start, tail(pairs), tail(spans), after_previous)
     (pattern, new), stop = pairs[1], spans[1][2]
+    # An empty match that touches the previous one is left alone.
+    after_previous > 1 && stop < after_previous && return stop
     matched() = pattern isa Union{AbstractString,Regex,Char} ? substring_of(bytes, start, stop) :
                 decoded(bytes, start)[1]
     if new isa SubstitutionString

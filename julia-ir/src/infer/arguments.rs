@@ -80,8 +80,9 @@ impl Frame<'_> {
                 let total = self.argument_count(callee, earlier).filter(|_| is_last);
                 let count = total.and_then(|it| it.checked_sub(earlier.len() + later.len()));
                 let count = count.map_or_else(Value::nothing, |it| Value::int(it as i64));
-                let place = Value::int(earlier.len() as i64 + 1);
-                self.call_base("splatted_for", &[callee.clone(), items, place, count])
+                let mut given = vec![callee.clone(), items, count];
+                given.extend(earlier.first().cloned());
+                self.call_base("splatted_for", &given)
             }
             None => self.call_base("splatted", &[items]),
         }

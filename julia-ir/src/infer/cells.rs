@@ -85,7 +85,9 @@ impl Frame<'_> {
     /// instances apart. False if no field can be.
     pub(super) fn give_identity(&mut self, object: &Value) -> bool {
         let fields = object.parts();
-        let stored = fields.iter().position(|field| field.known.widen().leaf_count() > 0);
+        // A number is stored alike in every instance, where a literal string is not stored at all.
+        let number = fields.iter().position(|field| field.julia_type().as_element().is_some());
+        let stored = number.or(fields.iter().position(|it| it.known.widen().leaf_count() > 0));
         stored.is_some_and(|index| !self.cx.assumptions.need_cell(object.julia_type(), index))
     }
 

@@ -36,6 +36,18 @@ function last_triple(count::Int)
     return found
 end
 
+function read_once(count::Int, rows::Int)
+    v, trail = [1, 2, 3], 0
+    for (k, x) in Iterators.product(1:count, v)
+        trail = 31trail + k * x
+        v .+= 1
+    end
+    for _ in Iterators.product(1:min(count, 0), 1:rows)
+        trail += 1
+    end
+    return trail
+end
+
 function smoothed(A::Matrix{Float64})
     B = zero(A)
     for index in CartesianIndices(A)
@@ -74,3 +86,4 @@ end
 #? digits_of_counter(0, 2, 9)
 #? digits_of_counter(0, 0, 0)
 #? digits_of_counter(-9223372036854775807, 2, 9)
+#? read_once(3, 1152921504606846976)

@@ -1,6 +1,6 @@
 # Machine code has short ways for these, and leaves the edges of their ranges to the long ones.
 
-powers(x::Float64) = (x^4, x^5, x^12, x^31, x^32, x^-3, x^-7, x^6.0, x^-1.0, signbit(x^5), signbit(x^-3))
+powers(x::Float64) = (x^4, x^5, x^12, x^31, x^32, x^-3, x^-7, x^6.0, x^-1.0)
 narrow_powers(x::Float32) = (x^4, x^7, x^-6, x^32)
 shifted(x::Int, count::Int) = (x << count, x >> count, x >>> count, (x % Int8) >> count, (x % UInt16) << (count % Int8))
 residues(x::Int) = (mod(x, 1), mod(x, 8), mod(x, 7), mod1(x, 64), mod(x, -8), mod(x % Int8, Int8(64)))

@@ -21,3 +21,12 @@ println(count(in(seen), towns), " ", count(in(seen_twins), twins), " ", count(in
 
 lists, counts = deepcopy((Dict("a" => [1]), Dict{Int,Union{Nothing,Int}}(1 => nothing)))
 println(lists, counts[1])
+
+mutable struct Person
+    name::String
+    number::Int
+end
+people = [Person("Ada", 1), Person("Grace", 2), Person("no. $(length(words))", 3)]
+known = Set([Person("Edsger", 4), people[1], people[3]])
+people[1].name *= " L."
+println([person in known for person in people], length(push!(known, people[1])))

@@ -20,3 +20,5 @@ each([x.match for x in eachmatch(r"aa", "aaaa", overlap=true)], haskey(m, :value
 each(chopprefix("abc", r"a|ab"), chopsuffix("abcbc", r"(bc)+"), startswith("ab", r"b"), endswith("ab", r"a|ab"))
 each(replace("ab", r"(?<first>a)(x)?" => s"[\g<first>\2\0\\\n]"), split("a1b", r"(?=\d)|(?<=\d)"))
 each(try Regex("(a") catch error; typeof(error) end)
+each(replace("baac", r"a*" => "-"), replace("a,b", r"[^,]*" => "x"), replace("ab", "a" => "1", "" => "-"))
+each(replace("ab", "" => "-"), replace("aab", r"a*" => "-", count=2), replace("", r"a*" => "-"))

@@ -50,10 +50,10 @@ pub(super) fn identical(frame: &mut Frame, left: &Value, right: &Value) -> Value
             frame.call_base("has_identical_elements", &[left.clone(), right.clone()])
         }
         (Kind::Struct(..), _) if is_mutable => {
-            let is_cell = |(ours, _): &(Value, Value)| {
-                matches!(ours.kind(), Kind::Cell { .. }) && !ours.leaves.is_empty()
-            };
-            match left.parts().into_iter().zip(right.parts()).find(is_cell) {
+            let is_cell =
+                |it: &Value| matches!(it.kind(), Kind::Cell { .. }) && !it.leaves.is_empty();
+            let mut fields = left.parts().into_iter().zip(right.parts());
+            match fields.find(|(ours, theirs)| is_cell(ours) && is_cell(theirs)) {
                 Some((ours, theirs)) => same_storage(frame, &ours, &theirs),
                 None if frame.give_identity(left) => {
                     Value::scalar(ElementType::Bool, Operand::Undefined)

@@ -19,9 +19,10 @@ pub fn named(name: &str) -> Option<Intrinsic> {
             let is_boxed = a.first()?.known.contains(&Abstract::is_boxed);
             Some(Value::bool(is_boxed && identity_of(&a[0]).is_some()))
         },
-        "is_assigned_field" => |_, a| {
+        "is_assigned_field" => |frame, a| {
             let position = usize::try_from(a.get(1)?.as_int()? - 1).ok()?;
-            Some(Value::bool(matches!(a[0].parts().get(position)?.kind(), Kind::Cell { .. })))
+            let field = (a[0].julia_type().clone(), position);
+            Some(Value::bool(frame.cx.assumptions.assigned_fields.contains(&field)))
         },
         _ => return None,
     }))
