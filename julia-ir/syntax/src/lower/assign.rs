@@ -81,7 +81,7 @@ impl Lowering {
         let (mut kept, mut deferred) = (Vec::new(), Vec::new());
         for (index, (target, value)) in targets.iter().zip(values).enumerate() {
             let snapshot = self.snapshot(value, &mut before);
-            if is_assigned_at_once(&targets[..=index], &values[index..]) {
+            if is_assigned_at_once(target, targets, &values[index..]) {
                 let value = self.expr(&snapshot);
                 before.push(self.store(target, value, target.span));
             } else {
@@ -279,12 +279,12 @@ impl Lowering {
     }
 }
 
-/// Whether Julia gives the last of `targets` the first of `values` before it evaluates the others.
+/// Whether Julia gives one of `targets` the first of `values` before it evaluates the others.
 /// A closure over that target sees the difference.
-fn is_assigned_at_once(targets: &[Node], values: &[Node]) -> bool {
-    let ([earlier @ .., target], [value, later @ ..]) = (targets, values) else { return false };
+fn is_assigned_at_once(target: &Node, targets: &[Node], values: &[Node]) -> bool {
+    let [value, later @ ..] = values else { return false };
     let is_settled = match value.head {
-        Head::Name(source) => !earlier.iter().any(|other| other.mentions(source)),
+        Head::Name(source) => !targets.iter().any(|other| other.mentions(source)),
         _ => matches!(value.head, Head::Number(_) | Head::Symbol(_)),
     };
     is_settled && target.name().is_some_and(|name| !later.iter().any(|other| other.mentions(name)))
