@@ -48,6 +48,12 @@ function in_any_order(x::Float64)
     return total, count, sums[50], sums[end]
 end
 
+function clipped(x::Float64)
+    v = [k % 5 == 0 ? x : k % 5 == 1 ? -0.0 : 0.0 - k % 3 for k in 1:40]
+    w = max.(v, 0.0)
+    return w, 1 ./ max.(abs.(v), -v), 1 ./ max.(-0.0, v), maximum(abs, v)
+end
+
 function shifted(distance::Int)
     up, down = collect(1:70), collect(1:70)
     for k in 5:66
@@ -81,3 +87,5 @@ end
 #? shifted(2)
 #? shifted(-3)
 #? shifted(0)
+#? clipped(2.5)
+#? clipped(NaN)

@@ -26,6 +26,18 @@ fn vector_type(class: Class, width: usize) -> Type {
     lane.and_then(|lane| lane.by((VECTOR_BYTES / width) as u32)).unwrap_or(types::I8X16)
 }
 
+/// Whether a float never has its sign set, so that it wins a tie of `max` between two zeros.
+fn is_unsigned(lanes: &Lanes, input: Input) -> bool {
+    let is_magnitude = |step: &Step| step.op == Op::Elementwise(Elementwise::Unary(UnaryOp::Abs));
+    match input {
+        Input::Constant(scalar) => scalar.to_f64().is_sign_positive(),
+        Input::Register(it) => {
+            lanes.steps.iter().any(|step| step.results == [it] && is_magnitude(step))
+        }
+        Input::Undefined(_) => false,
+    }
+}
+
 impl Emitter<'_> {
     /// Runs all but the last few trips of the loop at this block. Gives the values to enter it with.
     pub fn run_in_lanes(&mut self, lanes: &Lanes, block: usize, entering: &[Value]) -> Vec<Value> {
@@ -69,10 +81,9 @@ impl Emitter<'_> {
             let ahead = (copy * VECTOR_BYTES) as i32;
             let ahead =
                 if lanes.descends { width as i32 - VECTOR_BYTES as i32 - ahead } else { ahead };
-            lanes
-                .steps
-                .iter()
-                .for_each(|step| self.wide_step(step, &mut vectors, (bytes, ahead), width));
+            for step in &lanes.steps {
+                self.wide_step(step, lanes, &mut vectors, (bytes, ahead));
+            }
             totals().for_each(|(total, it)| carried[slot(total)] = vectors[&Input::Register(it.1)]);
         }
         carried[0] = self.builder.ins().iadd_imm_s(carried[0], group);
@@ -154,10 +165,11 @@ impl Emitter<'_> {
     fn wide_step(
         &mut self,
         step: &Step,
+        lanes: &Lanes,
         vectors: &mut Vectors,
         (bytes, ahead): (Value, i32),
-        width: usize,
     ) {
+        let width = lanes.width;
         let class = step.results.first().map_or(Class::INT, |it| self.function.registers[it.0]);
         let flags = MemFlagsData::new().with_notrap();
         let value = match step.op {
@@ -172,6 +184,14 @@ impl Emitter<'_> {
             }
             _ if let Some(mask) = self.magnitude_mask(step) => {
                 self.builder.ins().band(vectors[&step.inputs[0]], vectors[&mask])
+            }
+            Op::Elementwise(Elementwise::Binary(BinaryOp::Max))
+                if class.element().is_float()
+                    && let Some(at) = step.inputs.iter().position(|&it| is_unsigned(lanes, it)) =>
+            {
+                let [kept, other] = [at, 1 - at].map(|it| vectors[&step.inputs[it]]);
+                let largest = self.better(BinaryOp::Max, [kept, other]);
+                self.nan_where_unordered(largest, [kept, other])
             }
             _ => {
                 let op = if let Op::Elementwise(op) = step.op {
@@ -211,27 +231,34 @@ impl Emitter<'_> {
             Elementwise::Convert(_) => self.builder.ins().ineg(x),
             Elementwise::Unary(UnaryOp::Not) => self.builder.ins().bnot(x),
             Elementwise::Binary(op @ (BinaryOp::Max | BinaryOp::Min)) if element.is_float() => {
-                self.extreme(op, [x, y], ty)
+                self.extreme(op, [x, y])
             }
             _ => self.elementwise(&op, inputs, [element; 2]),
         }
     }
 
     /// In about half the steps of Cranelift's, which also gives each NaN the same bits.
-    fn extreme(&mut self, op: BinaryOp, [x, y]: [Value; 2], ty: Type) -> Value {
-        // Each is one instruction, which gives `kept` at a tie and at a NaN.
-        let [a, b] = [[x, y], [y, x]].map(|[kept, other]| {
-            let [low, high] = if op == BinaryOp::Max { [kept, other] } else { [other, kept] };
-            let is_better = self.builder.ins().fcmp(FloatCC::LessThan, low, high);
-            let mask = self.cast(is_better, ty);
-            self.builder.ins().bitselect(mask, other, kept)
-        });
+    fn extreme(&mut self, op: BinaryOp, [x, y]: [Value; 2]) -> Value {
+        let [a, b] = [[x, y], [y, x]].map(|pair| self.better(op, pair));
         if op == BinaryOp::Min {
             return self.builder.ins().bor(a, b);
         }
+        let largest = self.builder.ins().band(a, b);
+        self.nan_where_unordered(largest, [x, y])
+    }
+
+    /// One instruction, which gives `kept` at a tie and at a NaN.
+    fn better(&mut self, op: BinaryOp, [kept, other]: [Value; 2]) -> Value {
+        let [low, high] = if op == BinaryOp::Max { [kept, other] } else { [other, kept] };
+        let is_better = self.builder.ins().fcmp(FloatCC::LessThan, low, high);
+        let mask = self.cast(is_better, self.builder.func.dfg.value_type(kept));
+        self.builder.ins().bitselect(mask, other, kept)
+    }
+
+    fn nan_where_unordered(&mut self, result: Value, [x, y]: [Value; 2]) -> Value {
         let has_nan = self.builder.ins().fcmp(FloatCC::Unordered, x, y);
-        let (nan, largest) = (self.cast(has_nan, ty), self.builder.ins().band(a, b));
-        self.builder.ins().bor(largest, nan)
+        let nan = self.cast(has_nan, self.builder.func.dfg.value_type(x));
+        self.builder.ins().bor(result, nan)
     }
 
     /// Combines all the lanes of these vectors with a scalar.
