@@ -19,7 +19,8 @@ end
 
 function measured((start, before), value)
     bytes = max(allocated_bytes() - before, 0)
-    return (; value, time=(time_ns() - start) / 1e9, bytes, gctime=0.0)
+    return (; value, time=(time_ns() - start) / 1e9, bytes, gctime=0.0, gcstats=nothing,
+        lock_conflicts=0, compile_time=0.0, recompile_time=0.0)
 end
 
 seconds_taken(measures) = measures.time

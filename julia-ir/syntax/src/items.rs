@@ -188,7 +188,10 @@ impl<'a> Definitions<'a> {
         let name = definition.name;
         let is_parametric = matches!(bounds(signature).1.head, Head::Curly);
         self.push(ItemKind::Type(Rc::new(definition)), span);
+        let helpers = constructors.iter().filter_map(Node::method_name).filter(|&it| it != name);
+        let helpers: Vec<_> = helpers.collect();
         for mut constructor in constructors {
+            hide_helpers(&mut constructor, &helpers, name);
             let own = Node::leaf(Head::Global(name), constructor.span);
             let implied =
                 if is_parametric { applied_callee(&constructor, name) } else { Some(own) };
@@ -217,6 +220,19 @@ impl<'a> Definitions<'a> {
             head.head = Head::Global(name);
             node.head = Head::New;
         }
+    }
+}
+
+/// A function of another name that a struct defines is seen only inside it.
+fn hide_helpers(node: &mut Node, helpers: &[Name], owner: Name) {
+    if let Head::Name(name) = &mut node.head
+        && helpers.contains(name)
+    {
+        *name = Name::new(&format!("{name}#{owner}"));
+    }
+    let is_keyword = matches!(node.head, Head::Keyword);
+    for part in &mut node.parts[usize::from(is_keyword)..] {
+        hide_helpers(part, helpers, owner);
     }
 }
 

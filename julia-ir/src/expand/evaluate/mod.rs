@@ -44,7 +44,8 @@ impl From<Problem> for Stop {
     }
 }
 
-const LEAVE_TO_PROGRAM: &str = "put it in the generated code, which runs with the program";
+const LEAVE_TO_PROGRAM: &str = "the build runs macros, the statements that can reach an `eval`, and \
+    those that they depend on; put this in the generated code, which runs with the program";
 
 impl Expander<'_> {
     pub(super) fn spend(&mut self, steps: usize) -> Outcome<()> {
