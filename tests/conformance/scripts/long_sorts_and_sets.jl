@@ -30,3 +30,8 @@ people = [Person("Ada", 1), Person("Grace", 2), Person("no. $(length(words))", 3
 known = Set([Person("Edsger", 4), people[1], people[3]])
 people[1].name *= " L."
 println([person in known for person in people], length(push!(known, people[1])))
+
+rows = [[k] for k in 1:2000]
+copied = deepcopy([rows; reverse(rows)])
+foreach(row -> row[1] += 1, copied)
+println(sum(first, copied), " ", sum(first, rows), " ", copied[7] === copied[end-6])

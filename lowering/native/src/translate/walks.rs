@@ -1,12 +1,13 @@
 //! Translates the primitives that keep arrays with several names as one.
 //!
-//! A walk is a vector whose one `UInt64` is its latest note. A note is a box of the note before it,
-//! the array, its rank, a number for the types of the values, and a box of the values.
+//! A walk is a vector whose one `UInt64` is the root of a tree of notes, in which the hash of an
+//! array's address chooses the way. A note is a box of the vector of its children, the array, its
+//! rank, a number for the types of the values, and a box of the values.
 
 use std::hash::BuildHasher;
 
 use julia_program::analysis::SlotType;
-use julia_program::{BinaryOp, Comparison, ElementType, Operand, Primitive, Scalar};
+use julia_program::{BinaryOp, Comparison, ElementType, Elementwise, Operand, Primitive, Scalar};
 
 use super::Translator;
 use super::arrays::Array;
@@ -15,6 +16,24 @@ use super::primitives::fail;
 use crate::code::{Class, Input, Op, Service, int};
 
 const NONE: Input = Input::Constant(Scalar { element: ElementType::U64, bits: 0 });
+
+/// Each level of the tree takes this many bits of the hash.
+const LEVEL_BITS: u64 = 2;
+
+fn word(bits: u64) -> Input {
+    Input::Constant(Scalar { element: ElementType::U64, bits })
+}
+
+fn words(reference: Input) -> Array {
+    Array { reference, source: reference, rank: 1, element: Class::WORD, is_fixed: true }
+}
+
+/// Where a note is, or would go.
+struct Found {
+    note: Input,
+    siblings: Array,
+    position: Input,
+}
 
 fn number_for(classes: &[Class]) -> Input {
     let hasher = std::hash::BuildHasherDefault::<rustc_hash::FxHasher>::default();
@@ -40,17 +59,18 @@ impl Translator<'_> {
             Primitive::Remember => {
                 let classes: Vec<_> = inputs[2..].iter().map(|&it| builder.class_of(it)).collect();
                 let values = builder.value(Op::NewRecord, inputs[2..].to_vec(), Class::WORD);
-                let earlier = arrays[0].read(builder, int(0));
-                let fields = vec![earlier, inputs[1], int(rank), number_for(&classes), values];
+                let found = find_note(builder, arrays[0], arrays[1], rank);
+                let children = children_for(builder, found.note);
+                let fields = vec![children, inputs[1], int(rank), number_for(&classes), values];
                 let note = builder.value(Op::NewRecord, fields, Class::WORD);
-                arrays[0].write(builder, int(0), note);
+                found.siblings.write(builder, found.position, note);
             }
             Primitive::IsNew => {
-                let note = find_note(builder, arrays[0], arrays[1], rank);
+                let note = find_note(builder, arrays[0], arrays[1], rank).note;
                 return vec![builder.compare(Comparison::Equal, note, NONE)];
             }
             _ => {
-                let note = find_note(builder, arrays[0], arrays[1], rank);
+                let note = find_note(builder, arrays[0], arrays[1], rank).note;
                 let types = builder.value(Op::Field(3), vec![note], Class::INT);
                 let differs = builder.compare(Comparison::NotEqual, types, number_for(classes));
                 builder.when(differs, |it| {
@@ -83,36 +103,57 @@ fn copy_ties(builder: &mut Builder, arrays: &[Array]) {
     }
 }
 
-/// The note on an array of this storage and size, or none.
-fn find_note(builder: &mut Builder, walk: Array, array: Array, sought_rank: usize) -> Input {
-    let latest = walk.read(builder, int(0));
-    let (head, note) = builder.open_loop(&[Class::WORD], vec![latest]);
-    let [looks, compares, skips, done] = [(); 4].map(|()| builder.label(&[]));
-    let is_last = builder.compare(Comparison::Equal, note[0], NONE);
-    builder.branch(is_last, [done, looks]);
-    builder.place(looks);
-    let rank = builder.value(Op::Field(2), note.clone(), Class::INT);
-    let has_rank = builder.compare(Comparison::Equal, rank, int(sought_rank));
-    builder.branch(has_rank, [compares, skips]);
-    builder.place(compares);
-    let reference = builder.value(Op::Field(1), note.clone(), Class::Reference);
-    let noted = Array { reference, source: reference, is_fixed: false, ..array };
-    let mut is_same = match sought_rank == array.rank {
-        true => same_storage(builder, array, noted),
-        false => {
-            let [a, b] =
-                [array, noted].map(|it| builder.pure(Op::Address, vec![it.reference], Class::WORD));
-            builder.compare(Comparison::Equal, a, b)
-        }
+/// A note that replaces another keeps its children.
+fn children_for(builder: &mut Builder, replaced: Input) -> Input {
+    let ([makes, keeps], done) =
+        ([(); 2].map(|()| builder.label(&[])), builder.label(&[Class::Reference]));
+    let is_first = builder.compare(Comparison::Equal, replaced, NONE);
+    builder.branch(is_first, [makes, keeps]);
+    builder.place(makes);
+    let children = Array::allocate(builder, Class::WORD, &[int(1 << LEVEL_BITS)]);
+    builder.jump(done, vec![children.reference]);
+    builder.place(keeps);
+    let children = builder.value(Op::Field(0), vec![replaced], Class::Reference);
+    builder.jump(done, vec![children]);
+    builder.place(done)[0]
+}
+
+/// Looks for the note on an array of this storage and size, or on a cell.
+fn find_note(builder: &mut Builder, walk: Array, array: Array, sought_rank: usize) -> Found {
+    let address_of = |builder: &mut Builder, it: Array| match sought_rank == it.rank {
+        true => it.storage(builder),
+        false => builder.pure(Op::Address, vec![it.reference], Class::WORD),
     };
+    let address = address_of(builder, array);
+    let bits = builder.elementwise(Elementwise::Convert(ElementType::U64), &[address], Class::WORD);
+    let hash = builder.binary(BinaryOp::Multiply, bits, word(0x9e37_79b9_7f4a_7c15));
+    let classes = [Class::Reference, Class::INT, Class::WORD];
+    let (head, carried) = builder.open_loop(&classes, vec![walk.reference, int(0), hash]);
+    let (siblings, position, hash) = (words(carried[0]), carried[1], carried[2]);
+    let note = siblings.read(builder, position);
+    let [looks, compares, descends, done] = [(); 4].map(|()| builder.label(&[]));
+    let is_absent = builder.compare(Comparison::Equal, note, NONE);
+    builder.branch(is_absent, [done, looks]);
+    builder.place(looks);
+    let rank = builder.value(Op::Field(2), vec![note], Class::INT);
+    let has_rank = builder.compare(Comparison::Equal, rank, int(sought_rank));
+    builder.branch(has_rank, [compares, descends]);
+    builder.place(compares);
+    let reference = builder.value(Op::Field(1), vec![note], Class::Reference);
+    let noted = Array { reference, source: reference, is_fixed: false, ..array };
+    let noted_address = address_of(builder, noted);
+    let mut is_same = builder.compare(Comparison::Equal, address, noted_address);
     for (ours, theirs) in array.sizes(builder).into_iter().zip(noted.sizes(builder)) {
         let agrees = builder.compare(Comparison::Equal, ours, theirs);
         is_same = builder.binary(BinaryOp::And, is_same, agrees);
     }
-    builder.branch(is_same, [done, skips]);
-    builder.place(skips);
-    let earlier = builder.value(Op::Field(0), note.clone(), Class::WORD);
-    builder.jump(head, vec![earlier]);
+    builder.branch(is_same, [done, descends]);
+    builder.place(descends);
+    let children = builder.value(Op::Field(0), vec![note], Class::Reference);
+    let way = builder.binary(BinaryOp::ShiftRightLogical, hash, word(64 - LEVEL_BITS));
+    let way = builder.elementwise(Elementwise::Convert(ElementType::I64), &[way], Class::INT);
+    let rest = builder.binary(BinaryOp::ShiftLeft, hash, word(LEVEL_BITS));
+    builder.jump(head, vec![children, way, rest]);
     builder.place(done);
-    note[0]
+    Found { note, siblings, position }
 }
