@@ -37,7 +37,7 @@ hash(x, seed::UInt) = hash(Core.is_mutable(x) ? lasting_fields(x) : Core.fields(
 # A mutable struct equals only itself, whatever happens to it. These simple fields never change, and
 # unlike its address, they are the same in a deep copy of a dictionary.
 lasting_fields(x) = ntuple(nfields(x)) do k
+    Core.is_assigned_field(x, k) && return 0
     T = fieldtype(typeof(x), k)
-    is_simple = has_order_key(T) || T === Char || T === String
-    is_simple && !Core.is_assigned_field(x, k) && isdefined(x, k) ? getfield(x, k) : 0
+    (has_order_key(T) || T === Char || T === String) && isdefined(x, k) ? getfield(x, k) : 0
 end

@@ -99,6 +99,9 @@ impl Expander<'_> {
                 Value::bool(self.has_user_method(callee, rest, false))
             }
             ("is_mutable", [value]) => Value::bool(value.has_identity()),
+            ("is_bits", [declared]) => {
+                Value::bool(declared.as_type().is_some_and(|it| it.as_element().is_some()))
+            }
             ("is_size", [value]) => Value::bool(value.as_int().is_some()),
             ("detach" | "ignore" | "made", [value]) => value.clone(),
             ("call_generally" | "call_on_each_type", [callee, rest @ ..]) => {
@@ -114,7 +117,7 @@ impl Expander<'_> {
             // With these answers the prelude takes the ways that suit any value.
             (
                 "is_constant" | "has_one_type" | "keeps_type" | "is_boxed" | "is_resized"
-                | "has_effects" | "shares",
+                | "has_effects" | "shares" | "is_assigned_field",
                 _,
             ) => Value::bool(true),
             ("is_growing_text" | "is_debugging" | "is_host", _) => Value::bool(false),
