@@ -79,7 +79,9 @@ cld(x::Bool, y::Bool) = div(x, y)
 
 function mod(x::T, y::T) where {T<:FixedInteger}
     if T <: BitSigned && Core.is_constant(y) && !Core.is_constant(x) && y > zero(T) && Core.is_host()
-        return iszero(y & (y - one(T))) ? x & (y - one(T)) : (r = rem(x, y); ifelse(r < zero(T), r + y, r))
+        ispow2(y) && return x & (y - one(T))
+        r = rem(x, y)
+        return ifelse(r < zero(T), r + y, r)
     end
     r = rem(x, y)
     return T <: Unsigned ? r : ifelse((r != zero(T)) & ((r < zero(T)) != (y < zero(T))), r + y, r)

@@ -101,17 +101,19 @@ function all_matches(r, bytes, may_overlap)
     return matches
 end
 
-group_number(m, name) = something(findfirst(==(string(name)), generally(group_names, m.regex)), 0)
+# A group without a name has an empty one.
+group_number(m, name) =
+    name == "" ? nothing : findfirst(==(string(name)), generally(group_names, m.regex))
 
 getindex(m::RegexMatch, k::Integer) = m.captures[k]
 
 function getindex(m::RegexMatch, name::Union{AbstractString,Symbol})
-    haskey(m, name) || error("the pattern has no group named ", name)
-    return m[group_number(m, name)]
+    number = group_number(m, name)
+    return number === nothing ? error("the pattern has no group named ", name) : m[number]
 end
 
 haskey(m::RegexMatch, k::Integer) = 1 <= k <= length(m)
-haskey(m::RegexMatch, name::Union{AbstractString,Symbol}) = name != "" && group_number(m, name) > 0
+haskey(m::RegexMatch, name::Union{AbstractString,Symbol}) = group_number(m, name) !== nothing
 length(m::RegexMatch) = length(m.captures)
 iterate(m::RegexMatch, k=1) = iterate(m.captures, k)
 eltype(::Type{RegexMatch}) = Capture

@@ -26,10 +26,9 @@ end
 
 # The best `f(x)`, and how far along `items` it is.
 function find_best(op, f, items)
-    if is_array_work(items) && Core.result_type(f ∘ first, items) <: Primitive
+    if is_array_work(items) && (T = Core.result_type(f ∘ first, items)) <: Primitive
         isempty(items) && empty_error()
-        is_primitive(Core.result_type(f ∘ first, items)) && Core.is_host() &&
-            return best_in_one_pass(op, f, items)
+        is_primitive(T) && Core.is_host() && return best_in_one_pass(op, f, items)
         values = vec(dense(collect(Generator(f, items))))
         k = at(best_positions(op, values, (true,)), 1)
         return at(values, k), k

@@ -139,7 +139,7 @@ pub trait Definitions {
     }
 }
 
-/// That of a float that is a moderate power of two.
+/// That of a float that is a power of two, if its type can hold that.
 fn exact_inverse(x: Scalar) -> Option<Scalar> {
     let (value, inverse) = (x.to_f64(), Scalar::from_f64(x.element, 1. / x.to_f64()));
     let is_power_of_two = x.element.is_float() && value.to_bits() << 12 == 0;

@@ -15,12 +15,12 @@ use super::builder::Builder;
 use super::primitives::fail;
 use crate::code::{Class, Input, Op, Service, int};
 
-const NONE: Input = Input::Constant(Scalar { element: ElementType::U64, bits: 0 });
+const NONE: Input = word(0);
 
 /// Each level of the tree takes this many bits of the hash.
 const LEVEL_BITS: u64 = 2;
 
-fn word(bits: u64) -> Input {
+const fn word(bits: u64) -> Input {
     Input::Constant(Scalar { element: ElementType::U64, bits })
 }
 
