@@ -27,8 +27,10 @@ pub const CONSTANT_RECURSION: usize = 200;
 pub const UNROLLED_TRIPS: i64 = 1000;
 /// Layers in a vector that a gradient takes one by one.
 pub const LISTED_LAYERS: i64 = 128;
-/// Combinations of union members at one call.
+/// Types in one container.
 pub const UNION_CASES: usize = 64;
+/// Combinations of union members at one call.
+pub const CALL_CASES: usize = 1024;
 
 /// Tuples and structs within one another, in an entry's argument or result.
 pub const BOUNDARY_DEPTH: usize = 64;

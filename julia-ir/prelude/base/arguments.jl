@@ -24,23 +24,54 @@ end
 const MOST_SPREAD = 32
 
 # What `items...` passes to `f`. Some functions can be given the items already combined, so that
-# their number need not be known at expansion. Others take just one `count` of them.
+# their number need not be known at expansion. For others, the run chooses among `form.counts` of
+# them, or the user's method collects all but the first `form.least`.
 # `leading` has the first argument, if one comes before them.
-function splatted_for(f, items, count, leading...)
-    is_known = is_indexed(items) && Core.is_constant(length(items))
+function splatted_for(f, items, form, leading...)
+    is_known = has_known_length(items)
     is_known && (length(items) <= MOST_SPREAD || is_unrolled(items)) && return splatted(items)
+    is_indexed(items) || applicable(iterate, items) || no_method(iterate, items)
     f === vcat && return (cat_all(items, 1),)
     f === hcat && return (cat_all(items, 2),)
     (f === cat || f === vect) && return (Splat(items),)
-    f in (+, *) && !isempty(leading) && return (Splat(items),)
-    f in (push!, pushfirst!) && !isempty(leading) && applicable(f, leading[1], EachOf(), items) &&
-        return (EachOf(), vec(collect(items)))
+    (f in (+, *) && !isempty(leading) || f === getindex && leading isa Tuple{Type}) && return (Splat(items),)
+    f in (push!, pushfirst!) && !isempty(leading) && form.least === nothing &&
+        applicable(f, leading[1], EachOf(), items) && return (EachOf(), vec(collect(items)))
     f === string && !has_own_string(items) && return (join(items),)
     f in (+, *, max, min) && return (reduce(f, items),)
-    (count === nothing || is_known || !is_indexed(items)) && return splatted(items)
-    length(items) == count ||
-        argument_error("`", f, "` needs ", count, " items from `...` here, not ", length(items))
-    return ntuple(k -> nth(items, k), count)
+    (f === print || f === println) && !(item_type(items) <: IO) && return (join(items),)
+    is_known && return splatted(items)
+    (f === tuple || form.is_alone && (f === zip || f === product)) && return (Splat(items),)
+    v = items isa Union{AbstractArray,LongTuple} ? items : long_tuple(items)
+    is_associative(f, eltype(v)) && !(leading isa Tuple{Function}) && return folded_arguments(f, v)
+    isempty(form.counts) && form.least === nothing && return splatted(items)
+    return counted_arguments(f, v, form.least, form.counts...)
+end
+
+counted_arguments(f, items, least, count, others...) =
+    length(items) == count ? ntuple(k -> nth(items, k), count) : counted_arguments(f, items, least, others...)
+
+function counted_arguments(f, items, least)
+    least !== nothing && length(items) >= least ||
+        argument_error("`", f, "` cannot take ", length(items), " items from `...` here")
+    return (ntuple(k -> nth(items, k), least)..., more_arguments(items, least))
+end
+
+zip(rows::Splat) = unzipped(vec(collect(rows.items)))
+product(factors::Splat) = LongProduct(map(in_a_row, vec(collect(factors.items))))
+
+is_associative(f, T) =
+    f in (gcd, lcm, &, |, xor) ? T <: Union{Bool,BitInteger,WideInteger,BigInt} :
+    f in (union, intersect) ? T <: Union{Set,BitSet,AbstractVector} :
+    f === joinpath ? T <: AbstractString :
+    f === merge ? T <: Dict : f === kron && T <: AbstractArray
+
+# At most two, with the same result as all of them.
+function folded_arguments(f, items)
+    count = length(items)
+    count == 0 && return ()
+    count == 1 && return (nth(items, 1),)
+    return (mapfoldl(k -> nth(items, k), f, 1:count-1), nth(items, count))
 end
 
 # The earlier arguments may have a wider type than the items.

@@ -109,6 +109,11 @@ nth(A::Array, k) = Core.read(A isa Vector ? A : Core.reshape(A, (length(A),)), k
 # The array of `f(i, j, ...)`. Nearly every array function comes down to this.
 tabulate(f, sizes::Tuple) = Core.tabulate(f, sizes)
 
+# The same for elements of `A`, whose element type it keeps even if that is abstract.
+rearranged(f, sizes, A) =
+    innermost(A) isa Array && eltype(A) === eltype(innermost(A)) ? Core.tabulate(f, sizes, innermost(A)) :
+    tabulate(f, sizes)
+
 # The elements in an `Array`, which may share storage with `A`.
 dense(A::Array) = A
 
@@ -116,12 +121,17 @@ function dense(::Type{T}, A) where {T}
     eltype(A) === T && return dense(A)
     # An empty `[]` has no element to take the type from.
     (Core.keeps_type(T) || eltype(A) === Any && A isa Array) && return declared(T, A)
-    return map(x -> convert(T, x), dense(A))
+    converted = map(x -> convert(T, x), dense(A))
+    return isconcretetype(T) ? converted : Core.narrowed_from(T, converted)
 end
 
 # A copy whose element type is `T` even if that is abstract, and one whose element type is not.
 declared(::Type{T}, A) where {T} = Core.tabulate((i...) -> convert(T, at(A, i...)), size(A), T)
 narrowed(A) = Core.tabulate((i...) -> at(A, i...), size(A), nothing)
+
+# Whether its elements are numbers of which the zero of its element type says nothing.
+has_mixed_numbers(A) = eltype(A) <: Number && !isconcretetype(eltype(A)) && !(eltype(A) <: Rational) &&
+                       isconcretetype(eltype(Core.result_type(narrowed, A)))
 
 function dense(A::AbstractArray)
     # The user's `getindex` may only be able to throw, which leaves the elements without a type.
@@ -133,21 +143,28 @@ end
 
 collect(A::AbstractArray) = Core.copy(dense(A))
 copy(A::AbstractArray) = copy_with(collect(A), A)
-copy_parts(x, walk) = nfields(x) == 0 ? x : Core.may_reach_itself(x) ? copy_linked(x, walk) :
-    Core.once(x -> copy_fields(x, walk), walk, x)
-copy_fields(x, walk) = Core.rebuild(x, map(field -> copy_parts(field, walk), Core.fields(x)))
+
+function copy_parts(x, walk)
+    Core.has_one_type(x) || return Core.call_on_each_type(copy_parts, x, walk)
+    nfields(x) == 0 && return x
+    return Core.may_reach_itself(x) ? copy_linked(x, walk) : Core.once(x -> copy_fields(x, walk), walk, x)
+end
+
+copied_field(x, k, walk) = Core.map_field(x, k, field -> copy_parts(field, walk))
+copy_fields(x, walk) = Core.rebuild(x, ntuple(k -> copied_field(x, k, walk), nfields(x)))
 
 # Every cycle passes a field that is assigned, or an element. Those are filled in once the walk has
 # the copy. The other fields may lead back to `x`, and then the copy that is made there counts.
 function copy_linked(x, walk)
-    part(k) = Core.is_assigned_field(x, k) ? getfield(x, k) : copy_parts(getfield(x, k), walk)
+    part(k) = Core.is_assigned_field(x, k) ? Core.map_field(x, k, identity) : copied_field(x, k, walk)
     unfilled(_) = Core.rebuild(x, ntuple(part, nfields(x)))
     Core.is_new(walk, x) || return Core.once(unfilled, walk, x)
     made = unfilled(x)
     Core.is_new(walk, x) || return Core.once(unfilled, walk, x)
     Core.once(Returns(made), walk, x)
     ntuple(nfields(x)) do k
-        Core.is_assigned_field(x, k) && Core.setfield!(made, k, copy_parts(getfield(x, k), walk))
+        Core.is_assigned_field(x, k) && isdefined(x, k) &&
+            Core.setfield!(made, k, copy_parts(getfield(x, k), walk))
         nothing
     end
     return made
@@ -164,7 +181,7 @@ end
 function copy_items(v, walk)
     Core.holds_references(v) || return copy(v)
     item(k) = copy_parts(at(v, k), walk)
-    return tabulate(item, size(v))
+    return rearranged(item, size(v), v)
 end
 
 # An array that is held twice stays one array, and its reshapes go on sharing its elements.
@@ -266,7 +283,7 @@ isequal(A::AbstractArray, B::AbstractArray) = size(A) == size(B) && all_pairs(is
 
 # Sizes may differ where this is never reached, so it must not check them.
 function all_pairs(f, A, B)
-    (may_be_missing(eltype(A)) || may_be_missing(eltype(B)) || Core.is_host()) &&
+    (may_be_missing(eltype(A)) || may_be_missing(eltype(B)) || Any in (eltype(A), eltype(B)) || Core.is_host()) &&
         return all(k -> f(nth(A, k), nth(B, k)), 1:length(A))
     return all(Core.tabulate((indices...) -> f(at(A, indices...), at(B, indices...)), size(A), Bool))
 end

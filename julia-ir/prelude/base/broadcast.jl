@@ -78,7 +78,8 @@ function materialize(b::Broadcasted)
     Core.has_one_type(b) || return Core.call_on_each_type(materialize, b)
     isempty(b.sizes) && return element(b, ())
     arrays = arrays_in(b)
-    isempty(arrays) && return ntuple(k -> element(b, (k,)), b.sizes[1])
+    isempty(arrays) && return Core.is_constant(b.sizes) ? ntuple(k -> element(b, (k,)), b.sizes[1]) :
+                              long_tuple(Generator(k -> element(b, (k,)), axis(b.sizes[1])))
     return has_sparse(arrays) ? sparse_broadcast(b) : materialize_over(b, arrays...)
 end
 

@@ -22,7 +22,8 @@ function cat_along(::Val{dimension}, parts...) where {dimension}
     T = promote_type(map(block_eltype, parts)...)
     # Nothing has yet asked arrays to keep an abstract type that none of the parts has.
     is_new = !isconcretetype(T) && all_of(x -> block_eltype(x) !== T, parts)
-    blocks = map(x -> as_block(T, is_new && x isa AbstractArray ? declared(T, x) : x, rank), parts)
+    kept(x) = x isa AbstractArray ? declared(T, x) : x isa Number ? x : declared(T, fill(x))
+    blocks = map(x -> as_block(T, is_new ? kept(x) : x, rank), parts)
     return similar_with(wrap_like(Core.concatenate(dimension, blocks...), parts...), parts[1])
 end
 
@@ -134,6 +135,7 @@ stackable(A::AbstractArray) = has_own_similar(A, eltype(A), size(A)) ? A : dense
 stack(f, items, others...; dims=:) = stack(Generator(splat(f), zip(items, others...)); dims)
 
 function stack(items; dims=:)
+    is_indexed(items) || return stack(collect(items); dims)
     isempty(items) && argument_error("there is nothing to stack")
     blocks = collect(Generator(stackable, items))
     inner = size(nth(blocks, 1))
@@ -173,12 +175,12 @@ function cat_all(items, dimension)
     wrapped = collect(Generator(block, in_a_row(items)))
     whole = Core.join(dimension, wrapped)
     whole === nothing || return whole
-    # Blocks of several types are promoted as they are stacked.
-    blocks = stacked_blocks(Generator(first, wrapped), dimension)
-    sizes, count, rank = front(size(blocks)), last(size(blocks)), ndims(blocks) - 1
-    order = ntuple(d -> d == dimension + 1 ? rank + 1 : d - (d > dimension), rank + 1)
-    joined = permutedims(blocks, order)
-    return Core.reshape(joined, replaced_at(sizes, dimension, sizes[dimension] * count))
+    types = Core.union_members(Core.result_type(k -> at(wrapped, k)[1], 1))
+    T, rank = promote_type(map(eltype, types)...), fold_tuple(max, 0, map(ndims, types))
+    promoted_block((A,)) = (Core.reshape(declared(T, A), padded(size(A), rank, 1)),)
+    joined = Core.join(dimension, map(promoted_block, wrapped))
+    may_be_real = T <: Complex && !all_of(A -> eltype(A) <: Complex, types)
+    return may_be_real && all(map(((A,),) -> eltype(A) <: Real, wrapped)) ? real(joined) : joined
 end
 
 function join_all_diagonally(items, dims)

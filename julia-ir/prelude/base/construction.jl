@@ -62,13 +62,26 @@ zeros(T::Type, sizes::Union{SizeLike,Tuple}...) = fill(zero(T), sizes...)
 ones(T::Type, sizes::Union{SizeLike,Tuple}...) = fill(one(T), sizes...)
 trues(sizes...) = fill(true, sizes...)
 falses(sizes...) = fill(false, sizes...)
-zero(A::AbstractArray) = converted_with(map(zero, plain(A)), A)
+zero(A::AbstractArray) = eltype(A) in (Real, Number, Integer, AbstractFloat) ? map(Returns(zero(eltype(A))), A) :
+                         converted_with(map(zero, plain(A)), A)
 
 function vect(items...)
     isempty(items) && return allocate(Any, (0,))
     items isa Tuple{Vararg{Number}} || all_of(x -> !(x isa Splat), items) ||
         return vcat(map(x -> x isa Splat ? splatted_vector(x.items) : [x], items)...)
     return Core.pack(nothing, items)
+end
+
+# A literal of what has come out of a container of `Any` is a vector of numbers if they all are.
+function pack_mixed(items)
+    types = Core.union_members(Union{map(x -> Core.result_type(identity, x), items)...})
+    numbers = filter(T -> T <: Number, types)
+    for T in numbers
+        all_of(x -> x isa T, items) && return Core.pack(T, map(x -> x::T, items))
+    end
+    length(numbers) > 1 && all_of(x -> x isa Number, items) &&
+        return Core.pack(promote_type(numbers...), map(x -> x::Number, items))
+    return Core.pack(Any, items)
 end
 
 # `[items...]` takes its type from the items, as far as inference knows them to have one.
@@ -79,7 +92,12 @@ function splatted_vector(items)
     return isconcretetype(eltype(narrow)) ? narrow : v
 end
 
-getindex(T::Type, items...) = isempty(items) ? allocate(T, (0,)) : Core.pack(T, items)
+function getindex(T::Type, items...)
+    isempty(items) && return allocate(T, (0,))
+    items isa Tuple{Vararg{Number}} || all_of(x -> !(x isa Splat), items) ||
+        return fold_tuple((v, x) -> x isa Splat ? append!(v, x.items) : push!(v, x), T[], items)
+    return Core.pack(T, items)
+end
 
 fill!(A::AbstractArray{T}, x) where {T} = (assign!(A, fill(convert_to(T, x), size(A))); A)
 

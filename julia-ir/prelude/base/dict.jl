@@ -1,7 +1,5 @@
 # Dictionaries. They iterate in the order of insertion, where Julia leaves the order open.
 
-abstract type AbstractDict{K,V} end
-
 # Each slot has the number of an entry, zero if it is free, or -1 if its entry has been deleted. There
 # are four times as many slots as entries, so that most keys are in the first that is tried.
 mutable struct Dict{K,V} <: AbstractDict{K,V}
@@ -12,43 +10,22 @@ mutable struct Dict{K,V} <: AbstractDict{K,V}
     hashes::Vector{Int}
     used::Int
     count::Int
+    # Its address when its keys were hashed, if they may be hashed by their own.
+    home::UInt
     Dict{K,V}() where {K,V} =
-        new{K,V}(zeros(Int32, 32), allocate(K, (8,)), allocate(V, (8,)), zeros(Int, 8), 0, 0)
+        new{K,V}(zeros(Int32, 32), allocate(K, (8,)), allocate(V, (8,)), zeros(Int, 8), 0, 0, 0)
 end
 
 Dict() = Dict{Any,Any}()
 Dict(pairs::Pair...) = Dict(pairs)
 (::Type{Dict{K,V}})(pairs::Pair...) where {K,V} = Dict{K,V}(pairs)
 (::Type{Dict{K,V}})(pair::Pair) where {K,V} = Dict{K,V}((pair,))
+(::Type{Dict{K,V}})(pairs) where {K,V} = add_pairs!(Dict{K,V}(), pairs)
 Dict(pair::Pair) = Dict((pair,))
-
-function (::Type{Dict{K,V}})(pairs) where {K,V}
-    d = Dict{K,V}()
-    for (key, value) in pairs
-        d[key] = value
-    end
-    return d
-end
-
-Dict(d::AbstractDict{K,V}) where {K,V} = Dict{K,V}(d)
-Dict(pairs) = Dict{part_type(pairs, 1),part_type(pairs, 2)}(pairs)
-part_type(pairs, k) = Core.result_type(pairs -> first(pairs)[k], pairs)
-
-# Values of several types share their nearest supertype, as in Julia.
-function part_type(pairs::Tuple, k)
-    covering(T, pair) = pair[k] isa T ? T : covering(supertype(T), pair)
-    return isempty(pairs) ? Any : fold_tuple(covering, typeof(pairs[1][k]), pairs)
-end
+Dict(pairs) = typed_for(Dict, pairs)
 
 convert(::Type{Dict{K,V}}, d::AbstractDict) where {K,V} = d isa Dict{K,V} ? d : Dict{K,V}(d)
-keytype(::Type{<:AbstractDict{K}}) where {K} = K
-valtype(::Type{<:AbstractDict{K,V}}) where {K,V} = V
-keytype(d::AbstractDict) = keytype(typeof(d))
-valtype(d::AbstractDict) = valtype(typeof(d))
-eltype(::Type{<:AbstractDict{K,V}}) where {K,V} = Pair{K,V}
 length(d::Dict) = d.count
-isempty(d::AbstractDict) = length(d) == 0
-empty(d::Dict{K,V}, key_type=K, value_type=V) where {K,V} = Dict{key_type,value_type}()
 
 function copy(d::Dict)
     twin = empty(d)
@@ -56,8 +33,6 @@ function copy(d::Dict)
     twin.hashes, twin.used, twin.count = copy(d.hashes), d.used, d.count
     return twin
 end
-
-sizehint!(d::Dict, count; keywords...) = d
 
 entry_hash(key) = (hash(key) >> 2) % Int + 1
 
@@ -75,7 +50,28 @@ function probe(d, key, hashed)
     return -slot
 end
 
-entry_of(d, key) = probe(d, key, entry_hash(key))
+entry_of(d, key) = (check_home!(d, key); probe(d, key, entry_hash(key)))
+
+may_hash_address(key) = Core.may_hold_mutable(key)
+
+# `deepcopy` copies the keys with the dictionary, and the copies have other addresses.
+function check_home!(d, key)
+    may_hash_address(key) && d.home != Core.address(d) || return
+    d.home, d.slots, d.hashes = Core.address(d), zeros(Int32, length(d.slots)), copy(d.hashes)
+    for entry in 1:d.used
+        at(d.hashes, entry) == 0 && continue
+        set_at!(d.hashes, entry_hash(at(d.keys, entry)), entry)
+        take_slot!(d.slots, at(d.hashes, entry), entry)
+    end
+end
+
+function take_slot!(slots, hashed, entry)
+    slot = hashed & (length(slots) - 1) + 1
+    while at(slots, slot) != 0
+        slot = slot & (length(slots) - 1) + 1
+    end
+    set_at!(slots, entry, slot)
+end
 
 # Drops the deleted entries, and makes room for as many again as are left.
 function rebuild!(d::Dict{K,V}) where {K,V}
@@ -88,11 +84,7 @@ function rebuild!(d::Dict{K,V}) where {K,V}
     for entry in 1:d.used
         hashed = at(d.hashes, entry)
         hashed == 0 && continue
-        slot = hashed & (4room - 1) + 1
-        while at(slots, slot) != 0
-            slot = slot & (4room - 1) + 1
-        end
-        set_at!(slots, count += 1, slot)
+        take_slot!(slots, hashed, count += 1)
         set_at!(hashes, hashed, count)
         set_at!(keys, at(d.keys, entry), count)
         set_at!(vals, at(d.vals, entry), count)
@@ -105,6 +97,7 @@ function setindex!(d::Dict{K,V}, value, given) where {K,V}
     key, x = convert_to(K, given), convert_to(V, value)
     given isa K || isequal(key, given) || argument_error("this key changes when it becomes a ", K)
     d.used == length(d.hashes) && rebuild!(d)
+    check_home!(d, key)
     hashed = entry_hash(key)
     entry = probe(d, key, hashed)
     if entry < 0
@@ -118,17 +111,11 @@ function setindex!(d::Dict{K,V}, value, given) where {K,V}
 end
 
 getindex(d::Dict, key) = get(() -> throw(KeyError(key)), d, key)
-getindex(d::AbstractDict, a, b, rest...) = d[(a, b, rest...)]
-setindex!(d::AbstractDict, value, a, b, rest...) = setindex!(d, value, (a, b, rest...))
 haskey(d::Dict, key) = entry_of(d, key) > 0
 get(d::Dict, key, default) = (entry = entry_of(d, key); entry > 0 ? at(d.vals, entry) : default)
 get(f::Union{Function,Type}, d::Dict, key) =
     (entry = entry_of(d, key); entry > 0 ? at(d.vals, entry) : f())
-get!(d::Dict, key, default) = get!(Returns(default), d, key)
-get!(f::Union{Function,Type}, d::Dict{K,V}, key) where {K,V} =
-    get(() -> (x = convert_to(V, f()); d[key] = x; x), d, key)
 getkey(d::Dict, key, default) = (entry = entry_of(d, key); entry > 0 ? at(d.keys, entry) : default)
-push!(d::AbstractDict, pair::Pair) = setindex!(d, pair.second, pair.first)
 
 # Its slot stays taken, so that later entries can still be found.
 function remove_entry!(d, entry)
@@ -172,50 +159,15 @@ end
 iterate(d::Dict{K,V}, entry=1) where {K,V} =
     next_entry((d, k) -> Pair{K,V}(at(d.keys, k), at(d.vals, k)), d, entry)
 
-abstract type AbstractSet{T} end
+iterate(s::KeySet{<:Any,<:Dict}, entry=1) = next_entry((d, k) -> at(d.keys, k), s.dict, entry)
+iterate(v::ValueIterator{<:Dict}, entry=1) = next_entry((d, k) -> at(d.vals, k), v.dict, entry)
 
-struct KeySet{K,D} <: AbstractSet{K}
-    dict::D
-end
-
-struct ValueIterator{D}
-    dict::D
-end
-
-keys(d::Dict{K}) where {K} = KeySet{K,typeof(d)}(d)
-values(d::Dict) = ValueIterator(d)
-pairs(d::AbstractDict) = d
-length(items::Union{KeySet,ValueIterator}) = length(items.dict)
-eltype(::Type{ValueIterator{D}}) where {D} = valtype(D)
-iterate(s::KeySet, entry=1) = next_entry((d, k) -> at(d.keys, k), s.dict, entry)
-iterate(v::ValueIterator, entry=1) = next_entry((d, k) -> at(d.vals, k), v.dict, entry)
-in(key, s::KeySet) = haskey(s.dict, key)
-in(pair::Pair, d::Dict) =
-    (entry = entry_of(d, pair.first); entry > 0 && at(d.vals, entry) == pair.second)
-
-==(a::Dict, b::Dict) = length(a) == length(b) && all(in(b), a)
-hash(d::AbstractDict, seed::UInt) = fold((total, pair) -> total ⊻ hash(pair), seed, d)
-
-merge!(d::Dict, others::AbstractDict...) = mergewith!((_, new) -> new, d, others...)
-merge(d::Dict, others::AbstractDict...) = mergewith((_, new) -> new, d, others...)
-
-function mergewith!(combine, d::Dict, others::AbstractDict...)
-    for other in others, (key, value) in other
-        d[key] = haskey(d, key) ? combine(d[key], value) : value
+function map!(f, items::ValueIterator{<:Dict{K,V}}) where {K,V}
+    d = items.dict
+    for entry in 1:d.used
+        at(d.hashes, entry) == 0 || set_at!(d.vals, convert_to(V, f(at(d.vals, entry))), entry)
     end
-    return d
+    return items
 end
 
-function mergewith(combine, d::Dict, others::AbstractDict...)
-    K, V = map(part -> promote_type(map(part, (d, others...))...), (keytype, valtype))
-    return mergewith!(combine, Dict{K,V}(d), others...)
-end
-
-filter(f, d::Dict) = filter!(f, copy(d))
 filter!(f, d::Dict) = (foreach(pair -> f(pair) || delete!(d, pair.first), d); d)
-findall(f, d::Dict) = [key for (key, value) in d if f(value)]
-
-function find_extreme(op, f, d::AbstractDict, dims)
-    better(best, next) = beats(op, next[1], best[1]) ? next : best
-    return mapfoldl(pair -> (f(pair.second), pair.first), better, d)
-end

@@ -80,6 +80,10 @@ function convert_to(::Type{T}, x) where {T}
     return x isa T ? x : typeassert(convert(T, x), T)
 end
 
+converted_result(T, x) = convert_to(T, x)
+converted_result(T, x::Nothing) = x isa T || Core.calls_user_method(convert, T, x) ? convert_to(T, x) :
+    Core.throw(MethodError(), string("the function has given `nothing`, which is no ", T))
+
 function typeassert(x, T::Type)
     x isa T ||
         throw(TypeError(string("the type is ", typeof(x), ", but was asserted to be ", T)))
@@ -105,8 +109,13 @@ promote_rule(::Type{Pair{A,B}}, ::Type{Pair{C,D}}) where {A,B,C,D} =
 abstract type Ref{T} end
 mutable struct RefValue{T} <: Ref{T}
     x::T
+    RefValue{T}() where {T} = new{T}()
+    RefValue{T}(x) where {T} = new{T}(x)
 end
+RefValue(x::T) where {T} = RefValue{T}(x)
 Ref(x) = RefValue(x)
+(::Type{Ref{T}})() where {T} = RefValue{T}()
+isassigned(r::RefValue) = isdefined(r, :x)
 (::Type{Ref{T}})(x) where {T} = RefValue{T}(x)
 eltype(::Type{<:Ref{T}}) where {T} = T
 getindex(r::RefValue) = r.x

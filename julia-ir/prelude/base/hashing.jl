@@ -30,14 +30,20 @@ hash(items::Union{Tuple,NamedTuple,Pair,AbstractArray}, seed::UInt) =
 
 hash(text::String, seed::UInt) =
     fold((total, byte) -> mixed(UInt(byte), total), seed, Core.bytes(text))
-hash(x::Union{Symbol,Type,Function}, seed::UInt) = hash(Core.string(x), seed + one(UInt))
+hash(x::Union{Symbol,Type}, seed::UInt) = hash(Core.string(x), seed + one(UInt))
+hash(f::Function, seed::UInt) = hash(nameof(typeof(f)), seed)
 
-hash(x, seed::UInt) = hash(Core.is_mutable(x) ? lasting_fields(x) : Core.fields(x), seed)
+hash(x, seed::UInt) = Core.is_mutable(x) ? mixed(Core.address(x), seed) : hash(Core.fields(x), seed)
 
-# A mutable struct equals only itself, whatever happens to it. These simple fields never change, and
-# unlike its address, they are the same in a deep copy of a dictionary.
-lasting_fields(x) = ntuple(nfields(x)) do k
-    Core.is_assigned_field(x, k) && return 0
-    T = fieldtype(typeof(x), k)
-    (has_order_key(T) || T === Char || T === String) && isdefined(x, k) ? getfield(x, k) : 0
+function objectid(x)
+    Core.has_one_type(x) || return Core.call_on_each_type(objectid, x)
+    if x isa Array || Core.is_mutable(x)
+        Core.is_constant(Core.address(x)) &&
+            unsupported("`objectid` of a mutable struct that holds no numbers or arrays", "give it a field")
+        # The product is one to one, so no two living objects have one number.
+        return Core.address(x) * 0x9e3779b97f4a7c15
+    end
+    x isa EitherTuple && return fold((total, part) -> mixed(objectid(part), total), one(UInt), x)
+    x isa Union{Primitive,String,Symbol,Type} && return hash(x, hash(typeof(x)))
+    return fold_tuple((total, part) -> mixed(objectid(part), total), hash(nameof(typeof(x))), Core.fields(x))
 end

@@ -135,7 +135,8 @@ count_items(items) = has_length(items) ? length(items) : fold((count, _) -> coun
 stepped_shape(items) = IteratorSize(items) isa HasShape ? shape(items) : (count_items(items),)
 
 function collect_by_stepping(items)
-    is_declared = IteratorEltype(items) isa HasEltype && isconcretetype(eltype(items))
+    is_declared = IteratorEltype(items) isa HasEltype &&
+                  (isconcretetype(eltype(items)) || items isa Union{AbstractSet,ValueIterator})
     T = is_declared ? eltype(items) : Core.result_type(first, items)
     T === Union{} && return unsupported("collecting what can have no items", "write `Float64[]`")
     # A first pass that only counts must go unnoticed.

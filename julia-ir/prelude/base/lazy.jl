@@ -252,7 +252,9 @@ IteratorSize(::Type{<:Filter}) = SizeUnknown()
 function iterate(f::Filter, state...)
     next = iterate(f.iter, state...)
     while next !== nothing
-        f.keep(next[1]) && return next
+        # As a variable, the item loses the types that the test rules out.
+        item = next[1]
+        f.keep(item) && return item, next[2]
         next = iterate(f.iter, next[2])
     end
     return nothing

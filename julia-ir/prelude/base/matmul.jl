@@ -37,6 +37,7 @@ end
 # Always a `Matrix`. Structured matrices extend it.
 function unchecked_product(A, B)
     (may_be_missing(eltype(A)) || may_be_missing(eltype(B))) && return product_with_missing(A, B)
+    (has_mixed_numbers(A) || has_mixed_numbers(B)) && return unchecked_product(narrowed(A), narrowed(B))
     T = product_type(A, B)
     as_matrix(X) = Core.reshape(T <: Number ? dense(T, X) : dense(X), (size(X, 1), size(X, 2)))
     product = matrix_product(as_matrix(A), as_matrix(B))

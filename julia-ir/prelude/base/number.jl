@@ -78,6 +78,7 @@ clamp(x, ::Type{T}) where {T<:Integer} =
 
 real(x::Real) = x
 real(::Type{T}) where {T<:Real} = T
+real(::Type{T}) where {T<:Number} = typeof(real(zero(T)))
 imag(x::Real) = zero(x)
 conj(x::Real) = x
 isreal(::Real) = true

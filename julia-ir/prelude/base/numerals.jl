@@ -97,3 +97,11 @@ function parse(::Type{Rational{T}}, text::AbstractString) where {T}
     length(parts) == 2 || return Rational{T}(parse(T, text))
     return parse(T, parts[1]) // parse(T, lstrip(parts[2], '/'))
 end
+
+bytes2hex(bytes) = join(string(byte::UInt8; base=16, pad=2) for byte in bytes)
+bytes2hex(io::IO, bytes) = print(io, bytes2hex(bytes))
+
+function hex2bytes(text::AbstractString)
+    iseven(length(text)) && all(isxdigit, text) || argument_error("the text is not pairs of hexadecimal digits")
+    return UInt8[parse(UInt8, text[k:k+1]; base=16) for k in 1:2:ncodeunits(text)]
+end

@@ -23,6 +23,14 @@ struct Lt{F} <: Ordering
     lt::F
 end
 
+function ord(is_less, by, rev::Union{Bool,Nothing}, order::Ordering=Forward)
+    directed = rev === true ? (order isa ReverseOrdering ? order.fwd : ReverseOrdering(order)) : order
+    compared = is_less === isless ? directed :
+               directed === Forward ? Lt(is_less) : directed === Reverse ? ReverseOrdering(Lt(is_less)) :
+               argument_error("`lt` can only be combined with `Forward` or `Reverse`")
+    return by === identity ? compared : By(by, compared)
+end
+
 lt(::ForwardOrdering, a, b) = isless(a, b)
 lt(o::ReverseOrdering, a, b) = lt(o.fwd, b, a)
 lt(o::By, a, b) = lt(o.order, o.by(a), o.by(b))

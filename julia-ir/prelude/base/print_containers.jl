@@ -4,7 +4,7 @@
 function goes_without_saying(T)
     T <: Union{Int,Float64,Char,String,Symbol} && return isconcretetype(T)
     isconcretetype(T) || return false
-    T <: Array && return goes_without_saying(eltype(T))
+    T <: Union{Array,LongTuple} && return goes_without_saying(eltype(T))
     T <: AbstractDict && return goes_without_saying(eltype(T))
     T <: Union{Tuple,NamedTuple,Pair} && return all_of(goes_without_saying, fieldtypes(T))
     return fieldcount(T) == 0 && !(T <: Primitive)

@@ -65,7 +65,16 @@ is_named(x, context) =
     x isa named_type(context) && named_type(context) <: Union{typeof(x),Nothing,Missing}
 
 default_text(x, context) = Core.has_user_type(x) ? struct_text(x, context) : Core.string(printed(x))
-default_text(x::Union{String,Symbol,WideInteger}, context) = Core.shown(x)
+default_text(x::Union{String,WideInteger}, context) = Core.shown(x)
+
+function default_text(x::Symbol, context)
+    Core.is_constant(x) && return Core.shown(x)
+    name = String(x)
+    is_word = all(c -> isletter(c) || isdigit(c) || c in "_!" || !isascii(c), name)
+    is_plain = is_word && !any(isdigit, first(name, 1)) || all(in("+-*/\\^%<>=!&|~"), name)
+    name in (":", "::", ":=", "=", "==", "===", "=>") && return made(":(" * name * ")")
+    return made(is_plain && !(name in ("", "true", "false")) ? ":" * name : "Symbol(" * repr(name) * ")")
+end
 default_text(text::SubString, context) = Core.shown(text.text)
 default_text(x::Enum, context) = Core.string(printed(x))
 
@@ -104,7 +113,7 @@ function call_text(name, context, arguments...)
 end
 
 const Composite =
-    Union{Tuple,NamedTuple,Pair,AbstractArray,AbstractDict,AbstractSet,RefValue,Exception}
+    Union{Tuple,LongTuple,NamedTuple,Pair,AbstractArray,AbstractDict,AbstractSet,RefValue,Exception}
 printed(x::Composite) = default_text(x, (;))
 # Every check of sizes prints some, so these are spared the general way.
 printed(t::NTuple{2,Int}) = Core.string("(", getfield(t, 1), ", ", getfield(t, 2), ")")

@@ -33,7 +33,13 @@ end
 
 promote_rule(T::Type, S::Type) = may_be_missing(T) ? promote_with_missing(T, S) : Union{}
 promote_rule(::Type{Nothing}, T::Type) = Union{Nothing,T}
-typejoin(T::Type, S::Type) = S <: T ? T : T <: S ? S : typejoin(supertype(T), S)
+
+function typejoin(T::Type, S::Type)
+    S <: T && return T
+    T <: S && return S
+    shared = Core.shared_parameters(T, S)
+    return shared === nothing ? typejoin(supertype(T), S) : shared
+end
 
 function promote_primitives(T, S)
     T === Bool && return S

@@ -109,7 +109,7 @@ draw(sample, rng::AbstractRNG, source::Union{Type,AbstractArray,Tuple}, sizes::I
     isempty(sizes) ? draw_one(sampler(sample, source), rng) : draw(sample, rng, source, sizes)
 draw(sample, rng::AbstractRNG, source::Union{Type,AbstractArray,Tuple}, sizes::Tuple) =
     draw_array(sampler(sample, source), rng, sizes)
-draw(sample, rng::AbstractRNG, source::Union{AbstractSet,AbstractDict,String}, sizes...) =
+draw(sample, rng::AbstractRNG, source::Union{AbstractSet,AbstractDict,ValueIterator,String}, sizes...) =
     draw(sample, rng, collect(source), sizes...)
 draw(sample, rng::AbstractRNG, rest...) = no_method(rand, rng, rest...)
 

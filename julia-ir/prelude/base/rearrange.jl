@@ -17,7 +17,7 @@ function reverse(A::AbstractArray; dims::Union{Colon,Integer,Tuple}=:)
     mirrored(position) = ntuple(ndims(A)) do d
         d in flipped ? size(A, d) + 1 - position[d] : position[d]
     end
-    result = tabulate((position...) -> at(A, mirrored(position)...), size(A))
+    result = rearranged((position...) -> at(A, mirrored(position)...), size(A), A)
     return copy_with(wrap_like(result, A), A)
 end
 
@@ -45,7 +45,7 @@ end
 
 function reversed_between(v, start, stop, is_checked)
     is_checked && (checkbounds(v, start); checkbounds(v, stop))
-    return tabulate(k -> at(v, ifelse((start <= k) & (k <= stop), start + stop - k, k)), size(v))
+    return rearranged(k -> at(v, ifelse((start <= k) & (k <= stop), start + stop - k, k)), size(v), v)
 end
 
 reverse(p::Pair) = p.second => p.first
@@ -58,7 +58,7 @@ reverse!(A::AbstractArray; dims=:) =
 function rotl90(A::AbstractMatrix, turns::Integer=1)
     rows, columns = size(A)
     is_sideways, quarter = isodd(turns), mod(turns, 4)
-    turned = tabulate(is_sideways ? (columns, rows) : (rows, columns)) do i, j
+    turned = rearranged(is_sideways ? (columns, rows) : (rows, columns), A) do i, j
         row, column = is_sideways ? (j, i) : (i, j)
         is_mirrored = (quarter == 1) | (quarter == 2)
         at(A, quarter >= 2 ? rows + 1 - row : row, is_mirrored ? columns + 1 - column : column)
@@ -73,7 +73,7 @@ rot180(A::AbstractMatrix, turns::Integer) = isodd(turns) ? rot180(A) : copy(A)
 function circshift(A::AbstractArray, shifts)
     amounts = ntuple(d -> d <= length(shifts) ? Int(nth(shifts, d)) : 0, ndims(A))
     shifted(position...) = at(A, map(rotated, position, amounts, size(A))...)
-    return rewritten(tabulate(shifted, size(A)), A)
+    return rewritten(rearranged(shifted, size(A), A), A)
 end
 
 circshift(t::Tuple, shift::Integer) = ntuple(k -> t[rotated(k, shift, length(t))], length(t))
@@ -128,7 +128,7 @@ function permutedims(A::AbstractArray, given)
     order = dimension_order(A, given)
     inverse = invperm(order)
     moved(position...) = at(A, picked(position, inverse)...)
-    return similar_with(tabulate(moved, picked(size(A), order)), A)
+    return similar_with(rearranged(moved, picked(size(A), order), A), A)
 end
 
 permutedims(A::AbstractMatrix) = permutedims(A, (2, 1))
@@ -176,7 +176,7 @@ function repeat(A::AbstractArray; inner=nothing, outer=nothing)
     rank = max(ndims(A), length(within), length(around))
     # Each dimension is split in three, so that this is a broadcast and not a gather.
     factors = ntuple(d -> (get(within, d, 1), size(A, d), get(around, d, 1)), rank)
-    spread = tabulate(fold_tuple((sizes, three) -> (sizes..., three...), (), factors)) do index...
+    spread = rearranged(fold_tuple((sizes, three) -> (sizes..., three...), (), factors), A) do index...
         at(A, ntuple(d -> index[3d-1], ndims(A))...)
     end
     return similar_with(Core.reshape(spread, map(product_of, factors)), A)
@@ -233,12 +233,17 @@ end
 
 check_count(limit) = limit >= 0 || throw(DomainError(limit, "cannot replace fewer than 0 elements"))
 
+function map_to(T, f, arrays...)
+    item(position...) = convert(T, f(map(A -> at(A, position...), arrays)...))
+    return Core.keeps_type(T) ? Core.tabulate(item, size(arrays[1]), T) : tabulate(item, size(arrays[1]))
+end
+
 function replaced_pairs(T, A::Array, pairs, limit)
-    limit === nothing && return map(x -> convert(T, replacement(x, pairs)), A)
+    limit === nothing && return map_to(T, x -> replacement(x, pairs), A)
     check_count(limit)
     is_changed = map(x -> replacement(x, pairs) !== x, A)
     ordinals = Core.reshape(cumsum(vec(is_changed)), size(A))
-    return map((k, x) -> convert(T, k <= limit ? replacement(x, pairs) : x), ordinals, A)
+    return map_to(T, (k, x) -> k <= limit ? replacement(x, pairs) : x, ordinals, A)
 end
 
 function replace!(f::Union{Function,Type}, A::AbstractArray; count=nothing)

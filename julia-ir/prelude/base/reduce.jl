@@ -30,10 +30,12 @@ reduce_first(::typeof(mul_prod), x) = x isa Bool ? x : widen_small(x)
 
 # The reduction of none, where the operation has an identity.
 reduce_empty(op, T) = empty_error()
-reduce_empty(op::Addition, ::Type{T}) where {T<:Number} = reduce_first(op, zero(T))
-reduce_empty(op::Multiplication, ::Type{T}) where {T<:Number} = reduce_first(op, one(T))
+reduce_empty(op::Addition, ::Type{T}) where {T<:Number} = reduce_first(op, neutral_element(zero, T))
+reduce_empty(op::Multiplication, ::Type{T}) where {T<:Number} = reduce_first(op, neutral_element(one, T))
 reduce_empty(::typeof(&), ::Type{Bool}) = true
 reduce_empty(::typeof(|), ::Type{Bool}) = false
+# The user's numbers need none, as long as there is something to reduce.
+neutral_element(f, T) = T <: Primitive ? f(T) : Core.call_or_throw(() -> f(T), MethodError)
 empty_error() = argument_error("there is nothing to reduce, and no `init` to give instead")
 
 # Julia knows the answer for nothing only when it does not have to call an unknown `f`.

@@ -11,6 +11,7 @@ has_empty_lanes(A, is_reduced) =
     !all_of(identity, map((size, reduced) -> !reduced | (size > 0), size(A), is_reduced))
 
 function reduce_along(f, op, A::AbstractArray, dims, init)
+    has_mixed_numbers(A) && f === identity && return reduce_along(f, op, narrowed(A), dims, init)
     is_reduced = reduced_dimensions(A, dims)
     start = init isa NoValue ? lane_start(f, op, A, is_reduced) : init
     return similar_with(reduce_lanes(f, op, A, is_reduced, start), A)

@@ -258,6 +258,8 @@ findall(x::Bool) = findall([x])
 findall(t::Tuple) = isempty(t) ? Int[] : findall(collect(t))
 findall(g::Generator) = findall(collect(g))
 
+findall(mask::AbstractArray) = findall(declared(Bool, map(x -> x::Bool, mask)))
+
 function findall(mask::AbstractArray{Bool})
     found, positions = 0, allocate(Int, (count(mask),))
     for k in 1:length(mask)
@@ -280,7 +282,8 @@ union(items...) = unique(vcat(map(vec ∘ collect, items)...))
 intersect(items, others...) = kept_if(identity, items, others)
 setdiff(items, others...) = kept_if(!, items, others)
 symdiff(items) = unique(items)
-symdiff(a, b, rest...) = symdiff(vcat(setdiff(a, b), setdiff(b, a)), rest...)
+symdiff(a, b) = vcat(setdiff(a, b), setdiff(b, a))
+symdiff(a, b, c, rest...) = intersect(union(a, b, c, rest...), symdiff(symdiff(a, b), c, rest...))
 const ∪ = union
 const ∩ = intersect
 

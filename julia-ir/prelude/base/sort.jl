@@ -28,7 +28,7 @@ function precedes(; lt=isless, by=identity, rev=false, order=Forward)
     return (a, b) -> is_reversed ? is_less(by(b), by(a)) : is_less(by(a), by(b))
 end
 
-along(A, order, dimension) = tabulate(size(A)) do position...
+along(A, order, dimension) = rearranged(size(A), A) do position...
     at(A, replaced_at(position, dimension, at(order, position...))...)
 end
 
@@ -218,7 +218,7 @@ function sortslices(A::AbstractArray; dims::Union{Integer,Tuple}, keywords...)
         placed(found, (d, i)) = replaced_at(found, d, i)
         return at(A, fold_tuple(placed, position, map(tuple, chosen, source))...)
     end
-    return rewritten(tabulate(moved, size(A)), A)
+    return rewritten(rearranged(moved, size(A), A), A)
 end
 
 issorted(items, order::Ordering) = issorted(items; order)

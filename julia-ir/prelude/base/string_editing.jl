@@ -65,6 +65,7 @@ function pieces_between(pattern, bytes, limit, keepempty)
 end
 
 eachsplit(arguments...; keywords...) = split(arguments...; keywords...)
+eachrsplit(arguments...; keywords...) = reverse(rsplit(arguments...; keywords...))
 rsplit(text::AbstractString; limit::Integer=0, keepempty::Bool=false) =
     rsplit(text, isspace; limit, keepempty)
 

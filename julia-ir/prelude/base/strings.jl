@@ -33,6 +33,7 @@ substring_of(bytes, start, stop) = SubString{String}(slice_of(bytes, start, stop
 add_text!(bytes, text) = generally(add_elements!, bytes, Core.bytes(text))
 add_text!(bytes, c::Char) = c.code < 0x80 ? push!(bytes, c.code % UInt8) : add_text!(bytes, string(c))
 
+*(text::Textual) = string(text)
 *(a::Textual, b::Textual) = concatenated(a, b)
 ^(text::Textual, count::Integer) = repeat(text, count)
 one(::Union{String,Type{String}}) = ""
@@ -60,8 +61,9 @@ promote_rule(::Type{String}, ::Type{SubString{String}}) = String
 
 nameof(f::Function) = Symbol(string(f))
 
-Symbol(parts...) = (name = string(parts...); Core.is_constant(name) ? Core.symbol_of(name) :
-    unsupported("a `Symbol` that is made at run time", "use the string itself"))
+Symbol(parts...) = Core.symbol_of(string(parts...))
+copy_parts(name::Symbol, walk) = name
+ascii(text::AbstractString) = isascii(text) ? String(text) : argument_error("the text is not all ASCII")
 
 codeunits(text::AbstractString) = copy(utf8(text))
 (::Type{Vector{UInt8}})(text::AbstractString) = codeunits(text)

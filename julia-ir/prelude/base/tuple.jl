@@ -87,7 +87,7 @@ function is_ordered(before, same, a, b)
     return before(a[1], b[1]) | (same(a[1], b[1]) & is_ordered(before, same, tail(a), tail(b)))
 end
 
-(::Type{Tuple})(items) = splatted(items)
+(::Type{Tuple})(items) = has_known_length(items) ? splatted(items) : long_tuple(items)
 
 function (::Type{T})(items) where {T<:Tuple}
     isconcretetype(T) && !(items isa AnyTuple) || return convert(T, splatted(items))
@@ -118,7 +118,7 @@ end
 splatted(t::AnyTuple) = Core.fields(t)
 
 function splatted(items)
-    is_indexed(items) && Core.is_constant(length(items)) || unsupported(
+    has_known_length(items) || unsupported(
         string("splatting a ", typeof(items), " whose length is known only at run time"),
         "use `reduce(f, items)`, or `stack`, or give the length: `NTuple{3}(items)`")
     return ntuple(k -> nth(items, k), length(items))

@@ -1,7 +1,7 @@
 # Other names for types, and what packages ask about types.
 
 public add_with_overflow, Callable, Checked, checked_cld, checked_div, checked_fld, checked_mod,
-    checked_pow, checked_rem, DEFAULT_STABLE, DEFAULT_UNSTABLE, Fix, has_offset_axes, IEEEFloat,
+    checked_pow, checked_rem, DEFAULT_STABLE, DEFAULT_UNSTABLE, depwarn, Fix, has_offset_axes, IEEEFloat,
     mul_with_overflow, promote_eltype, promote_typeof, Sort, sub_with_overflow
 
 const Broadcast = Base

@@ -33,3 +33,16 @@ end
 
 # The build does not know the folder in which the program will run.
 abspath(path::String) = isabspath(path) ? normpath(path) : normpath(pwd(), path)
+
+# Julia warns of a use only when it is asked to. An export from `Main` would choose the entries.
+macro deprecate(old, new, is_exported=true)
+    call = old
+    while call isa Expr && call.head === :where
+        call = call.args[1]
+    end
+    name = call isa Expr && call.head === :call ? call.args[1] : call
+    method = name === old ? :($(esc(old))(arguments...; keywords...) = $(esc(new))(arguments...; keywords...)) :
+             esc(Expr(:(=), old, Expr(:block, new)))
+    is_listed = is_exported && name isa Symbol && string(__module__) != "Main"
+    return is_listed ? Expr(:block, esc(Expr(:export, name)), method) : method
+end

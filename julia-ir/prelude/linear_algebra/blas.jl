@@ -60,6 +60,11 @@ scal!(count::Integer, α, x, stride::Integer) = (lmul!(α, strided(count, x, str
 scal(α::Number, x::AbstractArray) = scal!(α, copy(x))
 scal(count::Integer, α, x, stride::Integer) = scal!(count, α, copy(x), stride)
 
+axpy!(count::Integer, α, x, x_stride::Integer, y, y_stride::Integer) =
+    (axpy!(α, strided(count, x, x_stride), strided(count, y, y_stride)); y)
+axpby!(count::Integer, α, x, x_stride::Integer, β, y, y_stride::Integer) =
+    (axpby!(α, strided(count, x, x_stride), β, strided(count, y, y_stride)); y)
+
 blascopy!(count::Integer, x, x_stride::Integer, y, y_stride::Integer) =
     (copyto!(strided(count, y, y_stride), strided(count, x, x_stride)); y)
 

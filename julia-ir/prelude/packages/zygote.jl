@@ -32,6 +32,8 @@ projected(x::Tuple, dx::Tuple) = map(projected, x, dx)
 projected(x, dx::NamedTuple) =
     Core.named_tuple(keys(dx), map(projected, Core.fields(x), values(dx)))
 
+projected(::LongTuple, dx::NamedTuple) = dx.items === nothing ? nothing : LongTuple(dx.items)
+
 function projected(table::Dict, dx::NamedTuple)
     dx.vals === nothing && return nothing
     held = (k for k in 1:table.used if table.hashes[k] != 0)

@@ -148,14 +148,16 @@ function Base.iterate(a::Accumulate, state=(a.init,))
     return total, (total, next[2])
 end
 
-struct Partition{I} <: Lazy
+struct Partition{I,V} <: Lazy
     iter::I
     count::Int
+    gives_views::Val{V}
 end
 
 function partition(items, count::Integer)
     count >= 1 || argument_error("a part needs at least one item, not ", count)
-    return Partition(vec(items isa AbstractArray ? items : collect(items)), Int(count))
+    return Partition(vec(items isa AbstractArray ? items : collect(items)), Int(count),
+        Val(items isa AbstractArray))
 end
 
 Base.eltype(p::Partition) = Core.result_type(nth, p, 1)
@@ -163,10 +165,10 @@ Base.length(p::Partition) = cld(length(p.iter), p.count)
 Base.has_static_size(::Partition) = false
 Base.iterate(p::Partition, k=1) = iterate_by_index(p, k)
 
-function Base.nth(p::Partition, k)
+function Base.nth(p::Partition{I,V}, k) where {I,V}
     before = (k - 1) * p.count
     part = from_length(before + 1, min(p.count, length(p.iter) - before))
-    return p.iter isa AbstractRange ? p.iter[part] : subarray(p.iter, (part,))
+    return p.iter isa AbstractRange || !V ? p.iter[part] : subarray(p.iter, (part,))
 end
 
 # An endless iterable counts as indexed, with more elements than any loop can reach.

@@ -290,6 +290,6 @@ encode_enums! {
         ReplicaCount, ReplicaIndex, CrossReplicaSum, IsNew, Remember, Recall { parts },
         CopyTies, Resize { at_front }, Box { layout }, Unbox { layout, parts }, Catch(names), Rethrow,
         Thrown, LocalTape, Join { rank, dimension }, Text(formats),
-        Big(name), Attention,
+        Big(name), Attention, Address,
     }
 }

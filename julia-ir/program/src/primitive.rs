@@ -148,6 +148,8 @@ pub enum Primitive {
     SameStorage,
     /// `SameStorage` on behalf of `===`, for which a copy of an element is not good enough.
     Identical,
+    /// `(array or cell)`: a `UInt64` that no other has while it lives.
+    Address,
     /// `(array, its copy, ...)`: makes the copies of arrays that share their storage do so too.
     CopyTies,
     /// `(walk, array, values...)`: notes what a walk has made of an array. A walk is a new

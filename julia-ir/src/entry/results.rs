@@ -53,6 +53,12 @@ impl Flattener<'_> {
         frame.split(&value, &mut |frame, value| {
             let julia_type = value.julia_type();
             match value.kind() {
+                kind if matches!(kind, Kind::Text(_) | Kind::Symbol(_))
+                    || value.is_made_symbol() =>
+                {
+                    let text = frame.call_base("text_result", &[value]);
+                    frame.as_made_text(&text)
+                }
                 Kind::Struct(..) if self.boundary.layout(julia_type).is_some() => {
                     frame.check_structs_differ(&value);
                     frame.read_cells(&value)
@@ -78,10 +84,6 @@ impl Flattener<'_> {
                     first_dead(&fields).unwrap_or_else(|| Value::structure(julia_type, &fields))
                 }
                 Kind::Array { .. } => self.simplify_array(frame, value),
-                Kind::Text(_) | Kind::Symbol(_) => {
-                    let text = frame.call_base("text_result", &[value]);
-                    frame.as_made_text(&text)
-                }
                 _ => value,
             }
         })

@@ -25,8 +25,10 @@ pub fn candidates(
         }
         None => cx.world.exported.clone(),
     };
-    let is_automatic = exports.is_none() && listed.is_empty();
-    let names = if is_automatic {
+    let is_listed = exports.is_some() || !listed.is_empty();
+    // A script may be a package's file, whose `export` is not meant for Rust.
+    let is_automatic = !is_listed || exports.is_none() && cx.world.is_script;
+    let names = if !is_listed {
         cx.world.top_level.iter().map(|item| (item.name, item.span)).collect()
     } else {
         listed
@@ -85,7 +87,7 @@ pub fn candidates(
             all.retain(|candidate| !needs_keyword(&candidate.method));
         }
         match all.len() {
-            1 if count == 1 || !is_automatic => found.extend(all),
+            1 if count == 1 || is_listed => found.extend(all),
             _ if is_automatic => {}
             typed => {
                 let second = all.get(1).map(|second| second.method.span);

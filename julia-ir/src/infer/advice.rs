@@ -1,7 +1,6 @@
 //! The way round parts of Julia's libraries that are not implemented.
 
 const GROUPS: &[(&[&str], &str)] = &[
-    (&["IdDict", "IdSet"], "use a `Dict` or a `Set` of integers"),
     (&["factorize"], "its type depends on the values; choose `lu`, `cholesky` or `qr`"),
     (
         &["eval", "esc", "gensym", "macroexpand", "Meta"],

@@ -4,17 +4,51 @@
 //! Yet `permutedims(A, [2, 1])` needs the values, and `hcat(columns...)` seems to need the length.
 //! The prelude says which functions can take such an argument in another form.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::Frame;
+use super::branch::Case;
+use super::{Frame, Method, Signature};
+use crate::name::Name;
 use crate::syntax::tree::{Argument, Expr, ExprKind, Function};
-use crate::types::split_vararg;
-use crate::value::{Kind, Value};
+use crate::types::{Match, Type, match_signature, split_vararg};
+use crate::value::{Abstract, Kind, Value};
 
 /// Later arguments are not asked about, which spares each row of `[[1, 2], [3, 4], …]` a question.
 const LAST_PLACE_OF_TUPLE: usize = 8;
 
-impl Frame<'_> {
+pub(super) struct Arguments {
+    pub values: Vec<Value>,
+    /// The positions of those that stand for the items of a tuple whose length depends on a branch.
+    pub open: Vec<usize>,
+}
+
+/// How many arguments the methods of a function take.
+#[derive(Default)]
+struct Arities {
+    fixed: BTreeSet<usize>,
+    /// Any other number from this one on goes to a method that collects them.
+    least: Option<usize>,
+}
+
+impl<'a> Frame<'a> {
+    /// Runs `case` for each length that the open tuples may have.
+    pub(super) fn spread(&mut self, values: &[Value], open: &[usize], case: Case<'_, 'a>) -> Value {
+        let Some((&last, others)) = open.split_last() else {
+            // Two tuples of one length have joined, and the last part of one stands for more.
+            let is_more = |it: &Abstract| self.is_library_value(it.julia_type(), "MoreArguments");
+            return match values.split_last() {
+                Some((last, rest)) if last.known.members().iter().any(is_more) => self
+                    .split_object(last, &mut |frame, last| case(frame, &[rest, &[last]].concat())),
+                _ => case(self, values),
+            };
+        };
+        self.split_object(&values[last], &mut |frame, tuple| {
+            let values = [&values[..last], &tuple.parts(), &values[last + 1..]].concat();
+            frame.spread(&values, others, case)
+        })
+    }
+
     /// Evaluates the argument at `place`, a position or a keyword's name, after the `earlier` ones.
     /// A vector literal becomes a tuple if the callee treats the two alike.
     pub(super) fn eval_argument(
@@ -56,8 +90,12 @@ impl Frame<'_> {
     ) -> Value {
         let measures =
             ["length", "size", "lastindex"].iter().any(|name| callee.julia_type().is_named(name));
+        let is_splat = |it: &Value| self.is_library_value(it.julia_type(), "Splat");
         match arguments.first() {
             _ if callee.julia_type().is_named("string") => self.call_base("settled", &[result]),
+            _ if callee.julia_type().is_named("tuple") && arguments.iter().any(is_splat) => {
+                self.call_base("joined_tuple", &[result])
+            }
             Some(subject) if measures && matches!(subject.kind(), Kind::Struct(..)) => {
                 self.call_base("result_for_user", &[callee.clone(), result, subject.clone()])
             }
@@ -65,26 +103,48 @@ impl Frame<'_> {
         }
     }
 
-    /// The tuple of arguments that `items...` stands for, between these others.
+    /// The tuple of arguments that `items...` stands for, between these others, if they are known.
+    /// Only in the user's calls may it have several lengths.
     pub(super) fn splat_for(
         &mut self,
         callee: Option<&Value>,
         items: Value,
-        earlier: &[Value],
+        earlier: Option<&[Value]>,
         later: &[Argument],
     ) -> Value {
-        match callee {
+        let tuple = match callee.zip(earlier) {
             _ if items.julia_type().is_tuple() => items,
-            Some(callee) => {
+            Some((callee, earlier)) => {
                 let is_last = later.iter().all(|argument| !argument.is_splat);
-                let total = self.argument_count(callee, earlier).filter(|_| is_last);
-                let count = total.and_then(|it| it.checked_sub(earlier.len() + later.len()));
-                let count = count.map_or_else(Value::nothing, |it| Value::int(it as i64));
-                let mut given = vec![callee.clone(), items, count];
+                let arities = self.arities(callee, earlier).filter(|_| is_last).unwrap_or_default();
+                let others = earlier.len() + later.len();
+                let is_open = arities.least.is_some() && !later.is_empty();
+                let counts = arities.fixed.iter().filter(|_| !is_open);
+                let counts = counts.filter_map(|it| it.checked_sub(others));
+                let counts: Vec<_> = counts.map(|it| Value::int(it as i64)).collect();
+                let least = arities.least.filter(|_| later.is_empty());
+                let least = least.map(|it| Value::int(it.saturating_sub(earlier.len()) as i64));
+                let form = [
+                    ("counts", Value::tuple(&counts)),
+                    ("least", least.unwrap_or_else(Value::nothing)),
+                    ("is_alone", Value::bool(others == 0)),
+                ];
+                let form = Value::named_tuple(
+                    &form.each_ref().map(|it| Name::new(it.0)),
+                    &form.map(|it| it.1),
+                );
+                let mut given = vec![callee.clone(), items, form];
                 given.extend(earlier.first().cloned());
                 self.call_base("splatted_for", &given)
             }
             None => self.call_base("splatted", &[items]),
+        };
+        match tuple.kind() {
+            Kind::Union(_) if callee.is_none() => self.unsupported(
+                "splatting a value whose length depends on a run-time branch",
+                "give the tuple one length on every path",
+            ),
+            _ => tuple,
         }
     }
 
@@ -131,22 +191,84 @@ impl Frame<'_> {
         })
     }
 
-    /// How many arguments a call has, if all methods agree on it or it indexes an array.
-    fn argument_count(&mut self, callee: &Value, earlier: &[Value]) -> Option<usize> {
-        if let Some(Kind::Array { sizes, .. }) = earlier.first().map(Value::kind) {
+    pub(super) fn is_library_value(&self, julia_type: &Type, name: &str) -> bool {
+        julia_type.is_named(name) && !self.cx.is_user_type(julia_type)
+    }
+
+    /// The types of a call, with more for a last `MoreArguments{T}` than any method has parameters.
+    pub(super) fn with_more_arguments(&mut self, mut types: Vec<Type>) -> Vec<Type> {
+        if let Some(more) = types.pop_if(|last| self.is_library_value(last, "MoreArguments")) {
+            let methods = self.cx.callable_methods(&types[0]);
+            let signatures = methods.iter().filter_map(|method| self.cx.signature(method));
+            let most = signatures.map(|it| it.tuple.parameters().len()).max().unwrap_or(0);
+            types.extend(std::iter::repeat_n(more.parameters()[0].clone(), most));
+        }
+        types
+    }
+
+    /// Whether its last parameter can be a tuple whose length only the run knows.
+    pub(super) fn can_collect(&mut self, method: &Method) -> bool {
+        let is_uncounted =
+            |it: Rc<Signature>| matches!(split_vararg(it.tuple.parameters()).1, Some((_, None)));
+        let may_have_rule = self.cx.differentiation.is_on() && !self.cx.custom_rules.is_empty();
+        self.is_user_method(method)
+            && !method.is_generated()
+            && !may_have_rule
+            && self.cx.signature(method).is_some_and(is_uncounted)
+    }
+
+    pub(super) fn has_more_arguments(&self, arguments: &[Value]) -> bool {
+        arguments.last().is_some_and(|it| self.is_library_value(it.julia_type(), "MoreArguments"))
+    }
+
+    /// What a last parameter `rest...` receives.
+    pub(super) fn collected(&mut self, arguments: &[Value]) -> Value {
+        let tuple = self.tuple(arguments);
+        if self.has_more_arguments(arguments) {
+            return self.call_base("collected_arguments", &[tuple]);
+        }
+        tuple
+    }
+
+    fn rank_of(&mut self, array: &Value) -> Option<usize> {
+        let rank = (!array.is_dead() && array.julia_type().is_array())
+            .then(|| self.probe(|frame| frame.call_base("ndims", std::slice::from_ref(array))))?;
+        usize::try_from(rank.as_int()?).ok()
+    }
+
+    /// `None` if the call may reach a method for any number of arguments that has to know how many.
+    fn arities(&mut self, callee: &Value, earlier: &[Value]) -> Option<Arities> {
+        if let Some(rank) = earlier.first().and_then(|it| self.rank_of(it)) {
             for (name, leading) in [("getindex", 1), ("setindex!", 2)] {
                 if callee.julia_type().is_named(name) {
-                    return Some(leading + sizes.len());
+                    return Some(Arities { fixed: [leading + rank].into(), least: None });
                 }
             }
         }
-        let methods = self.cx.methods_of(callee.julia_type());
-        let mut counts = methods.iter().map(|method| {
-            let signature = self.cx.signature(method)?;
+        let (mut arities, mut variadic) = (Arities::default(), Vec::new());
+        for method in self.cx.methods_of(callee.julia_type()) {
+            let signature = self.cx.signature(&method)?;
             let (fixed, repeated) = split_vararg(signature.tuple.parameters());
-            repeated.is_none().then(|| fixed.len() - 1)
-        });
-        let first = counts.next()?;
-        first.filter(|_| counts.all(|count| count == first))
+            let mut given = std::iter::once(callee).chain(earlier).zip(fixed);
+            let is_ruled_out = given.any(|(value, declared)| {
+                let fits = |it: &Abstract| {
+                    match_signature(it.julia_type(), declared, &signature.variables)
+                };
+                !value.is_dead()
+                    && value.known.members().iter().all(|it| matches!(fits(it), Match::No))
+            });
+            match repeated {
+                _ if is_ruled_out => {}
+                None => drop(arities.fixed.insert(fixed.len() - 1)),
+                Some(_) => variadic.push((fixed.len() - 1, self.can_collect(&method))),
+            }
+        }
+        if let Some((fewest, most)) = variadic.iter().min().zip(variadic.iter().max()) {
+            variadic.iter().find(|(_, can_collect)| *can_collect)?;
+            // From this count on, the same methods compete.
+            arities.least = Some(most.0);
+            arities.fixed.extend(fewest.0..most.0 + usize::from(variadic.len() > 1));
+        }
+        Some(arities)
     }
 }

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::boxes::text_content;
+use crate::name::Name;
 use crate::span::Span;
 use crate::types::Type;
 use crate::value::{Abstract, CellKey, Kind, Place};
@@ -26,12 +27,20 @@ pub enum Finding {
     /// The elements of an array of this element type have arrays whose sizes change.
     Uneven(Type),
     Boxed(Place),
+    /// An array that is declared with the first element type has taken the second.
+    Narrowed(Type, Type),
+    /// Some tuple has a length that only the run knows.
+    LongTuples,
     /// The arrays of `Any` that this call makes trade whole runs of elements with others.
     Pooled(Span),
     /// A loop, a recursion or a cell keeps making longer strings, so `*` and `string` make bytes.
     GrowingText,
     /// A function reads this global variable in the middle of a statement that assigns it.
     Shared(usize),
+    /// A closure shares the local that is declared here before anything has assigned it.
+    CapturedEarly(Span),
+    /// A closure that has copied this local outlives the call that takes it.
+    Kept(Name, Span),
     /// An entry assigns this field in a handle that has several such structs.
     AssignedInHandle(Place),
     /// Host code differentiates in an entry that takes an array of layers in a handle.
@@ -97,6 +106,22 @@ impl Assumptions {
         is_known
     }
 
+    /// Takes a finding to be true from here on, where nothing so far can have depended on it.
+    pub(super) fn adopt(&mut self, finding: Finding) {
+        self.findings.insert(finding);
+    }
+
+    /// Those that are still made: each declared element type, and what it becomes.
+    pub(super) fn narrowings(&self) -> Vec<(Type, Type)> {
+        let narrowing = |finding: &Finding| match finding {
+            Finding::Narrowed(declared, actual) => Some((declared.clone(), actual.clone())),
+            _ => None,
+        };
+        let is_kept =
+            |declared: &Type| self.holds(|| Finding::Boxed(Place::Element(declared.clone())));
+        self.findings.iter().filter_map(narrowing).filter(|it| !is_kept(&it.0)).collect()
+    }
+
     /// If so, some value would grow for ever in this pass.
     pub(super) fn has_found_growth(&self) -> bool {
         self.new_findings.iter().any(|finding| {
@@ -130,12 +155,15 @@ impl Assumptions {
         &self.boxes
     }
 
-    /// Whether some box may hold this, or else something of another type.
+    /// Whether some box, field or global may hold this, or else something of another type.
     pub fn mixes(&self, member: &Abstract) -> bool {
         let is_among = |members: &[Abstract]| {
             members.len() > 1 && members.iter().any(|it| it.tag() == member.tag())
         };
-        self.boxes.iter().any(|(_, content)| is_among(content.members()))
+        let boxes = self.boxes.iter().map(|known| &known.1);
+        let fields =
+            self.contents.iter().filter(|(key, _)| !matches!(key.place, Place::Variable(_)));
+        boxes.chain(fields.map(|known| known.1)).any(|content| is_among(content.members()))
     }
 
     /// What this pass has found the boxes to hold, beyond what it began with.
@@ -168,10 +196,14 @@ impl Assumptions {
         let is_outdated = |part: &Abstract| matches!(part.kind(), Kind::Cell { key, .. } if found.contains_key(key));
         boxes.iter().for_each(|(place, needed)| widen_box(&mut self.boxes, place, needed));
         self.boxes.retain(|(_, content)| !content.contains(&is_outdated));
-        self.contents
-            .retain(|key, content| found.contains_key(key) || !content.contains(&is_outdated));
         let (outer, inner): (Vec<_>, Vec<_>) =
             found.clone().into_iter().partition(|(_, content)| content.contains(&is_outdated));
+        // An outer cell waits for a later pass, and must not keep an inner one's old layout till then.
+        let is_inner = |part: &Abstract| matches!(part.kind(), Kind::Cell { key, .. } if inner.iter().any(|it| it.0 == *key));
+        self.contents.retain(|key, content| match found.contains_key(key) {
+            true => !content.contains(&is_inner),
+            false => !content.contains(&is_outdated),
+        });
         self.contents.extend(if inner.is_empty() { outer } else { inner });
     }
 }

@@ -117,13 +117,17 @@ impl Frame<'_> {
         )
     }
 
+    pub(super) fn has_box(&mut self, boxed: &Value) -> Value {
+        let none = Value::of(Kind::Constant(Scalar::zero(ElementType::U64)));
+        let address = Value::scalar(ElementType::U64, boxed.leaves[0]);
+        self.elementwise(Elementwise::Compare(Comparison::NotEqual), &[address, none])
+    }
+
     /// Whether what a field or an element stores has been given a value. Only a box can tell, so a
     /// mutable struct gets one, and so does any reference in a vector that may have grown.
     pub(super) fn is_assigned(&mut self, stored: &Value, place: Place, has_grown: bool) -> Value {
         if stored.known.is_boxed() {
-            let none = Value::of(Kind::Constant(Scalar::zero(ElementType::U64)));
-            let address = Value::scalar(ElementType::U64, stored.leaves[0]);
-            return self.elementwise(Elementwise::Compare(Comparison::NotEqual), &[address, none]);
+            return self.has_box(stored);
         }
         let is_mutable = |part: &Abstract| {
             let definition = part.julia_type().definition();
@@ -142,7 +146,7 @@ impl Frame<'_> {
         if !self.cx.assumptions.holds(|| Finding::Boxed(place())) {
             return value.clone();
         }
-        let declared = owner.field_types()[index].clone();
+        let declared = owner.field_types()[index].representative();
         self.make_box(&Abstract::new(Kind::Boxed { place: place(), declared }), value)
     }
 
@@ -155,7 +159,7 @@ impl Frame<'_> {
             .filter(|it| !is_boxed && !it.contains(&is_union))
             .unwrap_or_else(|| {
                 self.cx.assumptions.need(Finding::Boxed(place.clone()));
-                Abstract::new(Kind::Boxed { place, declared })
+                Abstract::new(Kind::Boxed { place, declared: declared.representative() })
             });
         let zero = |leaf: ValueType| Operand::Constant(Scalar::zero(leaf.element));
         let leaves: Vec<_> = known.leaf_types().into_iter().map(zero).collect();
@@ -185,7 +189,9 @@ impl Frame<'_> {
 
     fn box_own_fields(&mut self, known: &Abstract) {
         let Kind::Struct(owner, fields) = known.kind() else { return };
-        if self.cx.is_user_type(owner) && depth_of(owner, known) >= RECURSIVE_DEPTH {
+        let is_closure = owner.definition().is_some_and(|it| self.cx.user_closures.contains(it));
+        if (is_closure || self.cx.is_user_type(owner)) && depth_of(owner, known) >= RECURSIVE_DEPTH
+        {
             for index in (0..fields.len()).filter(|&index| depth_of(owner, &fields[index]) > 0) {
                 self.cx.assumptions.need(Finding::Boxed(Place::Field(owner.clone(), index)));
             }

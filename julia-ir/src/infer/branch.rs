@@ -213,7 +213,7 @@ impl<'a> Frame<'a> {
         let Some(&(index, value)) = open.first() else { return case(self, values) };
         let cases =
             open.iter().fold(1, |n: usize, (_, v)| n.saturating_mul(v.known.members().len()));
-        if cases > limits::UNION_CASES {
+        if cases > limits::CALL_CASES {
             let what = format!("a call with {cases} combinations of argument types");
             return self.unsupported(what, "give each variable one type, as in `total = 0.0`");
         }
@@ -396,18 +396,21 @@ impl<'a> Frame<'a> {
         if !collect_tested(condition, &mut tested) {
             return;
         }
+        tested.retain(|&local| matches!(self.variable(local).kind(), Kind::Union(_)));
+        // A constant rules nothing out, though one about the union itself may differ for a member.
+        if tested.is_empty() || self.probe(|frame| frame.eval(condition)).as_bool().is_some() {
+            return;
+        }
         for local in tested {
             let value = self.variable(local).clone();
-            if matches!(value.kind(), Kind::Union(_)) {
-                let narrowed = value.narrow(|member| {
-                    let outcome = self.probe(|frame| {
-                        frame.set_variable(local, member.clone());
-                        frame.eval(condition)
-                    });
-                    !outcome.is_dead() && outcome.as_bool() != Some(!truth)
+            let narrowed = value.narrow(|member| {
+                let outcome = self.probe(|frame| {
+                    frame.set_variable(local, member.clone());
+                    frame.eval(condition)
                 });
-                self.set_variable(local, narrowed);
-            }
+                !outcome.is_dead() && outcome.as_bool() != Some(!truth)
+            });
+            self.set_variable(local, narrowed);
         }
     }
 }

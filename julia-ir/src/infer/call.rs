@@ -48,14 +48,15 @@ impl Frame<'_> {
             return Value::failed();
         }
         if callee.known.members().len() > 1 {
-            return self
-                .split(callee, &mut |frame, callee| frame.call_with(&callee, arguments, keywords));
+            return self.split_object(callee, &mut |frame, callee| {
+                frame.call_with(&callee, arguments, keywords)
+            });
         }
         if let Some(intrinsic) = self.cx.intrinsic_of(callee).filter(|_| keywords.is_empty()) {
             return self.call_intrinsic(intrinsic, callee, arguments);
         }
         if !arguments.iter().any(|argument| argument.known.has_open_type()) {
-            return self.call_method(callee, arguments, keywords);
+            return self.call_by_lengths(callee, arguments, keywords, 0);
         }
         let matters = |(index, argument): (usize, &Value)| {
             argument.known.has_open_type()
@@ -67,8 +68,9 @@ impl Frame<'_> {
                 )
         };
         let matters: Vec<_> = arguments.iter().enumerate().map(matters).collect();
-        let mut case =
-            |frame: &mut Self, arguments: &[Value]| frame.call_method(callee, arguments, keywords);
+        let mut case = |frame: &mut Self, arguments: &[Value]| {
+            frame.call_by_lengths(callee, arguments, keywords, 0)
+        };
         let is_whole =
             |(argument, &matters): (&Value, &bool)| argument.known.members().len() > 1 && !matters;
         let attempt = (self.is_user && arguments.iter().zip(&matters).any(is_whole))
@@ -84,7 +86,12 @@ impl Frame<'_> {
         }
     }
 
-    fn call_method(&mut self, callee: &Value, arguments: &[Value], keywords: &Keywords) -> Value {
+    pub(super) fn call_method(
+        &mut self,
+        callee: &Value,
+        arguments: &[Value],
+        keywords: &Keywords,
+    ) -> Value {
         if let Some(result) = self.call_by_rule(callee, arguments, keywords) {
             return result;
         }
@@ -93,8 +100,16 @@ impl Frame<'_> {
         }
         let types =
             std::iter::once(callee).chain(arguments).map(|value| value.julia_type().clone());
-        let call = Type::new(TypeKind::Tuple(types.collect()));
+        let call = Type::new(TypeKind::Tuple(self.with_more_arguments(types.collect())));
+        self.check_dispatch(&call, !keywords.is_empty());
         let problem = match &*self.cx.dispatch(call.clone(), !keywords.is_empty()) {
+            Choice::Found(method, _)
+                if self.has_more_arguments(arguments) && !self.can_collect(method) =>
+            {
+                let what =
+                    "splatting items whose number is known only at run time into this method";
+                Problem::unsupported(self.span, what, "give the length: `NTuple{3}(items)`")
+            }
             Choice::Found(method, bindings) => {
                 match self.keyword_problem(method, callee, arguments, keywords) {
                     None => return self.invoke(method, bindings, callee, arguments, keywords),
@@ -129,7 +144,10 @@ impl Frame<'_> {
         inputs.push(if keywords.is_empty() { Value::nothing() } else { named_tuple(keywords) });
         let is_widened = self.cx.should_widen(method, &inputs);
         if is_widened {
-            let is_long = |part: &Abstract| matches!(part.kind(), Kind::Text(parts) if parts.len() > LONGEST_TEXT);
+            let parts =
+                |it: &Abstract| if let Kind::Text(parts) = it.kind() { parts.len() } else { 0 };
+            let is_long =
+                |it: &Abstract| it.members().iter().map(parts).sum::<usize>() > LONGEST_TEXT;
             if self.is_user && inputs.iter().any(|input| is_long(&input.known)) {
                 self.cx.assumptions.need(Finding::GrowingText);
             }
@@ -156,7 +174,10 @@ impl Frame<'_> {
             specialisation.thrown.as_ref().filter(|_| specialisation.problems.is_empty())
         {
             let thrown = self.adopt(thrown, &inputs);
-            if self.is_user && !specialisation.is_user && is_provable_mistake(&thrown, arguments) {
+            if self.is_user
+                && !specialisation.is_user
+                && is_provable_mistake(&thrown, callee, arguments)
+            {
                 return self.fail(thrown);
             }
             self.throws.push((self.branch_depth, thrown));
@@ -173,11 +194,13 @@ impl Frame<'_> {
 
 /// A library call that can only throw is refused for a mistake of type or size. Any other error
 /// is left for the run, which may never reach it.
-fn is_provable_mistake(thrown: &Problem, arguments: &[Value]) -> bool {
+fn is_provable_mistake(thrown: &Problem, callee: &Value, arguments: &[Value]) -> bool {
     // In the user's own `throw(DimensionMismatch(...))`, throwing is the intent.
     let raised = arguments.first().and_then(|first| first.julia_type().definition());
     match thrown.exception() {
         _ if !thrown.calls.is_empty() => false,
+        // A function with a declared result often has an end that no call reaches.
+        _ if callee.julia_type().is_named("converted_result") => false,
         name if raised.is_some_and(|definition| *definition.name.text() == *name) => false,
         "DimensionMismatch" | "MethodError" | "TypeError" => true,
         "BoundsError" => arguments.first().is_some_and(|indexed| indexed.julia_type().is_tuple()),

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::assumptions::Finding;
 use super::{Body, Frame};
 use crate::syntax::tree::{Call, Closure, ExprKind};
 use crate::types::{Category, Definition, Field, Type, builtins};
@@ -9,16 +10,7 @@ use crate::value::{Kind, Value};
 
 impl Frame<'_> {
     pub(super) fn make_closure(&mut self, closure: &Rc<Closure>) -> Value {
-        let mut captures = Vec::new();
-        for &local in &closure.captures {
-            if self.local(local).is_boxed && *self.variable(local).kind() == Kind::Unset {
-                let name = self.local(local).name;
-                let what = format!("a closure over `{name}`, which is first assigned after it");
-                return self
-                    .unsupported(what, format!("assign or define `{name}` before the closure"));
-            }
-            captures.push(self.variable(local).clone());
-        }
+        let captures: Vec<_> = closure.captures.iter().map(|&it| self.capture_local(it)).collect();
         if captures.iter().any(Value::is_failed) {
             return Value::failed();
         }
@@ -28,7 +20,7 @@ impl Frame<'_> {
         if checked.is_dead() {
             checked
         } else {
-            Value::structure(&Type::named(definition, Vec::new()), &captures)
+            self.assemble(&Type::named(definition, Vec::new()), &captures)
         }
     }
 
@@ -59,12 +51,13 @@ impl Frame<'_> {
             let method = self.cx.new_method(Some(callee.clone()), body, function.span);
             self.cx.add_method(&callee, method);
         }
+        self.cx.user_closures.extend(self.is_user.then(|| definition.clone()));
         self.cx.closure_sources.insert(definition.clone(), key.0);
         self.cx.closures.insert(key, definition.clone());
         definition
     }
 
-    /// A closure that copied a variable which is assigned later must not outlive its call.
+    /// A closure that copied a variable which is assigned later must share it, if it outlives its call.
     pub(super) fn check_borrowed(&mut self, call: &Call, arguments: &[Value], result: &Value) {
         let mut written: Vec<_> = call.arguments.iter().map(|argument| &argument.value).collect();
         while let Some(expr) = written.pop() {
@@ -76,7 +69,9 @@ impl Frame<'_> {
                 ExprKind::Closure(closure) if !is_lazy_iterator(call) => closure,
                 _ => continue,
             };
-            let Some(local) = closure.borrowed else { continue };
+            if closure.borrowed.is_empty() {
+                continue;
+            }
             let is_ours = |definition: &Rc<Definition>| {
                 self.cx.closure_sources.get(definition) == Some(&Rc::as_ptr(closure))
             };
@@ -90,12 +85,10 @@ impl Frame<'_> {
             };
             let is_boxed = self.cx.assumptions.boxes().iter().any(|(_, content)| holds(content));
             if holds(&result.known) || is_boxed || arguments.iter().any(is_stored) {
-                let name = self.local(local).name;
-                self.span = closure.span;
-                self.unsupported(
-                    format!("keeping a closure over `{name}`, which is assigned again later"),
-                    format!("capture a copy with `let {name} = {name}`, or name the closure first"),
-                );
+                for &local in &closure.borrowed {
+                    let declared = self.local(local);
+                    self.cx.assumptions.need(Finding::Kept(declared.name, declared.span));
+                }
             }
         }
     }

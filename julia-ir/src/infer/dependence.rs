@@ -169,6 +169,7 @@ impl Dependence {
             | SortPermutation
             | SameStorage
             | Identical
+            | Address
             | RandomState
             | Entropy
             | Detach

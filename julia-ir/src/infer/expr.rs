@@ -1,13 +1,14 @@
 //! Evaluates expressions of the core language.
 
 use super::Frame;
+use super::arguments::Arguments;
 use super::exceptions::Exit;
 use crate::budget;
 use crate::limits;
 use crate::name::Name;
 use crate::problem::Problem;
-use crate::syntax::tree::{Argument, Call, Expr, ExprKind, Keyword, LocalId};
-use crate::value::{Kind, Origin, Place, Value};
+use crate::syntax::tree::{Argument, Call, Expr, ExprKind, Keyword};
+use crate::value::{Kind, Origin, Value};
 use crate::world::ModuleId;
 use julia_program::Label;
 
@@ -72,11 +73,13 @@ impl Frame<'_> {
                 if value.is_dead() { value } else { self.assign_global(*name, value) }
             }
             ExprKind::IsGlobalDefined(name) => self.is_global_defined(*name),
-            ExprKind::IsDefined(local) => {
-                let value = self.variable(*local).clone();
-                self.split(&value, &mut |_, member| Value::bool(*member.kind() != Kind::Unset))
-            }
+            ExprKind::IsDefined(local) => self.is_local_defined(*local),
             ExprKind::Call(call) => self.eval_call(call).unwrap_or_else(|dead| dead),
+            ExprKind::Tuple(arguments)
+                if self.is_user && arguments.iter().any(|it| it.is_splat) =>
+            {
+                self.splatted_tuple(arguments).unwrap_or_else(|dead| dead)
+            }
             ExprKind::Tuple(arguments) => self
                 .eval_arguments(arguments)
                 .map_or_else(|dead| dead, |fields| self.tuple(&fields)),
@@ -100,9 +103,8 @@ impl Frame<'_> {
             ExprKind::Closure(closure) => self.make_closure(closure),
             ExprKind::Block(statements) => self.eval_block(statements, is_used),
             ExprKind::Scope(locals, body) => {
-                let unset = Value::of(Kind::Unset);
-                locals.iter().for_each(|&local| self.set_variable(local, unset.clone()));
-                let value = self.evaluate(body, is_used);
+                locals.iter().for_each(|&local| self.declare_local(local));
+                let (value, unset) = (self.evaluate(body, is_used), Value::of(Kind::Unset));
                 locals.iter().for_each(|&local| self.set_variable(local, unset.clone()));
                 value
             }
@@ -157,64 +159,17 @@ impl Frame<'_> {
         }
     }
 
-    /// The variable itself, which for a boxed one is its cell, once it is known to be assigned.
-    pub(super) fn read_binding(&mut self, local: LocalId) -> Value {
-        let value = self.variable(local).clone();
-        let is_unset = |value: &Value| *value.kind() == Kind::Unset;
-        if !value.known.members().iter().any(|member| *member.kind() == Kind::Unset) {
-            return value;
-        }
-        let message = format!("the local `{}` has no value here", self.local(local).name);
-        if is_unset(&value) {
-            let problem = Problem::new(self.span, format!("UndefVarError: {message}"));
-            let name = self.local(local).name;
-            let help = match self.is_user && self.cx.world.is_variable(self.module, name) {
-                true => format!("to assign the global of that name here, declare `global {name}`"),
-                false => "assign it before this line".into(),
-            };
-            return self.fail(problem.with_help(help));
-        }
-        self.split(&value, &mut |frame, member| match is_unset(&member) {
-            true => frame.throw("UndefVarError", &Value::text(&message)),
-            false => Value::nothing(),
-        });
-        let assigned = value.narrow(|member| !is_unset(member));
-        self.set_variable(local, assigned.clone());
-        assigned
-    }
-
-    fn read_local(&mut self, local: LocalId) -> Value {
-        let value = self.read_binding(local);
-        if self.local(local).is_boxed { self.load(&value) } else { value }
-    }
-
-    pub(super) fn assign_local(&mut self, local: LocalId, value: Value) {
-        let declared = self.local(local);
-        if !declared.is_boxed {
-            return self.set_variable(local, value);
-        }
-        let current = self.variable(local).clone();
-        let cell = self.split(&current, &mut |frame, cell| match cell.kind() {
-            Kind::Cell { .. } => {
-                frame.store(&cell, &value);
-                cell
-            }
-            _ => frame.new_cell(Place::Variable(declared.span), &value),
-        });
-        self.set_variable(local, cell);
-    }
-
     /// The error is the value that ends the evaluation: `Never`, or `Failed`.
     pub(super) fn eval_arguments(&mut self, arguments: &[Argument]) -> Result<Vec<Value>, Value> {
-        self.eval_arguments_for(None, arguments)
+        Ok(self.eval_arguments_for(None, arguments)?.values)
     }
 
     fn eval_arguments_for(
         &mut self,
         callee: Option<&Value>,
         arguments: &[Argument],
-    ) -> Result<Vec<Value>, Value> {
-        let span = self.span;
+    ) -> Result<Arguments, Value> {
+        let (span, mut open) = (self.span, Vec::new());
         let mut values = Vec::with_capacity(arguments.len());
         for (index, argument) in arguments.iter().enumerate() {
             let place = || Value::int(values.len() as i64 + 1);
@@ -222,33 +177,33 @@ impl Frame<'_> {
             let mut value = self.eval_argument(&argument.value, taker, place, &values);
             if argument.is_splat && !value.is_dead() {
                 self.span = argument.value.span;
-                value = self.as_splattable(callee, value, &values, &arguments[index + 1..]);
+                let earlier = Some(&values[..]).filter(|_| open.is_empty());
+                value = self.splat_for(callee, value, earlier, &arguments[index + 1..]);
             }
             match value.is_never() {
                 true => return Err(value),
+                false if argument.is_splat && matches!(value.kind(), Kind::Union(_)) => {
+                    open.push(values.len());
+                    values.push(value);
+                }
                 false if argument.is_splat && !value.is_failed() => values.extend(value.parts()),
                 false => values.push(value),
             }
         }
         self.span = span;
-        if values.iter().any(Value::is_failed) { Err(Value::failed()) } else { Ok(values) }
+        match values.iter().any(Value::is_failed) {
+            true => Err(Value::failed()),
+            false => Ok(Arguments { values, open }),
+        }
     }
 
-    fn as_splattable(
-        &mut self,
-        callee: Option<&Value>,
-        value: Value,
-        earlier: &[Value],
-        later: &[Argument],
-    ) -> Value {
-        let tuple = self.splat_for(callee, value, earlier, later);
-        match tuple.kind() {
-            Kind::Union(_) => self.unsupported(
-                "splatting a value whose length depends on a run-time branch",
-                "give the tuple one length on every path",
-            ),
-            _ => tuple,
-        }
+    fn splatted_tuple(&mut self, arguments: &[Argument]) -> Result<Value, Value> {
+        let callee = self.global(ModuleId::BASE, Name::new("tuple"));
+        let Arguments { values, open } = self.eval_arguments_for(Some(&callee), arguments)?;
+        Ok(self.spread(&values, &open, &mut |frame, fields| {
+            let tuple = frame.tuple(fields);
+            frame.result_for_user(&callee, fields, tuple)
+        }))
     }
 
     fn eval_keywords(
@@ -298,17 +253,22 @@ impl Frame<'_> {
         let taker = Some(&callee).filter(|callee| self.is_user && !callee.is_failed());
         let arguments = self.eval_arguments_for(taker, &call.arguments)?;
         let keywords = self.eval_keywords(taker, &call.keywords)?;
-        let problems = self.problems.len();
-        let mut result = self.call_with(&callee, &arguments, &keywords);
-        if self.is_user {
-            result = self.result_for_user(&callee, &arguments, result);
-            self.span = span;
-            result = self.with_own_boxes(&callee, &arguments, result);
-            self.explain_sizes(problems, call, &callee, &arguments);
-            self.check_borrowed(call, &arguments, &result);
-            result.origin = Origin::At(span);
-        }
-        Ok(result)
+        Ok(self.spread(&arguments.values, &arguments.open, &mut |frame, arguments| {
+            frame.span = span;
+            let problems = frame.problems.len();
+            let mut result = frame.call_with(&callee, arguments, &keywords);
+            if frame.is_user {
+                result = frame.result_for_user(&callee, arguments, result);
+                frame.span = span;
+                result = frame.with_own_boxes(&callee, arguments, result);
+                frame.explain_sizes(problems, call, &callee, arguments);
+                frame.check_borrowed(call, arguments, &result);
+                frame.check_use(&callee, arguments);
+                result = frame.unless_type_is_asked(&callee, arguments, result);
+                result.origin = Origin::At(span);
+            }
+            result
+        }))
     }
 }
 

@@ -91,7 +91,7 @@ impl Frame<'_> {
         problem
     }
 
-    fn is_user_method(&self, method: &Method) -> bool {
+    pub(super) fn is_user_method(&self, method: &Method) -> bool {
         self.cx.world.sources.is_user(method.span)
     }
 

@@ -33,10 +33,12 @@ mod fold;
 mod frame;
 mod globals;
 mod intrinsics;
-
+mod locals;
+mod long_tuples;
 mod loops;
 mod method;
 mod method_error;
+mod narrowing;
 mod near_miss;
 mod parameters;
 mod placeholders;
@@ -105,6 +107,7 @@ pub struct Inference {
     closures: FxHashMap<(*const tree::Closure, Vec<Option<Type>>), Rc<Definition>>,
     /// By their declarations and bounds. They outlast a pass, as assumptions mention them.
     type_variables: FxHashMap<(*const tree::TypeVariable, Type, Type), Rc<Variable>>,
+    user_closures: FxHashSet<Rc<Definition>>,
     closure_sources: FxHashMap<Rc<Definition>, *const tree::Closure>,
     intrinsics: FxHashMap<Rc<Definition>, intrinsics::Intrinsic>,
 }
@@ -178,6 +181,7 @@ impl Inference {
             library_types: FxHashMap::default(),
             closures: FxHashMap::default(),
             type_variables: FxHashMap::default(),
+            user_closures: FxHashSet::default(),
             closure_sources: FxHashMap::default(),
             intrinsics: FxHashMap::default(),
         }

@@ -1,7 +1,7 @@
 //! Gives a method's parameters the values of a call.
 
 use super::Frame;
-use crate::syntax::tree::{Expr, Function, KeywordParameter};
+use crate::syntax::tree::{Expr, Function, KeywordParameter, LocalId};
 use crate::types::{Match, Type, TypeKind, match_signature};
 use crate::value::{Kind, Value};
 
@@ -15,6 +15,11 @@ impl Frame<'_> {
         inputs: &[Value],
     ) -> Value {
         let [callee, arguments @ .., keywords] = inputs else { return Value::failed() };
+        for local in (0..function.locals.len() as u32).map(LocalId) {
+            if self.is_shared(local) && !function.captured.contains(&local) {
+                self.declare_local(local);
+            }
+        }
         for (variable, binding) in function.type_variables.iter().zip(bindings) {
             if let Some(binding) = binding {
                 let value = self.parameter_value(binding);
@@ -22,12 +27,13 @@ impl Frame<'_> {
             }
         }
         for (&local, captured) in function.captured.iter().zip(callee.parts()) {
+            let captured = self.unbox(&captured);
             self.set_variable(local, captured);
         }
         self.assign_local(function.callee.local, callee.clone());
         for (index, parameter) in function.parameters.iter().enumerate() {
             let value = match collects && index + 1 == function.parameters.len() {
-                true => self.tuple(&arguments[index..]),
+                true => self.collected(&arguments[index..]),
                 false => arguments[index].clone(),
             };
             self.assign_local(parameter.local, value);
@@ -106,6 +112,7 @@ impl Frame<'_> {
             };
             let Match::Yes(types) = outcome else {
                 let name = keyword.name;
+                self.keep_declared_types(given);
                 self.error(format!(
                     "TypeError: the keyword `{name}` must have the type {declared}, not {given}"
                 ));

@@ -57,6 +57,10 @@ impl Inference {
         depth >= limits::CONSTANT_RECURSION || branching >= limits::BRANCHING_RECURSION
     }
 
+    pub(super) fn active_argument_types(&self) -> Vec<Type> {
+        self.stack.last().map_or_else(Vec::new, |active| active.inputs.clone())
+    }
+
     /// The functions whose bodies are still being written.
     pub(super) fn unfinished_functions(&self) -> Vec<FunctionId> {
         self.stack.iter().map(|active| active.function).collect()

@@ -136,6 +136,9 @@ impl Display for Printed<'_> {
                 });
                 format!("Union{{{}}}", self.list(&members))
             }
+            TypeKind::Named(_, element) if self.0.is_named("LongTuple") => {
+                format!("Tuple{{Vararg{{{}}}}}", self.list(element))
+            }
             TypeKind::Named(..) => self.named(self.0, &mut Vec::new()),
             TypeKind::Tuple(parts) => match &parts[..] {
                 [only] if *only == Type::vararg(Type::any(), None) => "Tuple".into(),

@@ -104,6 +104,15 @@ impl Type {
         &self.0.key
     }
 
+    /// Whether `test` holds for this type, or for any in its parameters and bounds.
+    pub fn has_part(&self, test: &dyn Fn(&Type) -> bool) -> bool {
+        let parts = match self.kind() {
+            TypeKind::Variable(variable) => vec![&variable.upper],
+            kind => kind.children(),
+        };
+        test(self) || parts.into_iter().any(|part| part.has_part(test))
+    }
+
     pub fn has_variables(&self) -> bool {
         self.0.facts.has_variables
     }

@@ -111,6 +111,8 @@ pub struct CellKey {
 pub enum Place {
     Field(Type, usize),
     Variable(Span),
+    /// Of a variable that a closure shares before it has a value, in calls with these argument types.
+    CapturedEarly(Span, Vec<Type>),
     /// By its index among the world's variables.
     Global(usize),
     /// Of any array with this element type.

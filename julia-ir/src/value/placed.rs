@@ -136,6 +136,11 @@ impl Value {
         }
     }
 
+    /// Only the run knows its name, which is its one part.
+    pub fn is_made_symbol(&self) -> bool {
+        matches!(self.kind(), Kind::Struct(julia_type, _) if *julia_type == builtins().symbol)
+    }
+
     pub fn as_symbol(&self) -> Option<Name> {
         match self.kind() {
             Kind::Symbol(name) => Some(*name),

@@ -7,6 +7,9 @@ use crate::span::Span;
 use crate::syntax::tree::{Import, Item, ItemKind, Owner};
 use crate::types::{Category, Definition, builtins};
 
+/// Modules of Julia's whose names are all in our Base.
+const PARTS_OF_BASE: [&str; 6] = ["Broadcast", "Checked", "Math", "Multimedia", "Order", "Sort"];
+
 impl World {
     pub fn install(&mut self, module: ModuleId, item: Item) {
         let Item { kind, span, documentation } = item;
@@ -31,6 +34,13 @@ impl World {
             }
             ItemKind::Type(definition) => {
                 let name = definition.name;
+                // As when a file is included twice.
+                if let Some(Binding::Type(earlier, _)) = self.module(module).bindings.get(&name)
+                    && self.sources.text(earlier.span) == self.sources.text(definition.span)
+                    && self.sources.text(definition.span).contains(&*name.text())
+                {
+                    return;
+                }
                 self.define(module, name, Binding::Type(definition, module), span);
                 Some(name)
             }
@@ -202,6 +212,9 @@ impl World {
             _ => (1..dots).fold(from, |module, _| self.module(module).parent.unwrap_or(module)),
         };
         for name in names {
+            if current == ModuleId::BASE && PARTS_OF_BASE.contains(&&*name.text()) {
+                continue;
+            }
             let is_visible = !self.module(from).is_user || self.is_reachable(current, name);
             let Some(Binding::Module(inner)) = self.lookup(current, name).filter(|_| is_visible)
             else {

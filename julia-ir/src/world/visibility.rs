@@ -13,7 +13,7 @@ const UNEXPORTED: &[(&str, &str)] = &[
          ReinterpretArray ReshapedArray Reverse ReverseOrdering SizeUnknown Slice add_sum andand \
          broadcastable broadcasted checked_abs checked_add checked_mul checked_neg checked_sub \
          dotview exponent_bias front literal_pow lt mapreduce_empty materialize \
-         materialize! maybeview mul_prod oneto oror power_by_squaring print_array print_matrix \
+         materialize! maybeview mul_prod oneto ord oror power_by_squaring print_array print_matrix \
          product reduce_empty \
          reduce_first require_one_based_indexing setindex show_default tail vect",
     ),

@@ -87,7 +87,7 @@ pub fn apply(
     let misused = || SyntaxError::invalid(span, &format!("`@{name}` cannot take these arguments"));
     Ok(match name {
         "inbounds" | "fastmath" | "boundscheck" | "propagate_inbounds" | "assume_effects"
-        | "constprop" | "pure" | "__doc__" => arguments.pop().ok_or_else(misused)?,
+        | "constprop" | "pure" | "preserve" | "__doc__" => arguments.pop().ok_or_else(misused)?,
         "simd" => {
             let mut looped = arguments.pop().ok_or_else(misused)?;
             looped.parts.iter_mut().for_each(free_sums);

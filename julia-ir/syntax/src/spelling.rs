@@ -271,8 +271,10 @@ pub fn spelled_symbol(name: &str) -> String {
     let is_word =
         name.chars().all(|it| it.is_alphanumeric() || "_!".contains(it) || !it.is_ascii());
     let is_operator = name.chars().all(|it| "+-*/\\^%<>=!&|~".contains(it));
-    match is_word && !name.starts_with(|it: char| it.is_ascii_digit()) || is_operator {
-        true => format!(":{name}"),
-        false => format!("Symbol(\"{}\")", escaped(name)),
+    let is_plain = is_word && !name.starts_with(|it: char| it.is_ascii_digit()) || is_operator;
+    match name {
+        ":" | "::" | ":=" | "=" | "==" | "===" | "=>" => format!(":({name})"),
+        _ if is_plain && !matches!(name, "" | "true" | "false") => format!(":{name}"),
+        _ => format!("Symbol(\"{}\")", escaped(name)),
     }
 }

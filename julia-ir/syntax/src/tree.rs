@@ -158,9 +158,9 @@ pub struct Closure {
     pub span: Span,
     /// Locals of the enclosing function. A local function reaches itself through `callee`.
     pub captures: Vec<LocalId>,
-    /// A variable that is assigned later, and that this closure copies all the same because it is
-    /// written directly as an argument. Inference checks that the call does not keep the closure.
-    pub borrowed: Option<LocalId>,
+    /// Variables that are assigned later, and that this closure copies all the same because it is
+    /// written directly as an argument. Inference shares them if the call keeps the closure.
+    pub borrowed: Vec<LocalId>,
     pub methods: Vec<Rc<Function>>,
 }
 

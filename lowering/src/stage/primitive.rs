@@ -62,6 +62,7 @@ impl Stager<'_> {
             Primitive::Resize { .. }
             | Primitive::Box { .. }
             | Primitive::Unbox { .. }
+            | Primitive::Address
             | Primitive::Text(_)
             | Primitive::Big(_)
             | Primitive::Ask { .. }

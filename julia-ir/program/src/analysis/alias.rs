@@ -230,6 +230,7 @@ impl Aliases {
             | Primitive::Size(_)
             | Primitive::SameStorage
             | Primitive::Identical
+            | Primitive::Address
             | Primitive::IsNew
             | Primitive::IsDebugging
             | Primitive::IsHost

@@ -371,7 +371,7 @@ impl Analysis<'_> {
             }
             (Size(_), [Value::Outer(..)]) => Value::Fixed(applied(self)),
             (Elementwise(_) | Accumulate | HighProduct | WideQuotient, _) => Value::Varying,
-            (Size(_) | SameStorage | Identical, _) => Value::Varying,
+            (Size(_) | SameStorage | Identical | Address, _) => Value::Varying,
             (Reshape { .. }, &[Value::Outer(root, _), ref sizes @ ..]) if are_fixed(sizes) => {
                 Value::Outer(root, applied(self))
             }

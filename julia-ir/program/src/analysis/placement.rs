@@ -32,9 +32,10 @@ pub fn place(program: &mut Program) -> Result<bool, String> {
 pub(super) fn host_only_reason(action: &Action) -> Option<Reason> {
     match action {
         Action::Primitive(Primitive::Resize { .. }, _) => Some(Reason::Resizes),
-        Action::Primitive(Primitive::Box { .. } | Primitive::Unbox { .. }, _) => {
-            Some(Reason::References)
-        }
+        Action::Primitive(
+            Primitive::Box { .. } | Primitive::Unbox { .. } | Primitive::Address,
+            _,
+        ) => Some(Reason::References),
         Action::Primitive(Primitive::Text(_), _) => Some(Reason::Strings),
         Action::Primitive(Primitive::Big(_), _) => Some(Reason::BigNumbers),
         Action::Primitive(Primitive::Ask { has_effects, .. }, _) => {

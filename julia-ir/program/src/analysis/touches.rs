@@ -125,6 +125,7 @@ impl Touch {
             | Store
             | Box { .. }
             | SameStorage
+            | Address
             | Identical => (&[][..], false),
             Read { .. } | Write { .. } | Resize { .. } if holds_references(operands[0]) => {
                 (&[][..], gives_reference)

@@ -324,6 +324,7 @@ impl Solver<'_> {
         let result = match *primitive {
             Elementwise(op) => return self.elementwise(op, operands, results[0]),
             Size(_) | ReplicaCount | ReplicaIndex => scalar(I64),
+            Address => scalar(U64),
             SameStorage | Identical | IsNew | IsDebugging | IsHost => scalar(Bool),
             Allocate(element) => self.array(Some(count), scalar(element)),
             Copy | Reduce(_) | ReduceWindow(_) | Cholesky | Watch | Placeholder | Seed | Detach

@@ -253,7 +253,7 @@ fn arity(primitive: &Primitive, operands: usize) -> (bool, usize) {
         LocalTape | ExpectsReal => (operands == 0, 0),
         RandomState | Entropy | Thrown | ReplicaCount | ReplicaIndex => (operands == 0, 1),
         Text(formats) => (operands == formats.iter().map(Format::operand_count).sum(), 1),
-        Size(_) | Copy | Join { .. } | Cholesky | NewCell | Load => (operands == 1, 1),
+        Size(_) | Copy | Join { .. } | Cholesky | NewCell | Load | Address => (operands == 1, 1),
         MatrixProduct | SortPermutation | TriangularSolve { .. } | Identical | IsNew => {
             (operands == 2, 1)
         }

@@ -36,6 +36,10 @@ fn array_of(element: Type, sizes: &[usize], items: Vec<Value>) -> Value {
     Value::array(element, sizes, Rc::new(RefCell::new(items)))
 }
 
+fn address(bits: usize) -> Value {
+    Value::Number(Scalar { element: ElementType::U64, bits: bits as u64 })
+}
+
 /// What a new element holds.
 fn blank(element: &Type) -> Value {
     element.as_element().map_or(UNSET, |element| Value::Number(Scalar { element, bits: 0 }))
@@ -99,14 +103,17 @@ impl Expander<'_> {
                 Value::bool(self.has_user_method(callee, rest, false))
             }
             ("is_mutable", [value]) => Value::bool(value.has_identity()),
+            ("address", [Object(object)]) => address(Rc::as_ptr(object).addr()),
+            ("address", [Value::Array(array)]) => address(Rc::as_ptr(&array.items).addr()),
             ("is_bits", [declared]) => {
                 Value::bool(declared.as_type().is_some_and(|it| it.as_element().is_some()))
             }
             ("is_size", [value]) => Value::bool(value.as_int().is_some()),
-            ("detach" | "ignore" | "made", [value]) => value.clone(),
+            ("detach" | "ignore" | "made" | "narrowed_from", [.., value]) => value.clone(),
             ("call_generally" | "call_on_each_type", [callee, rest @ ..]) => {
                 self.call(callee, rest, &[])?
             }
+            ("call_or_throw", [callee, _]) => self.call(callee, &[], &[])?,
             ("has_user_type", [value]) => {
                 let found = self.type_of(value);
                 Value::bool(self.cx.is_user_type(&found))
@@ -117,7 +124,7 @@ impl Expander<'_> {
             // With these answers the prelude takes the ways that suit any value.
             (
                 "is_constant" | "has_one_type" | "keeps_type" | "is_boxed" | "is_resized"
-                | "has_effects" | "shares" | "is_assigned_field",
+                | "has_effects" | "shares" | "may_hold_mutable",
                 _,
             ) => Value::bool(true),
             ("is_growing_text" | "is_debugging" | "is_host", _) => Value::bool(false),

@@ -38,6 +38,10 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "is_resized" => Concrete(|frame, a| {
             Some(Value::bool(frame.is_resized(Array::of(a.first()?)?.element, 1)))
         }),
+        "narrowed_from" => Concrete(|frame, a| {
+            frame.note_narrowing(a.first()?.as_type()?, Array::of(a.get(1)?)?.element.julia_type());
+            Some(a[1].clone())
+        }),
         "keeps_type" => Concrete(|frame, a| {
             let declared = a.first()?.as_type()?;
             let is_plain_union =
@@ -127,21 +131,9 @@ fn keeps_declared_type(frame: &Frame, declared: &Type) -> bool {
     let assumptions = &frame.cx.assumptions;
     !declared.is_concrete()
         && Abstract::of_type(declared).is_none()
-        && (assumptions.has_resized_vectors()
+        && (frame.cx.world.is_script
+            || assumptions.has_resized_vectors()
             || assumptions.holds(|| Finding::Boxed(Place::Element(declared.representative()))))
-}
-
-/// A test for a `Matrix{Real}` would see the narrower type that such an array has taken, so the next
-/// pass's arrays keep theirs.
-pub(super) fn keep_tested_element_type(frame: &mut Frame, value: &Value, expected: &Type) {
-    if let (Some(array), [declared, _]) = (Array::of(value), expected.parameters())
-        && expected.is_array()
-        && !declared.is_concrete()
-        && Abstract::of_type(declared).is_none()
-        && array.element.julia_type().is_subtype(declared)
-    {
-        box_elements(frame, declared);
-    }
 }
 
 fn box_elements(frame: &mut Frame, declared: &Type) -> Abstract {
@@ -220,6 +212,13 @@ fn pack(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     if target.as_type().is_none() && are_real_or_complex(&elements.parts()) {
         return Some(frame.call_base("pack_real_or_complex", &arguments[1..]));
     }
+    let is_mixed = |it: &Value| {
+        !it.julia_type().is_subtype(&builtins().number)
+            && mixed_array_of(frame, &it.known) == Some(Type::any())
+    };
+    if target.as_type().is_none() && elements.parts().iter().any(is_mixed) {
+        return Some(frame.call_base("pack_mixed", &arguments[1..]));
+    }
     let is_kept = target.as_type().is_some_and(|declared| keeps_declared_type(frame, declared));
     let promoted = |element: Value| if is_kept { element } else { frame.promote_union(&element) };
     let mut elements: Vec<_> = elements.parts().into_iter().map(promoted).collect();
@@ -250,6 +249,7 @@ fn pack(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
         true => box_elements(frame, target),
         false => inferred_element(frame, element),
     };
+    frame.note_narrowing(target, element.julia_type());
     let rows: Vec<_> = elements.iter().map(|value| stored_leaves(frame, value, &element)).collect();
     let column = |(index, leaf): (usize, julia_program::ValueType)| {
         // A union's inactive member still has to give the column its type.
@@ -268,11 +268,12 @@ fn pack(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
 }
 
 /// `tabulate(f, sizes)`: the array of `f(i, j, ...)`. A third argument declares its element type.
-/// With `nothing` there, numbers are promoted even if they come from an array that mixes them.
+/// With an array there, it shares any boxes of that. With `nothing`, numbers are promoted even if they come from an array that mixes them.
 fn tabulate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let [function, sizes, declared @ ..] = arguments else { return None };
+    let model = declared.first().and_then(Array::of).map(|it| it.element);
     let (keeps_mixtures, declared) =
-        (declared.is_empty(), declared.first().and_then(Value::as_type));
+        (declared.is_empty() || model.is_some(), declared.first().and_then(Value::as_type));
     let (extents, sizes) = sizes_of(sizes)?;
     let (indices, label) = (frame.fresh_slots(sizes.len()), frame.fresh_label());
     let values: Vec<_> =
@@ -281,7 +282,10 @@ fn tabulate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let (body, element) = frame.block(|frame| {
         let value = frame.call(function, &values);
         let mixture = keeps_mixtures.then(|| mixed_array_of(frame, &value.known)).flatten();
-        let declared = declared.or(mixture.as_ref()).map(|it| declared_element(frame, it));
+        let mixture = mixture.or_else(|| keeps_mixtures.then(|| kept_supertype(frame, &value))?);
+        let shared = model.filter(|it| it.is_boxed() || it.has_open_type()).cloned();
+        let declared =
+            shared.or_else(|| declared.or(mixture.as_ref()).map(|it| declared_element(frame, it)));
         is_real_or_complex =
             keeps_mixtures && declared.is_none() && value.known.is_real_or_complex();
         if is_real_or_complex {
@@ -306,7 +310,9 @@ fn tabulate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let element = match element.kind() {
         // Of an empty `[]`.
         Kind::Never
-            if extents.contains(&Some(Polynomial::constant(0)))
+            if extents
+                .iter()
+                .any(|it| it.as_ref().and_then(Polynomial::as_constant).unwrap_or(0) == 0)
                 && frame.throws[first_throw..].last().is_some_and(is_unread) =>
         {
             frame.own_element()
@@ -325,6 +331,33 @@ fn tabulate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let map = Map { sizes, indices, body, label, elements: element.stored_types(), unroll: false };
     frame.push(slots, Action::Map(Box::new(map)));
     Some(result)
+}
+
+/// Julia gives an array of several types their nearest supertype. This is that type, once some code
+/// could tell, or if its numbers would otherwise be promoted although other things are among them.
+fn kept_supertype(frame: &mut Frame, element: &Value) -> Option<Type> {
+    let (actual, builtins) = (element.julia_type(), builtins());
+    let members = actual.members();
+    let numbers = members.iter().filter(|it| it.is_subtype(&builtins.number)).count();
+    let is_absent = |it: &Type| *it == builtins.nothing || it.is_named("Missing");
+    let (absent, members): (Vec<_>, Vec<_>) = members.iter().cloned().partition(is_absent);
+    let present = members.len();
+    let is_nested = |it: &Type| it.is_tuple() || it.is_named_tuple() || it.is_array();
+    let is_own = |it: &Type| frame.cx.is_user_type(it) || it.is_subtype(&builtins.function);
+    let has_mixed_numbers = numbers > 1 && present > numbers;
+    let is_plain = !members.iter().any(is_nested) && numbers < present;
+    if present < 2 || !has_mixed_numbers && !is_plain && !members.iter().all(is_own) {
+        return None;
+    }
+    let mut joined = members[0].clone();
+    for member in &members[1..] {
+        let types = [joined, member.clone()].map(Value::of_type);
+        joined = frame.call_base("typejoin", &types).as_type()?.clone();
+    }
+    let joined = Type::union(absent.into_iter().chain([joined])).representative();
+    frame.note_narrowing(&joined, actual);
+    let is_kept = frame.cx.assumptions.holds(|| Finding::Boxed(Place::Element(joined.clone())));
+    (is_kept || has_mixed_numbers).then_some(joined)
 }
 
 /// The element type of the arrays that hold just this mixture of types, in boxes. A rearrangement of

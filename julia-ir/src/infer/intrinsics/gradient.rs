@@ -35,7 +35,7 @@ impl Differentiation {
         }
     }
 
-    fn is_on(self) -> bool {
+    pub(in crate::infer) fn is_on(self) -> bool {
         matches!(self, Self::On { .. })
     }
 

@@ -17,8 +17,22 @@ pub(super) fn identical(frame: &mut Frame, left: &Value, right: &Value) -> Value
     if left.known.members().len() > 1 || right.known.members().len() > 1 {
         return frame.call_base("===", &[left.clone(), right.clone()]);
     }
-    if left.julia_type() != right.julia_type() {
+    let sides = [left.clone(), right.clone()];
+    if sides.iter().any(|it| frame.is_library_value(it.julia_type(), "LongTuple")) {
+        return frame.call_base("are_identical_tuples", &sides);
+    }
+    // The type of a tuple of run-time length tells nothing, and neither does that of what holds one.
+    let may_be_alike = sides.iter().any(|it| frame.has_long_tuple(it.julia_type()))
+        && sides.iter().all(|it| matches!(it.kind(), Kind::Struct(..)))
+        && left.julia_type().definition() == right.julia_type().definition()
+        && left.julia_type().field_names() == right.julia_type().field_names()
+        && left.field_count() == right.field_count();
+    if left.julia_type() != right.julia_type() && !may_be_alike {
         return Value::bool(false);
+    }
+    if sides.iter().any(Value::is_made_symbol) {
+        let names = sides.map(|it| frame.call_base("String", &[it]));
+        return frame.call_base("have_equal_bytes", &names);
     }
     let same_storage = |frame: &mut Frame, left: &Value, right: &Value| {
         let inputs = vec![left.operand(), right.operand()];

@@ -1,13 +1,17 @@
 //! Intrinsics for types, structs and tuples.
 
+use std::rc::Rc;
+
 use julia_program::{ElementType, Elementwise, Primitive};
 
 use super::Intrinsic::{self, Concrete, Generic};
 use super::identity::identical;
 use crate::infer::Frame;
+use crate::infer::assumptions::Finding;
 use crate::infer::dispatch::Choice;
 use crate::limits;
-use crate::types::{Category, Match, Type, match_signature};
+use crate::name::Name;
+use crate::types::{Category, Definition, Match, Type, builtins, match_signature, split_vararg};
 use crate::value::{Abstract, Kind, Place, Value};
 
 pub fn named(name: &str) -> Option<Intrinsic> {
@@ -22,6 +26,7 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "without_parameters" => Concrete(|_, a| {
             Some(Value::of_type(Type::generic(a.first()?.as_type()?.definition()?)))
         }),
+        "shared_parameters" => Concrete(shared_parameters),
         "isconcretetype" => Concrete(|_, a| Some(Value::bool(a.first()?.as_type()?.is_concrete()))),
         "fieldnames" => Concrete(field_names),
         "fieldtypes" => Concrete(field_types),
@@ -32,12 +37,16 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "has_value" => Generic(|frame, a| {
             on_struct(frame, a, |f, object, a| Some(f.has_field_value(object, a.first()?)))
         }),
+        "map_field" => Generic(|frame, a| {
+            on_struct(frame, a, |f, object, a| Some(f.map_field(object, a.first()?, a.get(1)?)))
+        }),
         "nfields" => Generic(field_count),
         "fields" => Generic(|frame, a| on_struct(frame, a, fields)),
         "field_at" => Generic(|frame, a| on_struct(frame, a, field_at)),
-        "rebuild" => {
-            Generic(|frame, a| Some(frame.assemble(a.first()?.julia_type(), &a.get(1)?.parts())))
-        }
+        "rebuild" => Generic(|frame, a| {
+            let Kind::Struct(julia_type, _) = a.first()?.kind() else { return None };
+            Some(frame.assemble(julia_type, &a.get(1)?.parts()))
+        }),
         "assemble" => {
             Generic(|frame, a| Some(frame.assemble(a.first()?.as_type()?, &a.get(1)?.parts())))
         }
@@ -63,6 +72,49 @@ pub fn named(name: &str) -> Option<Intrinsic> {
             Some(Value::bool(cases > limits::UNION_CASES))
         }),
         "call_on_each_type" => Concrete(|frame, a| Some(frame.call(a.first()?, &a[1..]))),
+        "long_tuple_is_made" => Generic(|frame, _| {
+            frame.cx.assumptions.adopt(Finding::LongTuples);
+            // An unrolled loop may know the length.
+            frame.wants_constants = true;
+            Some(Value::nothing())
+        }),
+        "category" => Concrete(|_, a| {
+            let name = match a.first()?.as_type()?.definition().map(|it| it.category) {
+                Some(Category::Abstract) => "abstract",
+                Some(Category::MutableStruct) => "mutable",
+                Some(Category::Primitive(_)) => "primitive",
+                _ => "other",
+            };
+            Some(Value::of(Kind::Symbol(Name::new(name))))
+        }),
+        "tuple_length" => Concrete(|_, a| {
+            let declared = a.first()?.as_type()?;
+            Some(match split_vararg(declared.parameters()) {
+                (fixed, None) if declared.is_tuple() => Value::int(fixed.len() as i64),
+                _ => Value::nothing(),
+            })
+        }),
+        // The library's types lack some of Julia's parameters.
+        "parameters" => Concrete(|frame, a| {
+            let declared = a.first()?.as_type()?;
+            let is_known = frame.cx.is_user_type(declared)
+                || declared.is_tuple()
+                || declared.definition() == Some(&builtins().array);
+            if !is_known || !declared.is_concrete() {
+                return Some(Value::nothing());
+            }
+            let values: Vec<_> =
+                declared.parameters().iter().map(|it| frame.parameter_value(it)).collect();
+            Some(Value::tuple(&values))
+        }),
+        "type_name" => {
+            Concrete(|_, a| Some(Value::of(Kind::Symbol(a.first()?.as_type()?.definition()?.name))))
+        }
+        "has_method" => Concrete(|frame, a| {
+            let call = declared_call(a.first()?, a.get(1)?)?;
+            Some(Value::bool(frame.cx.has_method(call)))
+        }),
+        "invoke" => Concrete(invoke),
         "is_size" => Generic(|_, a| Some(Value::bool(a.first()?.known.as_extent().is_some()))),
         "exact_quotient" => Concrete(exact_quotient),
         "convert" => Concrete(|frame, a| cast(frame, Elementwise::Convert, a)),
@@ -86,9 +138,6 @@ fn type_of(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
 
 fn isa(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let [value, expected] = arguments else { return None };
-    if frame.is_user {
-        super::array::keep_tested_element_type(frame, value, expected.as_type()?);
-    }
     Some(match match_signature(value.julia_type(), expected.as_type()?, &[]) {
         Match::Undecided(left, right) => frame.unsupported(
             format!("a type test that depends on whether the sizes {left} and {right} are equal"),
@@ -96,6 +145,29 @@ fn isa(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
         ),
         outcome => Value::bool(matches!(outcome, Match::Yes(_))),
     })
+}
+
+/// `shared_parameters(T, S)`: the `Array` or the user's type of which both are instances, with the parameters in which
+/// they differ left open, or else `nothing`. The library's types lack some of Julia's parameters.
+fn shared_parameters(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
+    let (ours, theirs) = (arguments.first()?.as_type()?, arguments.get(1)?.as_type()?);
+    let is_shared = |it: &&Rc<Definition>| theirs.definition() == Some(it);
+    let Some(definition) = ours
+        .definition()
+        .filter(is_shared)
+        .filter(|it| frame.cx.is_user_type(ours) || **it == builtins().array)
+    else {
+        return Some(Value::nothing());
+    };
+    let pairs = ours.parameters().iter().zip(theirs.parameters());
+    let parameters = pairs.zip(&definition.parameters).map(|((a, b), variable)| {
+        let is_alike = a == b && !a.is_open();
+        if is_alike { a.clone() } else { Type::variable(variable) }
+    });
+    let parameters: Vec<_> = parameters.collect();
+    let has_linked_bounds = definition.parameters.iter().any(|it| it.upper.is_open());
+    let shared = Type::named(definition.clone(), parameters).for_all(&definition.parameters);
+    Some(Value::of_type(if has_linked_bounds { Type::generic(definition) } else { shared }))
 }
 
 fn field_names(_: &mut Frame, arguments: &[Value]) -> Option<Value> {
@@ -128,7 +200,12 @@ fn on_struct(
 }
 
 fn get_field(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
-    on_struct(frame, arguments, |frame, object, key| Some(frame.get_field(object, key.first()?)))
+    on_struct(frame, arguments, |frame, object, key| {
+        Some(match (object.kind(), key.first()?.as_symbol()) {
+            (Kind::Module(_), Some(name)) => frame.property(object.clone(), name),
+            _ => frame.get_field(object, &key[0]),
+        })
+    })
 }
 
 fn field_count(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
@@ -230,6 +307,35 @@ fn applicable(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let is_intrinsic = frame.cx.intrinsic_of(arguments.first()?).is_some();
     let call = Type::tuple(arguments.iter().map(|value| value.julia_type().clone()).collect());
     Some(Value::bool(is_intrinsic || frame.cx.has_method(call)))
+}
+
+fn declared_call(callee: &Value, types: &Value) -> Option<Type> {
+    let types = types.as_type().filter(|it| it.is_tuple() && !it.is_open())?;
+    let call = [std::slice::from_ref(callee.julia_type()), types.parameters()].concat();
+    Some(Type::tuple(call).for_all(&types.bound_variables()))
+}
+
+/// `invoke(f, Tuple{...}, keywords, arguments...)`: calls the user's method for those types.
+fn invoke(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
+    let [callee, types, keywords, arguments @ ..] = arguments else { return None };
+    let keywords: Vec<_> =
+        keywords.julia_type().field_names().into_iter().zip(keywords.parts()).collect();
+    let choice = frame.cx.dispatch(declared_call(callee, types)?, !keywords.is_empty());
+    let Choice::Found(method, _) = &*choice else { return None };
+    if !frame.cx.world.sources.is_user(method.span) {
+        return Some(frame.unsupported("`invoke` of a library's method", "convert the arguments"));
+    }
+    let signature = frame.cx.signature(method)?;
+    let given = std::iter::once(callee).chain(arguments).map(|it| it.julia_type().clone());
+    let given = Type::tuple(given.collect());
+    let Match::Yes(bindings) = match_signature(&given, &signature.tuple, &signature.variables)
+    else {
+        return None;
+    };
+    Some(match frame.keyword_problem(method, callee, arguments, &keywords) {
+        Some(problem) => frame.fail(problem),
+        None => frame.invoke(method, &bindings, callee, arguments, &keywords),
+    })
 }
 
 /// `result_type(f, arguments...)`: the type that the call would give. It is not made.

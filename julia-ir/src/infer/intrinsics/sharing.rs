@@ -2,7 +2,7 @@
 //!
 //! Graph building nearly always knows the answer, so a branch on it costs nothing at run time.
 
-use julia_program::{BinaryOp, ElementType, Elementwise, Operand, Primitive};
+use julia_program::{BinaryOp, ElementType, Elementwise, Operand, Primitive, Scalar};
 
 use super::Intrinsic::{self, Generic};
 use crate::infer::Frame;
@@ -15,9 +15,14 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "holds_references" => |_, a| Some(Value::bool(holds_references(&a.first()?.known))),
         "once" => once,
         "is_new" => is_new,
+        "address" => address,
+        "may_hold_mutable" => |_, a| {
+            let known = &a.first()?.known;
+            Some(Value::bool(known.has_cells() || known.contains(&Abstract::is_boxed)))
+        },
         "may_reach_itself" => |_, a| {
             let is_boxed = a.first()?.known.contains(&Abstract::is_boxed);
-            Some(Value::bool(is_boxed && identity_of(&a[0]).is_some()))
+            Some(Value::bool(is_boxed && has_identity(&a[0].known)))
         },
         "is_assigned_field" => |frame, a| {
             let position = usize::try_from(a.get(1)?.as_int()? - 1).ok()?;
@@ -76,36 +81,80 @@ fn holds_references(array: &Abstract) -> bool {
     array.kind().parts().iter().any(|element| element.contains(&is_reference))
 }
 
-/// What tells an array, or a struct with assigned fields, from any other.
-fn identity_of(value: &Value) -> Option<Operand> {
-    let is_cell =
-        |part: &Value| matches!(part.kind(), Kind::Cell { .. }) && !part.leaves.is_empty();
-    match value.kind() {
-        Kind::Array { .. } => value.leaves.first().copied(),
-        Kind::Struct(..) => value.parts().into_iter().find(is_cell).map(|cell| cell.leaves[0]),
-        _ => None,
+type WithIdentity<'f> = &'f mut dyn FnMut(&mut Frame, Option<Operand>) -> Value;
+
+fn has_storage(cell: &Abstract) -> bool {
+    matches!(cell.kind(), Kind::Cell { .. }) && cell.leaf_count() > 0
+}
+
+fn has_identity(known: &Abstract) -> bool {
+    matches!(known.kind(), Kind::Array { .. })
+        || known.kind().parts().iter().flat_map(Abstract::members).any(has_storage)
+}
+
+/// Gives `work` what tells an array, or a struct with assigned fields, from any other.
+fn with_identity(frame: &mut Frame, value: &Value, work: WithIdentity) -> Value {
+    // A struct has the same first cell wherever it is seen, even where that is one of a union.
+    fn first_cell(frame: &mut Frame, fields: &[Value], work: WithIdentity) -> Value {
+        let Some(at) = fields.iter().position(|it| it.known.members().iter().any(has_storage))
+        else {
+            return work(frame, None);
+        };
+        frame.split(&fields[at], &mut |frame, cell| match has_storage(&cell.known) {
+            true => work(frame, Some(cell.leaves[0])),
+            false => first_cell(frame, &fields[at + 1..], work),
+        })
     }
+    match value.kind() {
+        Kind::Array { .. } => work(frame, value.leaves.first().copied()),
+        Kind::Struct(..) => first_cell(frame, &value.parts(), work),
+        _ => work(frame, None),
+    }
+}
+
+/// `address(array or mutable struct)`. Structs that can store nothing all have zero.
+fn address(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
+    let object = arguments.first()?;
+    Some(with_identity(frame, object, &mut |frame, storage| match storage {
+        Some(storage) => {
+            let address = frame.primitive(Primitive::Address, vec![storage], 1)[0];
+            Value::scalar(ElementType::U64, address)
+        }
+        None => {
+            frame.give_identity(object);
+            Value::of(Kind::Constant(Scalar::zero(ElementType::U64)))
+        }
+    }))
+}
+
+fn is_unmet(frame: &mut Frame, key: [Operand; 2]) -> Value {
+    Value::scalar(ElementType::Bool, frame.primitive(Primitive::IsNew, key.to_vec(), 1)[0])
 }
 
 /// `is_new(walk, array)`: whether `once` would call its function.
 fn is_new(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
-    let key = vec![*arguments.first()?.leaves.first()?, identity_of(arguments.get(1)?)?];
-    Some(Value::scalar(ElementType::Bool, frame.primitive(Primitive::IsNew, key, 1)[0]))
+    let walk = *arguments.first()?.leaves.first()?;
+    Some(with_identity(frame, arguments.get(1)?, &mut |frame, storage| {
+        storage.map_or(Value::bool(true), |storage| is_unmet(frame, [walk, storage]))
+    }))
 }
 
 /// `once(f, walk, array)`: `f(array)`, unless this walk has met that array or mutable struct, and then what it gave
 /// that time. A walk comes from `new_walk()`.
 fn once(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let [function, walk, array] = arguments else { return None };
-    let Some(storage) = identity_of(array) else {
-        return Some(frame.call(function, &arguments[2..]));
-    };
-    let key = vec![*walk.leaves.first()?, storage];
-    let is_new = frame.primitive(Primitive::IsNew, key.clone(), 1)[0];
-    let mut known = Abstract::new(Kind::Never);
-    let result = frame.branch(&Value::scalar(ElementType::Bool, is_new), &mut |frame, is_new| {
+    let walk = *walk.leaves.first()?;
+    Some(with_identity(frame, array, &mut |frame, storage| match storage {
+        Some(storage) => call_once(frame, function, array, [walk, storage]),
+        None => frame.call(function, &arguments[2..]),
+    }))
+}
+
+fn call_once(frame: &mut Frame, function: &Value, array: &Value, key: [Operand; 2]) -> Value {
+    let (is_new, mut known) = (is_unmet(frame, key), Abstract::new(Kind::Never));
+    let result = frame.branch(&is_new, &mut |frame, is_new| {
         if is_new {
-            let result = frame.call(function, &arguments[2..]);
+            let result = frame.call(function, std::slice::from_ref(array));
             known = result.known.clone();
             return result;
         }
@@ -115,11 +164,11 @@ fn once(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
         // The earlier call may have known other constants.
         let known = known.widen_scalars();
         let parts = known.leaf_count();
-        Value::new(known, frame.primitive(Primitive::Recall { parts }, key.clone(), parts))
+        Value::new(known, frame.primitive(Primitive::Recall { parts }, key.to_vec(), parts))
     });
     if !result.is_dead() {
         let noted = result.widen_to(&result.known.widen_scalars());
         frame.primitive(Primitive::Remember, [&key[..], &noted.leaves[..]].concat(), 0);
     }
-    Some(result)
+    result
 }

@@ -9,7 +9,7 @@ use crate::infer::assumptions::Finding;
 use crate::name::Name;
 use crate::polynomial::Polynomial;
 use crate::problem::Problem;
-use crate::types::Category;
+use crate::types::{Category, builtins};
 use crate::value::{Abstract, Kind, TextPart, Value, first_dead, format};
 
 pub fn named(name: &str) -> Option<Intrinsic> {
@@ -32,7 +32,14 @@ pub fn named(name: &str) -> Option<Intrinsic> {
             let text = a.first()?.kind();
             Some(Value::bool(matches!(text, Kind::Text(parts) if format::of_text(parts).is_ok())))
         },
-        "symbol_of" => |_, a| Some(Value::of(Kind::Symbol(Name::new(&a.first()?.known.show())))),
+        "symbol_of" => |frame, a| {
+            Some(match a.first()? {
+                name if name.leaves.is_empty() => {
+                    Value::of(Kind::Symbol(Name::new(&name.known.show())))
+                }
+                name => Value::structure(&builtins().symbol, &[frame.made(name)]),
+            })
+        },
         "function_name" => |_, a| {
             let definition = a.first()?.julia_type().definition();
             let named = definition.filter(|it| it.category == Category::Function);
@@ -66,6 +73,7 @@ fn string(_: &mut Frame, arguments: &[Value]) -> Option<Value> {
         budget::spend(argument.kind().length());
         match argument.kind() {
             Kind::Text(inner) => parts.extend_from_slice(inner),
+            _ if argument.is_made_symbol() => parts.push(TextPart::Bytes { is_escaped: false }),
             Kind::Size(_) | Kind::Scalar(_) => parts.push(TextPart::Number(argument.known.clone())),
             Kind::Constant(_) | Kind::Type(_) | Kind::Symbol(_) => {
                 parts.push(TextPart::Literal(argument.known.show().into()));

@@ -44,7 +44,7 @@ pub(super) struct Capture {
 #[derive(Default)]
 pub(super) struct Sharing {
     pub boxed: FxHashSet<VariableId>,
-    borrowed: FxHashMap<usize, VariableId>,
+    borrowed: FxHashMap<usize, Vec<VariableId>>,
 }
 
 impl Lowering {
@@ -122,7 +122,8 @@ impl Lowering {
         let built = build(self);
         let variables = self.closures.pop().map_or_else(Vec::new, |open| open.captures);
         let captures: Vec<_> = variables.iter().map(|&variable| self.local(variable)).collect();
-        let borrowed = self.sharing.borrowed.get(&number).copied().map(|it| self.local(it));
+        let borrowed = self.sharing.borrowed.get(&number).cloned().unwrap_or_default();
+        let borrowed = borrowed.into_iter().map(|it| self.local(it)).collect();
         let outer = &self.frame().locals;
         let methods = built.into_iter().map(|Built { mut function, ids }| {
             // Every method receives every capture, whether it reads it or not.
@@ -163,7 +164,7 @@ impl Lowering {
                 && goes_stale(capture)
                 && !sharing.boxed.contains(&capture.variable)
             {
-                sharing.borrowed.entry(capture.closure).or_insert(capture.variable);
+                sharing.borrowed.entry(capture.closure).or_default().push(capture.variable);
             }
         }
         (!sharing.boxed.is_empty() || !sharing.borrowed.is_empty()).then_some(sharing)

@@ -189,7 +189,7 @@ impl Lowering {
     pub(super) fn returned(&mut self, value: Expr) -> Expr {
         let Some(declared) = self.frame().return_type.clone() else { return value };
         let span = value.span;
-        base_call("convert_to", vec![self.expr(&declared), value], span)
+        base_call("converted_result", vec![self.expr(&declared), value], span)
     }
 
     pub(super) fn break_loop(&mut self, span: Span) -> Expr {

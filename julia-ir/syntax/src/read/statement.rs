@@ -333,7 +333,8 @@ impl Reader<'_> {
     /// `a`, `:+`, `(==)`, `@m`, or the `.*` of `Base.*`.
     fn path_name(&self, element: &Element) -> Name {
         let text = self.text(element).trim();
-        let text = text.strip_prefix(['.', ':']).filter(|rest| !rest.is_empty()).unwrap_or(text);
+        let is_name = |rest: &&str| !rest.is_empty() && text != "..";
+        let text = text.strip_prefix(['.', ':']).filter(is_name).unwrap_or(text);
         identifier(text.trim_matches(['(', ')', ' ']))
     }
 

@@ -41,6 +41,10 @@ impl Reader<'_> {
         match prefix {
             "" => interpolation(&chunks, values, span),
             "raw" => Ok(Node::leaf(Head::Text(unescape_raw(&chunks.concat()).into()), span)),
+            "b" => {
+                let text = interpolation(&chunks, values, span)?;
+                Ok(Node::base_call("codeunits", vec![text], span))
+            }
             "big" => Ok(big_number(&chunks.concat(), span)),
             "var" => Ok(Node::leaf(Head::Name(identifier(&unescape_raw(&chunks.concat()))), span)),
             _ => {

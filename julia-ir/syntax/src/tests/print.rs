@@ -153,7 +153,7 @@ impl Printer<'_> {
                 describe(self.0, &closure.captures)
             );
         }
-        let borrowed = join(closure.borrowed, "", |it| format!(" borrows {}", self.local(it)));
+        let borrowed = join(&closure.borrowed, "", |&it| format!(" borrows {}", self.local(it)));
         format!(
             "fn[{}{borrowed}]<{}>",
             self.locals(&closure.captures),

@@ -143,6 +143,7 @@ impl Translator<'_> {
             }
             ReplicaCount | ReplicaIndex => return vec![int(1)],
             SameStorage => return vec![self.any_same(operands)],
+            Address => return vec![self.builder.pure(Op::Address, inputs, Class::WORD)],
             Identical => {
                 let [a, b] =
                     [0, 1].map(|at| self.builder.pure(Op::Address, vec![inputs[at]], Class::WORD));

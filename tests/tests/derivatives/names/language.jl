@@ -17,6 +17,8 @@ cubic(v) = v[1]^2 * v[2] + v[2]^3
 #- ignore_derivatives rrule frule RuleConfig HasReverseMode AbstractTangent AbstractThunk AbstractZero
 #- NoTangent ZeroTangent Tangent rrule_via_ad HasForwardsMode NoForwardsMode NoReverseMode InvalidCharError
 
+#- isabstracttype isimmutable ismutabletype isprimitivetype isstructtype hasmethod invoke invokelatest
+#- precompile objectid IdDict IdSet GC Sys depwarn
 #- === !== ≡ ≢ <: >: isa typeof supertype typejoin promote_rule promote_type isconcretetype eltype
 #- keytype valtype applicable fieldcount fieldnames fieldtypes nfields hasfield hasproperty isdefined
 #- propertynames instances isnothing nothing Nothing Union Vararg NTuple Val Enum ComposedFunction

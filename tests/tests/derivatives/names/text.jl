@@ -3,6 +3,7 @@
 #- ARGS ENV EOFError Format IO IOBuffer IOContext IOStream MIME PROGRAM_FILE Regex RegexMatch
 #- SubString SubstitutionString Symbol SystemError TestSetException abspath basename bytesavailable
 #- cd chomp chopprefix chopsuffix close countlines cp devnull dirname display displaysize eachline
+#- ascii bytes2hex eachrsplit hex2bytes
 #- eachmatch eachsplit eof escape_string exit expanduser filesize flush format homedir isabspath
 #- iscntrl isdir isfile isinteractive isnumeric isopen ispath isprint ispunct isreadable isvalid
 #- iswritable isxdigit joinpath lowercasefirst lstrip match mkdir mkpath mktemp mktempdir mv

@@ -319,6 +319,7 @@ impl<'a> Solver<'a> {
                 | Primitive::IsDebugging
                 | Primitive::SameStorage
                 | Primitive::Identical
+                | Primitive::Address
                 | Primitive::Backward { .. }
                 | Primitive::CustomRule
                 | Primitive::ReplicaIndex

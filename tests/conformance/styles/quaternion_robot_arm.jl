@@ -5,7 +5,7 @@ struct Quat{T<:Real} <: Number
     w::T
     v::NTuple{3,T}
 end
-Quat(axis::AbstractVector, θ) = Quat(cosd(θ / 2), Tuple(sind(θ / 2) * normalize(axis))::NTuple{3}) #! splatting
+Quat(axis::AbstractVector, θ) = Quat(cosd(θ / 2), Tuple(sind(θ / 2) * normalize(axis))::NTuple{3})
 Base.one(::Type{Quat{T}}) where {T} = Quat(one(T), ntuple(_ -> zero(T), Val(3)))
 Base.conj(q::Quat) = Quat(q.w, .-q.v)
 function Base.:*(p::Quat, q::Quat)
@@ -23,3 +23,5 @@ function forward(axes::Matrix{Float64}, angles::Vector{Float64}, lengths::Vector
 end
 
 export forward
+
+#? forward([0.0 1.0; 0.0 0.0; 2.0 1.0], [30.0, 45.0], [1.0, 0.5])
