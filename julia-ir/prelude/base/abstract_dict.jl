@@ -21,16 +21,14 @@ function add_pairs!(d, pairs)
     return d
 end
 
-# A dictionary of the kind `D`, whose types are those of the pairs.
-typed_for(D, d::AbstractDict{K,V}) where {K,V} = D{K,V}(d)
+# The dictionary of the kind `D` whose types are those of the pairs.
+dict_type(D, ::AbstractDict{K,V}) where {K,V} = D{K,V}
+dict_type(D, pairs) = D{part_type(pairs, 1),part_type(pairs, 2)}
 
-function typed_for(D, given)
-    pairs = is_unrolled(given) ? splatted(given) : given
-    return D{part_type(pairs, 1),part_type(pairs, 2)}(pairs)
-end
-
-part_type(pairs, k) = Core.result_type(pairs -> first(pairs)[k], pairs)
-part_type(pairs::Tuple, k) = isempty(pairs) ? Any : common_type(map(pair -> typeof(pair[k]), pairs))
+part_type(pairs, k) = is_unrolled(pairs) && !isempty(pairs) ?
+    common_type(ntuple(i -> Core.result_type(pairs -> nth(pairs, i)[k], pairs), length(pairs))) :
+    Core.result_type(pairs -> first(pairs)[k], pairs)
+part_type(::Tuple{}, k) = Any
 
 struct NoEntry end
 

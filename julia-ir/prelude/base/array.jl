@@ -109,6 +109,16 @@ nth(A::Array, k) = Core.read(A isa Vector ? A : Core.reshape(A, (length(A),)), k
 # The array of `f(i, j, ...)`. Nearly every array function comes down to this.
 tabulate(f, sizes::Tuple) = Core.tabulate(f, sizes)
 
+# Numbers of several types are promoted only if several turn up.
+function tabulate_by_values(f, sizes)
+    T = Core.result_type(f, map(Returns(1), sizes)...)
+    A = Core.tabulate(f, sizes, T)
+    for S in Core.union_members(T)
+        !isempty(A) && all(x -> x isa S, A) && return declared(S, A)
+    end
+    return narrowed(A)
+end
+
 # The same for elements of `A`, whose element type it keeps even if that is abstract.
 rearranged(f, sizes, A) =
     innermost(A) isa Array && eltype(A) === eltype(innermost(A)) ? Core.tabulate(f, sizes, innermost(A)) :
@@ -172,7 +182,7 @@ end
 
 function copy_linked(v::Vector, walk)
     is_first = Core.is_new(walk, v)
-    made = Core.once(v -> Core.allocate(eltype(v), size(v)), walk, v)
+    made = Core.once(v -> Core.allocate(v, size(v)), walk, v)
     fill_in(k) = Core.is_assigned(v, k) && set_at!(made, copy_parts(at(v, k), walk), k)
     is_first && foreach(fill_in, 1:length(v))
     return made

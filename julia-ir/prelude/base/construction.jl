@@ -72,13 +72,14 @@ function vect(items...)
     return Core.pack(nothing, items)
 end
 
-# A literal of what has come out of a container of `Any` is a vector of numbers if they all are.
+# A literal of what has come out of a container of several types takes the type that its items really have.
 function pack_mixed(items)
     types = Core.union_members(Union{map(x -> Core.result_type(identity, x), items)...})
     numbers = filter(T -> T <: Number, types)
     for T in numbers
         all_of(x -> x isa T, items) && return Core.pack(T, map(x -> x::T, items))
     end
+    length(numbers) == length(types) && return Core.pack(promote_type(numbers...), items)
     length(numbers) > 1 && all_of(x -> x isa Number, items) &&
         return Core.pack(promote_type(numbers...), map(x -> x::Number, items))
     return Core.pack(Any, items)

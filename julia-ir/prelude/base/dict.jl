@@ -12,9 +12,34 @@ mutable struct Dict{K,V} <: AbstractDict{K,V}
     count::Int
     # Its address when its keys were hashed, if they may be hashed by their own.
     home::UInt
-    Dict{K,V}() where {K,V} =
-        new{K,V}(zeros(Int32, 32), allocate(K, (8,)), allocate(V, (8,)), zeros(Int, 8), 0, 0, 0)
+    Dict{K,V}(::Storage, slots, keys, vals, hashes, used, count) where {K,V} =
+        new{K,V}(slots, keys, vals, hashes, used, count, 0)
 end
+
+# Marks a call of the constructor that takes the fields.
+struct Storage end
+
+# Room for `T`s. Those of type `Any` go in the boxes of `model`, an array.
+room_for(T, count, model) = T === Any && model !== nothing ? Core.allocate(model, (count,)) : allocate(T, (count,))
+
+new_dict(K, V, key_model=nothing, value_model=nothing) = Dict{K,V}(
+    Storage(), zeros(Int32, 32), room_for(K, 8, key_model), room_for(V, 8, value_model), zeros(Int, 8), 0, 0)
+
+# What the user's `D(given...)` becomes, for a `Dict` or a `Set`. Keys and values of type `Any` get boxes of
+# their own, so that what comes out is only what went in.
+function with_own_boxes(D, key_model, value_model, given...)
+    items = given isa Tuple{Vararg{Pair}} && (isempty(given) || D <: Dict) ? given : length(given) == 1 ? given[1] : nothing
+    (items === nothing || Core.calls_user_method(D, given...)) && return D(given...)
+    if D <: Set
+        (D === Set{Any} || D === Set && isempty(given)) || return D(given...)
+        return union!(Set{Any}(Storage(), new_dict(Any, Nothing, key_model)), items)
+    end
+    T = D === Dict ? dict_type(Dict, items) : D
+    isconcretetype(T) && Any in (keytype(T), valtype(T)) || return D(given...)
+    return add_pairs!(new_dict(keytype(T), valtype(T), key_model, value_model), items)
+end
+
+(::Type{Dict{K,V}})() where {K,V} = new_dict(K, V)
 
 Dict() = Dict{Any,Any}()
 Dict(pairs::Pair...) = Dict(pairs)
@@ -22,17 +47,12 @@ Dict(pairs::Pair...) = Dict(pairs)
 (::Type{Dict{K,V}})(pair::Pair) where {K,V} = Dict{K,V}((pair,))
 (::Type{Dict{K,V}})(pairs) where {K,V} = add_pairs!(Dict{K,V}(), pairs)
 Dict(pair::Pair) = Dict((pair,))
-Dict(pairs) = typed_for(Dict, pairs)
+Dict(pairs) = dict_type(Dict, pairs)(pairs)
 
 convert(::Type{Dict{K,V}}, d::AbstractDict) where {K,V} = d isa Dict{K,V} ? d : Dict{K,V}(d)
 length(d::Dict) = d.count
 
-function copy(d::Dict)
-    twin = empty(d)
-    twin.slots, twin.keys, twin.vals = copy(d.slots), copy(d.keys), copy(d.vals)
-    twin.hashes, twin.used, twin.count = copy(d.hashes), d.used, d.count
-    return twin
-end
+copy(d::Dict) = typeof(d)(Storage(), copy(d.slots), copy(d.keys), copy(d.vals), copy(d.hashes), d.used, d.count)
 
 entry_hash(key) = (hash(key) >> 2) % Int + 1
 
@@ -79,7 +99,7 @@ function rebuild!(d::Dict{K,V}) where {K,V}
     while room < 2d.count
         room *= 2
     end
-    keys, vals, hashes = allocate(K, (room,)), allocate(V, (room,)), zeros(Int, room)
+    keys, vals, hashes = room_for(K, room, d.keys), room_for(V, room, d.vals), zeros(Int, room)
     slots, count = zeros(Int32, 4room), 0
     for entry in 1:d.used
         hashed = at(d.hashes, entry)

@@ -48,7 +48,9 @@ function displayed(items::Union{AbstractDict,AbstractSet,ValueIterator}, context
     title = items isa KeySet ? ". Keys:" : items isa ValueIterator ? ". Values:" : ":"
     bytes = add_text!(UInt8[], summary(items) * title)
     for x in items
-        add_text!(add_text!(bytes, "\n  "), shown(x, inner))
+        text = items isa AbstractDict ?
+               Core.string(made(part_text(x, 1, inner)), " => ", made(part_text(x, 2, inner))) : shown(x, inner)
+        add_text!(add_text!(bytes, "\n  "), text)
     end
     return Core.from_bytes(bytes)
 end

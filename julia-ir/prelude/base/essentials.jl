@@ -40,6 +40,9 @@ struct Some{T}
     value::T
 end
 
+==(a::Some, b::Some) = a.value == b.value
+isequal(a::Some, b::Some) = isequal(a.value, b.value)
+
 something(x, rest...) = x
 something(x::Some, rest...) = x.value
 something(::Nothing, rest...) = something(rest...)
@@ -47,13 +50,14 @@ something() = throw(ArgumentError("every argument of `something` is `nothing`"))
 
 getproperty(x, name::Symbol) = getfield(x, name)
 setproperty!(x, name::Symbol, value) = Core.setfield!(x, name, value)
-propertynames(x) = fieldnames(typeof(x))
+propertynames(x) = x isa Tuple ? ntuple(identity, length(x)) : fieldnames(typeof(x))
 fieldcount(T::Type) = length(fieldtypes(T))
 hasfield(T::Type, name::Symbol) = name in fieldnames(T)
 fieldname(T::Type, k::Integer) = fieldnames(T)[k]
 fieldtype(T::Type, k::Integer) = fieldtypes(T)[k]
 fieldtype(T::Type, name::Symbol) = getfield(Core.named_tuple(fieldnames(T), fieldtypes(T)), name)
 ismutable(x) = Core.is_mutable(x) || x isa Union{Array,String,Symbol}
+isbits(::Type) = false
 isbits(x) = x isa Primitive || !ismutable(x) && all_of(isconcretetype, fieldtypes(typeof(x))) &&
                                all_of(isbits, Core.fields(x))
 hasproperty(x, name::Symbol) = name in propertynames(x)

@@ -55,7 +55,8 @@ function open(f::Union{Function,Type}, arguments...; keywords...)
     end
 end
 
-close(io::IOStream) = (Core.perform("file.close", io.handle); nothing)
+close(io::IOStream) = (file_answer(SystemError, "write to", io.path, Core.perform("file.close", io.handle)); nothing)
+flush(io::IOStream) = (file_answer(SystemError, "write to", io.path, Core.perform("file.flush", io.handle)); nothing)
 isopen(io::IOStream) = Core.perform("file.is_open", io.handle)[2] != 0
 isreadable(io::IOStream) = io.is_readable && isopen(io)
 iswritable(io::IOStream) = io.is_writable && isopen(io)

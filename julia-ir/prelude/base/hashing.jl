@@ -44,6 +44,7 @@ function objectid(x)
         return Core.address(x) * 0x9e3779b97f4a7c15
     end
     x isa EitherTuple && return fold((total, part) -> mixed(objectid(part), total), one(UInt), x)
+    x isa HardwareFloat && return mixed(reinterpret(UInt, Float64(Core.detach(x))), hash(typeof(x)))
     x isa Union{Primitive,String,Symbol,Type} && return hash(x, hash(typeof(x)))
     return fold_tuple((total, part) -> mixed(objectid(part), total), hash(nameof(typeof(x))), Core.fields(x))
 end

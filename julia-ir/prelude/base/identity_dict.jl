@@ -20,7 +20,7 @@ only_type(items) = items isa Tuple{Vararg{typeof(items[1])}} ? typeof(items[1]) 
 (::Type{IdDict{K,V}})(pair::Pair) where {K,V} = IdDict{K,V}((pair,))
 (::Type{IdDict{K,V}})(pairs) where {K,V} = add_pairs!(IdDict{K,V}(), pairs)
 IdDict(pair::Pair) = IdDict((pair,))
-IdDict(pairs) = typed_for(IdDict, pairs)
+IdDict(pairs) = dict_type(IdDict, pairs)(pairs)
 
 convert(::Type{IdDict{K,V}}, d::AbstractDict) where {K,V} = d isa IdDict{K,V} ? d : IdDict{K,V}(d)
 empty(::IdDict, K::Type, V::Type) = IdDict{K,V}()

@@ -61,6 +61,7 @@ end
 
 bare_stream(io) = io isa IOContext ? io.io : io
 emit(io::IOContext, text) = emit(io.io, text)
+flush(io::IOContext) = flush(io.io)
 take!(io::IOContext) = take!(io.io)
 
 # What a context says, as a named tuple.

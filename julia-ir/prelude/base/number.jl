@@ -85,7 +85,7 @@ isreal(::Real) = true
 adjoint(x::Number) = conj(x)
 transpose(x::Number) = x
 isnan(x::Number) = x != x
-isfinite(x::Real) = iszero(x - x)
+isfinite(x::Number) = iszero(x - x)
 isinf(x::Real) = !isnan(x) & !isfinite(x)
 typemin(x::Real) = typemin(typeof(x))
 typemax(x::Real) = typemax(typeof(x))

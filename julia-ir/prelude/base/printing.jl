@@ -134,7 +134,7 @@ default_text(t::NamedTuple, context) = isempty(t) ? "NamedTuple()" :
 has_arrow(p::Pair{A,B}, context) where {A,B} =
     named_type(context) === typeof(p) || all_of(T -> isconcretetype(T) || T <: DataType, (A, B))
 default_text(p::Pair, context) = !has_arrow(p, context) ? struct_text(p, context) :
-    Core.string(side_of_pair(p, 1, context), " => ", side_of_pair(p, 2, context))
+    Core.string(side_of_pair(p, 1, context), is_compact(context) ? "=>" : " => ", side_of_pair(p, 2, context))
 
 function side_of_pair(p, k, context)
     side, text = getfield(p, k), fixed_text(part_text(p, k, context))

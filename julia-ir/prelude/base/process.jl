@@ -6,6 +6,9 @@ isinteractive() = false
 exit(code::Integer=0) =
     (Core.perform("process.exit", Int(code)); error("the process has not ended"))
 
+# Julia would have gone on, so no `catch` sees this.
+refuse_when_reached(message) = (Core.perform("process.refuse", message); error(message))
+
 # Takes what a function under `@main` returns.
 exit_on_failure(code::Union{Nothing,Integer}) = something(code, 0) == 0 ? nothing : exit(code)
 

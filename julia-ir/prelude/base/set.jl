@@ -2,9 +2,10 @@
 
 struct Set{T} <: AbstractSet{T}
     dict::Dict{T,Nothing}
-    Set{T}() where {T} = new{T}(Dict{T,Nothing}())
+    Set{T}(::Storage, dict) where {T} = new{T}(dict)
 end
 
+(::Type{Set{T}})() where {T} = Set{T}(Storage(), Dict{T,Nothing}())
 Set() = Set{Any}()
 (::Type{Set{T}})(items) where {T} = union!(Set{T}(), items)
 

@@ -79,7 +79,7 @@ isless(a::Symbol, b::Symbol) = isless(string(a), string(b))
 hash(text::SubString, seed::UInt) = hash(text.text, seed)
 
 is_start(byte) = byte & 0xc0 != 0x80
-eltype(::Type{<:AbstractString}) = Char
+eltype(::Type{<:Textual}) = Char
 isempty(text::AbstractString) = ncodeunits(text) == 0
 isascii(text::AbstractString) = all(<(0x80), utf8(text))
 isvalid(text::AbstractString) = is_utf8(utf8(text))

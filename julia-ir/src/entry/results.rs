@@ -50,7 +50,7 @@ impl Flattener<'_> {
     fn simplify(&mut self, frame: &mut Frame, value: &Value) -> Value {
         let value = frame.load(value);
         let value = frame.without_placeholders(&value);
-        frame.split(&value, &mut |frame, value| {
+        let simple = frame.split(&value, &mut |frame, value| {
             let julia_type = value.julia_type();
             match value.kind() {
                 kind if matches!(kind, Kind::Text(_) | Kind::Symbol(_))
@@ -86,7 +86,8 @@ impl Flattener<'_> {
                 Kind::Array { .. } => self.simplify_array(frame, value),
                 _ => value,
             }
-        })
+        });
+        frame.promote_arrays(&simple)
     }
 
     /// A list becomes a struct of its own type, whose one field is its words.

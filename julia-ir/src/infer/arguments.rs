@@ -35,13 +35,21 @@ impl<'a> Frame<'a> {
     /// Runs `case` for each length that the open tuples may have.
     pub(super) fn spread(&mut self, values: &[Value], open: &[usize], case: Case<'_, 'a>) -> Value {
         let Some((&last, others)) = open.split_last() else {
-            // Two tuples of one length have joined, and the last part of one stands for more.
-            let is_more = |it: &Abstract| self.is_library_value(it.julia_type(), "MoreArguments");
-            return match values.split_last() {
-                Some((last, rest)) if last.known.members().iter().any(is_more) => self
-                    .split_object(last, &mut |frame, last| case(frame, &[rest, &[last]].concat())),
-                _ => case(self, values),
+            // Two tuples of one length may have joined, where a part of one stands for many.
+            let stands_for_many = |it: &Abstract| {
+                ["MoreArguments", "Splat"]
+                    .iter()
+                    .any(|name| self.is_library_value(it.julia_type(), name))
             };
+            let is_mixed = |it: &Value| matches!(it.kind(), Kind::Union(members) if members.iter().any(stands_for_many));
+            let Some(index) = values.iter().position(is_mixed) else { return case(self, values) };
+            return self.split_object(&values[index], &mut |frame, member| {
+                frame.spread(
+                    &[&values[..index], &[member], &values[index + 1..]].concat(),
+                    &[],
+                    case,
+                )
+            });
         };
         self.split_object(&values[last], &mut |frame, tuple| {
             let values = [&values[..last], &tuple.parts(), &values[last + 1..]].concat();

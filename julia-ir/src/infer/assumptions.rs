@@ -29,6 +29,8 @@ pub enum Finding {
     Boxed(Place),
     /// An array that is declared with the first element type has taken the second.
     Narrowed(Type, Type),
+    /// A global may be one of several arrays.
+    GlobalOfSeveralArrays,
     /// Some tuple has a length that only the run knows.
     LongTuples,
     /// The arrays of `Any` that this call makes trade whole runs of elements with others.
@@ -56,6 +58,9 @@ pub struct Assumptions {
     pub(super) assigned_fields: Rc<Fields>,
     findings: FxHashSet<Finding>,
     contents: FxHashMap<CellKey, Abstract>,
+    /// A container, a field or a global may hold numbers of several types. Most such mixtures never
+    /// happen, so a new array then takes the type of the numbers that it really gets.
+    pub stores_mixed_numbers: bool,
     /// In the order of their layouts' numbers.
     boxes: Vec<(Place, Abstract)>,
     new_fields: Fields,
@@ -183,8 +188,16 @@ impl Assumptions {
             || !self.new_boxes.is_empty()
     }
 
-    /// Takes up what the pass found, apart from contents whose own layout is about to change.
     pub(super) fn weaken(&mut self) {
+        self.take_up_findings();
+        let fields = self.contents.iter().filter(|(key, _)| matches!(key.place, Place::Field(..)));
+        let mut stored = self.boxes.iter().map(|known| &known.1).chain(fields.map(|known| known.1));
+        self.stores_mixed_numbers |= self.holds(|| Finding::GlobalOfSeveralArrays)
+            || stored.any(Abstract::has_several_number_types);
+    }
+
+    /// All but the contents whose own layout is about to change.
+    fn take_up_findings(&mut self) {
         let (found, boxes) = (take(&mut self.new_contents), take(&mut self.new_boxes));
         if !self.new_fields.is_empty() || !self.new_findings.is_empty() {
             Rc::make_mut(&mut self.assigned_fields).extend(take(&mut self.new_fields));

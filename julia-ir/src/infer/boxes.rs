@@ -10,6 +10,7 @@ use super::Frame;
 use super::assumptions::Finding;
 use crate::limits;
 use crate::polynomial::Polynomial;
+use crate::span::Span;
 use crate::types::{Category, Type};
 use crate::value::{Abstract, Extent, Kind, Place, TextPart, Value};
 
@@ -238,12 +239,29 @@ impl Frame<'_> {
         Value { known: self.array_of(&self.own_element(), sizes), ..made }
     }
 
+    /// The user's call of `Dict` or `Set`, which gives its keys and its values boxes of their own.
+    pub(super) fn make_table(&mut self, callee: &Value, arguments: &[Value]) -> Option<Value> {
+        let built = callee.as_type()?;
+        ["Dict", "Set"].iter().find(|name| self.is_library_value(built, name))?;
+        let keys = Span { end: self.span.start, ..self.span };
+        let models = [keys, self.span].map(|span| {
+            let model = self.array_of(&self.element_made_at(span), vec![None]);
+            Value::new(model, [Operand::Undefined])
+        });
+        let given = [std::slice::from_ref(callee), &models, arguments].concat();
+        Some(self.call_base("with_own_boxes", &given))
+    }
+
     /// How an array of `Any` that is made here stores its elements.
     pub(super) fn own_element(&self) -> Abstract {
-        if self.cx.assumptions.holds(|| Finding::Pooled(self.span)) {
+        self.element_made_at(self.span)
+    }
+
+    fn element_made_at(&self, call: Span) -> Abstract {
+        if self.cx.assumptions.holds(|| Finding::Pooled(call)) {
             return boxed_element(&Type::any());
         }
-        Abstract::new(Kind::Boxed { place: Place::ElementMadeAt(self.span), declared: Type::any() })
+        Abstract::new(Kind::Boxed { place: Place::ElementMadeAt(call), declared: Type::any() })
     }
 
     /// Has the next pass give these elements the boxes that all arrays of `Any` share. False if they

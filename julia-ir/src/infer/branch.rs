@@ -237,8 +237,9 @@ impl<'a> Frame<'a> {
         let result = split(self, value, &mut |frame, member| {
             let is_nothing = member.known == Value::nothing().known;
             let is_complex = value.known.has_real_form_of(&member.known);
-            let (is_mixed, attempt) =
-                (frame.cx.assumptions.mixes(&member.known), frame.checkpoint());
+            let is_splat = frame.is_library_value(member.julia_type(), "Splat");
+            let items = if is_splat { &member.known.kind().parts()[0] } else { &member.known };
+            let (is_mixed, attempt) = (frame.cx.assumptions.mixes(items), frame.checkpoint());
             let result = case(frame, member);
             let problems = frame.problems_since(&attempt).to_vec();
             has_served |= problems.is_empty();
@@ -247,7 +248,8 @@ impl<'a> Frame<'a> {
             let is_excused = is_nothing || is_mixed || is_complex || problems.iter().all(is_misfit);
             let thrown =
                 (!problems.is_empty() && is_excused).then(|| frame.defer_to_run_time(&attempt));
-            let Some(thrown) = thrown.flatten() else { return result };
+            let refused = || is_mixed.then(|| frame.defer_refusal(&attempt))?;
+            let Some(thrown) = thrown.flatten().or_else(refused) else { return result };
             deferred.extend(problems.into_iter().filter(|_| !is_nothing));
             thrown
         });
@@ -293,6 +295,18 @@ impl<'a> Frame<'a> {
             self.rewind(attempt);
             self.throw(exception, &Value::text(message))
         })
+    }
+
+    /// Containers of one type share a list of what they may hold, so this member may never get here.
+    fn defer_refusal(&mut self, attempt: &Checkpoint) -> Option<Value> {
+        let problems = self.problems_since(attempt);
+        let is_own = |it: &Problem| it.calls.is_empty() && it.message.starts_with("not supported");
+        let problem =
+            problems.first().filter(|_| problems.iter().all(is_own) && !self.cx.is_exhausted)?;
+        let place = self.cx.world.sources.position(self.cx.world.focus);
+        let message = Value::text(&format!("{}, at {place}", problem.message));
+        self.rewind(attempt);
+        Some(self.call_base("refuse_when_reached", &[message]))
     }
 
     /// One routine may serve numbers and arrays, and tell them apart by their sizes.

@@ -10,7 +10,7 @@ use crate::budget;
 use crate::limits;
 use crate::name::Name;
 use crate::problem::Problem;
-use crate::types::{Type, TypeKind};
+use crate::types::{Type, TypeKind, builtins};
 use crate::value::{Abstract, Kind, Value, knowns_of, leaves_of};
 use crate::world::ModuleId;
 
@@ -71,6 +71,9 @@ impl Frame<'_> {
         let mut case = |frame: &mut Self, arguments: &[Value]| {
             frame.call_by_lengths(callee, arguments, keywords, 0)
         };
+        if let Some(result) = self.call_on_each_container(arguments, &matters, &mut case) {
+            return result;
+        }
         let is_whole =
             |(argument, &matters): (&Value, &bool)| argument.known.members().len() > 1 && !matters;
         let attempt = (self.is_user && arguments.iter().zip(&matters).any(is_whole))
@@ -115,6 +118,14 @@ impl Frame<'_> {
                     None => return self.invoke(method, bindings, callee, arguments, keywords),
                     Some(problem) => problem,
                 }
+            }
+            // Base has this method for all numbers. In the prelude it would rival the other constructors.
+            Choice::NoMethod
+                if let ([number], Some(built)) = (arguments, callee.as_type())
+                    && built.is_subtype(&builtins().number)
+                    && number.julia_type().is_subtype(built) =>
+            {
+                return number.clone();
             }
             Choice::NoMethod if self.cx.gains_method_later(call) => self
                 .no_method(callee, arguments, keywords)

@@ -171,9 +171,11 @@ impl Frame<'_> {
             return;
         }
         let julia_type = exception.julia_type();
-        let is_library_type =
-            julia_type.definition().is_some_and(|it| self.cx.library_of(it).is_some());
-        if is_library_type && !julia_type.is_named("ErrorException") {
+        let is_library_exception = julia_type.definition().is_some_and(|definition| {
+            self.cx.library_of(definition).is_some()
+                && definition.ancestry().any(|it| &*it.name.text() == "Exception")
+        });
+        if is_library_exception && !julia_type.is_named("ErrorException") {
             self.cx.assumptions.need(Finding::Thrown(julia_type.clone()));
         } else {
             let fields = self.make_box(&boxed_exception(), exception).operand();

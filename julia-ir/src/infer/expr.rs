@@ -256,7 +256,10 @@ impl Frame<'_> {
         Ok(self.spread(&arguments.values, &arguments.open, &mut |frame, arguments| {
             frame.span = span;
             let problems = frame.problems.len();
-            let mut result = frame.call_with(&callee, arguments, &keywords);
+            let table = (frame.is_user && keywords.is_empty())
+                .then(|| frame.make_table(&callee, arguments));
+            let mut result =
+                table.flatten().unwrap_or_else(|| frame.call_with(&callee, arguments, &keywords));
             if frame.is_user {
                 result = frame.result_for_user(&callee, arguments, result);
                 frame.span = span;

@@ -23,6 +23,7 @@ mod branch;
 mod call;
 mod cells;
 mod closures;
+mod containers;
 mod declarations;
 mod dependence;
 mod dispatch;

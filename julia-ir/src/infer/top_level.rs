@@ -244,6 +244,9 @@ impl Frame<'_> {
 
     pub(super) fn read_variable(&mut self, index: usize) -> Value {
         let value = self.current_value(index);
+        if matches!(value.kind(), Kind::Union(_)) && self.holds_union_of_arrays(&value.known) {
+            self.cx.assumptions.need(Finding::GlobalOfSeveralArrays);
+        }
         let is_unset = |value: &Value| *value.kind() == Kind::Unset;
         if !value.known.members().iter().any(|member| *member.kind() == Kind::Unset) {
             return value;

@@ -259,6 +259,14 @@ impl Abstract {
         test(self) || self.kind().parts().iter().any(|part| part.contains(test))
     }
 
+    /// Whether it, or anything inside it, may be a number of several types.
+    pub fn has_several_number_types(&self) -> bool {
+        let is_number = |it: &&Abstract| it.julia_type().is_subtype(&builtins().number);
+        self.contains(&|part| {
+            matches!(part.kind(), Kind::Union(members) if members.iter().filter(is_number).count() > 1)
+        })
+    }
+
     pub fn has_cells(&self) -> bool {
         self.contains(&|part| matches!(part.kind(), Kind::Cell { .. }))
     }

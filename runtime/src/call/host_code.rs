@@ -162,7 +162,8 @@ impl Function {
         if self.program.state != StateUse::None {
             caller.services.keep_files_open();
         }
-        outcome.map_err(|stop| match stop {
+        let written = caller.services.finish().map_err(Stop::Thrown);
+        outcome.and_then(|outcome| written.map(|()| outcome)).map_err(|stop| match stop {
             Stop::Thrown(failure) => Error::from_failure(failure),
             Stop::Aborted => caller.error.unwrap_or_else(|| Error::internal("a run has stopped")),
         })
@@ -259,6 +260,7 @@ impl Environment for Caller<'_> {
         call: HostCall,
         values: Vec<Datum<'static>>,
     ) -> Result<Option<Vec<Datum<'static>>>, Stop> {
+        self.services.hand_over_writes();
         let answer = self.limits.check().and_then(|()| host::answer_host_code(call, values));
         answer.map_err(|error| self.stop(error))
     }

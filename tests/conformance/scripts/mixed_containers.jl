@@ -50,3 +50,6 @@ println([settings["n"]], [settings["n"], settings["x"]], total([settings["x"], 2
 gaps = Any[1, missing]
 pop!(gaps)
 println(gaps == [1], symdiff([1, 2], [2, 3], [2, 4]), collect(Iterators.partition((1, 2, 3), 2)))
+
+count = settings["n"]
+println([count, count], fill(count, 2)[1], [count 1; 2 3], [(count, k) for k in 1:2][1], Set([count]), [count / 2, count])

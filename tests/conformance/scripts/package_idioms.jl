@@ -53,3 +53,6 @@ println(2 .. 1, precompile(twice, (Int,)))
 struct Header{T}; kind::UInt8; size::T; flags::UInt16; end
 struct Header{T}; kind::UInt8; size::T; flags::UInt16; end
 println(sizeof(Header{UInt32}), Header{Int}.name.name, Header{Int}.parameters[1])
+
+struct Tropical{T<:Real} <: Number; value::T; end
+println(Tropical(Tropical(1.5)))

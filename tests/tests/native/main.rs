@@ -2,6 +2,7 @@
 
 mod boundary;
 mod effects;
+mod file_writes;
 mod lists;
 mod logging;
 mod nested_gradients;

@@ -105,3 +105,21 @@ fn time_gives_the_value_and_prints_seconds() {
     assert!(seconds.is_some_and(|it| it.parse::<f64>().is_ok()), "{lines:?}");
     assert_eq!(outcome.unwrap(), 8);
 }
+
+julia! {
+    function shown_item(k::Int)
+        items = push!([], 1, x -> x)
+        try
+            println(items[k])
+        catch
+        end
+    end
+}
+
+#[test]
+fn what_is_not_supported_for_one_element_is_an_error_only_for_that() {
+    let (lines, outcome) = printed(|| shown_item(1));
+    outcome.unwrap();
+    assert_eq!(lines, ["1"]);
+    assert!(shown_item(2).unwrap_err().message().starts_with("not supported: printing"));
+}

@@ -329,11 +329,10 @@ impl Solver<'_> {
             Allocate(element) => self.array(Some(count), scalar(element)),
             Copy | Reduce(_) | ReduceWindow(_) | Cholesky | Watch | Placeholder | Seed | Detach
             | Ignore | CustomRule | CrossReplicaSum | Attention => operands[0],
-            Accumulate | Concatenate { .. } | MatrixProduct => {
+            Accumulate | Concatenate { .. } | MatrixProduct | TriangularSolve { .. } => {
                 return self.unify_with(results[0], operands);
             }
             Convolution => return self.unify_with(results[0], &operands[..2]),
-            TriangularSolve { .. } => operands[1],
             Fourier => return self.unify_pairs(results, operands),
             HasLapack => scalar(Bool),
             HighProduct | WideQuotient => scalar(ElementType::U64),

@@ -189,6 +189,9 @@ impl Expander<'_> {
                 let sizes = sizes_of(sizes)?;
                 array_of(element.clone(), &sizes, vec![blank(element); sizes.iter().product()])
             }
+            ("allocate", [Value::Array(model), sizes]) => {
+                return self.on_arrays(name, &[Value::Type(model.element.clone()), sizes.clone()]);
+            }
             ("copy", [Value::Array(array)]) => {
                 array_of(array.element.clone(), &array.sizes(), array.to_vec())
             }

@@ -5,14 +5,17 @@
 use julia_program::{Action, ElementType, Map, Operand, Primitive, Scalar};
 
 use super::Intrinsic::{self, Concrete, Generic};
+use super::elements::{
+    box_elements, can_copy, can_hold, declared_element, inferred_element, keeps_declared_type,
+    kept_supertype, mixed_array_of,
+};
 use crate::infer::Frame;
-use crate::infer::assumptions::Finding;
-use crate::infer::boxes::{boxed_element, is_bits, resizing};
+use crate::infer::boxes::{is_bits, resizing};
 use crate::infer::real_or_complex::are_real_or_complex;
 use crate::polynomial::Polynomial;
 use crate::problem::Problem;
 use crate::types::{Type, builtins};
-use crate::value::{Abstract, Extent, Kind, Place, Value, first_dead};
+use crate::value::{Abstract, Extent, Kind, Place, Value};
 
 pub fn named(name: &str) -> Option<Intrinsic> {
     Some(match name {
@@ -104,62 +107,6 @@ fn stored_leaves(frame: &mut Frame, value: &Value, element: &Abstract) -> Vec<Op
     }
 }
 
-/// Whether an array that stores `element` can take `given` too. If not, the next pass's will, or else
-/// this has reported why.
-fn can_hold(frame: &mut Frame, element: &Abstract, given: &Abstract) -> bool {
-    let (covering, julia_type) = (element.join(given), element.julia_type());
-    if covering == *element {
-        return true;
-    }
-    let only_sizes_differ = covering.widen() == element.widen();
-    let finding = match only_sizes_differ {
-        true => Finding::Uneven(julia_type.clone()),
-        false => Finding::Boxed(Place::Element(julia_type.clone())),
-    };
-    // An array from outside the pass keeps its layout.
-    let is_number = element.element_type().is_some();
-    if (is_number || frame.cx.assumptions.need(finding)) && !only_sizes_differ {
-        let what = format!("an array whose {julia_type} elements hold different types");
-        frame.unsupported(what, "give the struct's fields concrete types, or use a tuple");
-    }
-    only_sizes_differ
-}
-
-/// Whether an array that is declared with this abstract element type has to be ready for any value
-/// of it. Otherwise it takes the type of its first elements, and a device can hold it.
-fn keeps_declared_type(frame: &Frame, declared: &Type) -> bool {
-    let assumptions = &frame.cx.assumptions;
-    !declared.is_concrete()
-        && Abstract::of_type(declared).is_none()
-        && (frame.cx.world.is_script
-            || assumptions.has_resized_vectors()
-            || assumptions.holds(|| Finding::Boxed(Place::Element(declared.representative()))))
-}
-
-fn box_elements(frame: &mut Frame, declared: &Type) -> Abstract {
-    let declared = declared.representative();
-    frame.cx.assumptions.need(Finding::Boxed(Place::Element(declared.clone())));
-    boxed_element(&declared)
-}
-
-/// How an array of this type stores any element.
-fn declared_element(frame: &mut Frame, declared: &Type) -> Abstract {
-    match Abstract::of_type(declared) {
-        Some(element) => frame.stored_element(element),
-        None => box_elements(frame, declared),
-    }
-}
-
-/// How an array stores elements like this one, with no type declared.
-fn inferred_element(frame: &mut Frame, element: Abstract) -> Abstract {
-    let is_made_text =
-        |part: &Abstract| matches!(part.kind(), Kind::Text(_)) && part.leaf_count() > 0;
-    match element.contains(&is_made_text) {
-        true => box_elements(frame, element.julia_type()),
-        false => frame.stored_element(element),
-    }
-}
-
 /// `size(array)`.
 fn size(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let array = Array::of(arguments.first()?)?;
@@ -177,10 +124,14 @@ fn size(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     Some(Value::tuple(&array.sizes.iter().enumerate().map(size).collect::<Vec<_>>()))
 }
 
-/// `allocate(T, sizes)`.
+/// `allocate(T, sizes)`. With an array for `T`, it shares any boxes of that.
 fn allocate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let [element, sizes] = arguments else { return None };
-    let element = declared_element(frame, element.as_type()?);
+    let element = match Array::of(element) {
+        Some(model) if model.element.is_boxed() => model.element.clone(),
+        Some(model) => declared_element(frame, model.element.julia_type()),
+        None => declared_element(frame, element.as_type()?),
+    };
     let (extents, sizes) = sizes_of(sizes)?;
     let types = element.stored_types().into_iter();
     let leaves = types
@@ -212,9 +163,10 @@ fn pack(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     if target.as_type().is_none() && are_real_or_complex(&elements.parts()) {
         return Some(frame.call_base("pack_real_or_complex", &arguments[1..]));
     }
-    let is_mixed = |it: &Value| {
-        !it.julia_type().is_subtype(&builtins().number)
-            && mixed_array_of(frame, &it.known) == Some(Type::any())
+    let goes_by_values = frame.cx.assumptions.stores_mixed_numbers;
+    let is_mixed = |it: &Value| match it.julia_type().is_subtype(&builtins().number) {
+        true => goes_by_values && it.known.has_open_type(),
+        false => mixed_array_of(frame, &it.known) == Some(Type::any()),
     };
     if target.as_type().is_none() && elements.parts().iter().any(is_mixed) {
         return Some(frame.call_base("pack_mixed", &arguments[1..]));
@@ -274,11 +226,13 @@ fn tabulate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let model = declared.first().and_then(Array::of).map(|it| it.element);
     let (keeps_mixtures, declared) =
         (declared.is_empty() || model.is_some(), declared.first().and_then(Value::as_type));
+    let goes_by_values = keeps_mixtures && frame.cx.assumptions.stores_mixed_numbers;
     let (extents, sizes) = sizes_of(sizes)?;
     let (indices, label) = (frame.fresh_slots(sizes.len()), frame.fresh_label());
     let values: Vec<_> =
         indices.iter().map(|&i| Value::scalar(ElementType::I64, Operand::Slot(i))).collect();
-    let (first_throw, mut is_real_or_complex) = (frame.throws.len(), false);
+    let (first_throw, start) = (frame.throws.len(), frame.checkpoint());
+    let [mut is_real_or_complex, mut has_mixed_numbers, mut has_only_numbers] = [false; 3];
     let (body, element) = frame.block(|frame| {
         let value = frame.call(function, &values);
         let mixture = keeps_mixtures.then(|| mixed_array_of(frame, &value.known)).flatten();
@@ -286,12 +240,17 @@ fn tabulate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
         let shared = model.filter(|it| it.is_boxed() || it.has_open_type()).cloned();
         let declared =
             shared.or_else(|| declared.or(mixture.as_ref()).map(|it| declared_element(frame, it)));
+        has_only_numbers = value.known.members().iter().all(|it| it.element_type().is_some());
+        has_mixed_numbers = declared.is_none()
+            && value.known.has_open_type()
+            && value.known.has_several_number_types();
         is_real_or_complex =
             keeps_mixtures && declared.is_none() && value.known.is_real_or_complex();
         if is_real_or_complex {
             return value.known;
         }
-        let value = if declared.is_some() { value } else { frame.promote_union(&value) };
+        let is_kept = declared.is_some() || goes_by_values;
+        let value = if is_kept { value } else { frame.promote_union(&value) };
         if value.is_dead() {
             return declared.filter(|_| value.is_never()).unwrap_or(value.known);
         }
@@ -303,6 +262,16 @@ fn tabulate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
         }
         element
     });
+    if has_mixed_numbers && keeps_mixtures && frame.holds_union_of_arrays(&function.known) {
+        frame.rewind(&start);
+        return Some(frame.on_each_captured_array(function, &mut |frame, function| {
+            tabulate(frame, &[&[function], &arguments[1..]].concat()).unwrap_or_else(Value::failed)
+        }));
+    }
+    if has_mixed_numbers && has_only_numbers && goes_by_values {
+        frame.rewind(&start);
+        return Some(frame.call_base("tabulate_by_values", &arguments[..2]));
+    }
     if is_real_or_complex {
         return Some(frame.call_base("tabulate_real_or_complex", arguments));
     }
@@ -331,44 +300,6 @@ fn tabulate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let map = Map { sizes, indices, body, label, elements: element.stored_types(), unroll: false };
     frame.push(slots, Action::Map(Box::new(map)));
     Some(result)
-}
-
-/// Julia gives an array of several types their nearest supertype. This is that type, once some code
-/// could tell, or if its numbers would otherwise be promoted although other things are among them.
-fn kept_supertype(frame: &mut Frame, element: &Value) -> Option<Type> {
-    let (actual, builtins) = (element.julia_type(), builtins());
-    let members = actual.members();
-    let numbers = members.iter().filter(|it| it.is_subtype(&builtins.number)).count();
-    let is_absent = |it: &Type| *it == builtins.nothing || it.is_named("Missing");
-    let (absent, members): (Vec<_>, Vec<_>) = members.iter().cloned().partition(is_absent);
-    let present = members.len();
-    let is_nested = |it: &Type| it.is_tuple() || it.is_named_tuple() || it.is_array();
-    let is_own = |it: &Type| frame.cx.is_user_type(it) || it.is_subtype(&builtins.function);
-    let has_mixed_numbers = numbers > 1 && present > numbers;
-    let is_plain = !members.iter().any(is_nested) && numbers < present;
-    if present < 2 || !has_mixed_numbers && !is_plain && !members.iter().all(is_own) {
-        return None;
-    }
-    let mut joined = members[0].clone();
-    for member in &members[1..] {
-        let types = [joined, member.clone()].map(Value::of_type);
-        joined = frame.call_base("typejoin", &types).as_type()?.clone();
-    }
-    let joined = Type::union(absent.into_iter().chain([joined])).representative();
-    frame.note_narrowing(&joined, actual);
-    let is_kept = frame.cx.assumptions.holds(|| Finding::Boxed(Place::Element(joined.clone())));
-    (is_kept || has_mixed_numbers).then_some(joined)
-}
-
-/// The element type of the arrays that hold just this mixture of types, in boxes. A rearrangement of
-/// such an array keeps that type.
-fn mixed_array_of(frame: &Frame, known: &Abstract) -> Option<Type> {
-    let mut boxes = frame.cx.assumptions.boxes().iter().filter(|_| known.has_open_type());
-    boxes.find_map(|(place, content)| match place {
-        Place::Element(declared) if content == known => Some(declared.clone()),
-        Place::ElementMadeAt(_) if content == known => Some(Type::any()),
-        _ => None,
-    })
 }
 
 /// `read(array, indices...)`.
@@ -424,15 +355,6 @@ fn write(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
         );
     }
     Some(Value::nothing())
-}
-
-/// Like `can_hold`, for elements that are copied leaf by leaf.
-fn can_copy(frame: &mut Frame, element: &Abstract, given: &Abstract) -> bool {
-    match element.widen() == given.widen() {
-        true => can_hold(frame, element, given),
-        false if frame.pool_boxes(element) | frame.pool_boxes(given) => false,
-        false => can_hold(frame, element, &Abstract::new(Kind::Unset)),
-    }
 }
 
 /// `resize!(vector, length, constant at_front)`.
@@ -536,29 +458,4 @@ fn join(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     sizes[dimension] = factors.and_then(|(size, count)| size.multiply(count));
     let leaves = frame.each_leaf(Primitive::Join { rank, dimension }, &arguments[1]);
     Some(array_value(frame, element, sizes, leaves))
-}
-
-impl Frame<'_> {
-    /// Converts a value that is one of several number types to their common type, also in tuples.
-    pub fn promote_union(&mut self, value: &Value) -> Value {
-        if !value.known.has_open_type() {
-            return value.clone();
-        }
-        if let Kind::Struct(julia_type, _) = value.kind() {
-            let fields: Vec<_> =
-                value.parts().iter().map(|field| self.promote_union(field)).collect();
-            return first_dead(&fields).unwrap_or_else(|| Value::structure(julia_type, &fields));
-        }
-        let is_number = |member: &Abstract| member.julia_type().is_subtype(&builtins().number);
-        let numbers = value.known.members().iter().filter(|member| is_number(member));
-        let types: Vec<_> =
-            numbers.map(|member| Value::of_type(member.julia_type().clone())).collect();
-        let Some(target) = self.call_base("promote_type", &types).as_type().cloned() else {
-            return Value::failed();
-        };
-        self.split(value, &mut |frame, member| match is_number(&member.known) {
-            true => frame.convert(target.clone(), &member),
-            false => frame.promote_union(&member),
-        })
-    }
 }

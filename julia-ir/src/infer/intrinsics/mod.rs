@@ -4,11 +4,13 @@
 
 mod array;
 mod effects;
+mod elements;
 mod gradient;
 mod host;
 mod identity;
 mod kernel;
 mod layer_lists;
+mod methods;
 mod printf;
 mod reflection;
 mod replicas;
@@ -91,6 +93,7 @@ impl Inference {
         let text = name.text();
         let tables = [
             reflection::named,
+            methods::named,
             sharing::named,
             effects::named,
             text::named,

@@ -12,6 +12,11 @@ const INLINED_IN_ITSELF: usize = 200;
 /// before it calls any.
 const SHORT_WAY: usize = 48;
 
+/// The passes take more than linear time, so a function of this size keeps its calls outside loops,
+/// unless those are of one that is `TINY`.
+const HUGE: usize = 4000;
+const TINY: usize = 12;
+
 /// About what the loops of an operation on whole arrays come to.
 const ARRAY_OPERATION: usize = 12;
 
@@ -78,8 +83,10 @@ impl Inlining {
         decided
     }
 
-    pub fn is_inlined(&self, id: FunctionId, caller: FunctionId) -> bool {
-        let is_left_out = self.is_short_way[caller.index()] && self.sizes[id.index()] > SHORT_WAY;
+    pub fn is_inlined(&self, id: FunctionId, caller: FunctionId, is_repeated: bool) -> bool {
+        let size = self.sizes[id.index()];
+        let is_left_out = self.is_short_way[caller.index()] && size > SHORT_WAY
+            || !is_repeated && self.sizes[caller.index()] > HUGE && size > TINY;
         self.is_inlined[id.index()] && !is_left_out
     }
 

@@ -61,6 +61,8 @@ struct Translator<'p> {
     has_fetched: bool,
     /// The function being written, while a call of itself may still be inlined.
     unrolling: Option<FunctionId>,
+    /// Whether the current code is in a loop of the function being written.
+    is_repeated: bool,
     builder: Builder,
     frame: Frame,
 }
@@ -110,6 +112,7 @@ pub fn translate(
         regions: Vec::new(),
         is_complete: true,
         unrolling: None,
+        is_repeated: false,
         builder: Builder::new(&[], Vec::new()).0,
         frame: Frame::new(program, program.entry, &[], None),
     };
@@ -256,7 +259,7 @@ impl<'p> Translator<'p> {
         let unrolled = self.unrolling.take_if(|own| *own == id);
         if unrolled.is_some() {
             self.tick();
-        } else if !self.inlining.is_inlined(id, self.frame.id) {
+        } else if !self.inlining.is_inlined(id, self.frame.id, self.is_repeated) {
             return self.call_apart(id, arguments);
         }
         let mut frame = Frame::new(self.program, id, &arguments, self.builder.trace);
@@ -266,6 +269,13 @@ impl<'p> Translator<'p> {
         self.block(&self.program.functions[id.index()].body);
         (self.frame, self.unrolling) = (caller, self.unrolling.or(unrolled));
         self.builder.place(exit)
+    }
+
+    fn repeatedly(&mut self, write: impl FnOnce(&mut Self) -> Vec<Input>) -> Vec<Input> {
+        let outer = std::mem::replace(&mut self.is_repeated, true);
+        let results = write(self);
+        self.is_repeated = outer;
+        results
     }
 
     /// Of a function that is not inlined.
@@ -433,8 +443,8 @@ impl<'p> Translator<'p> {
                 self.block(handler);
                 self.builder.place(join)
             }
-            Action::Loop(looped) => self.while_loop(looped, &classes),
-            Action::Map(map) => self.map(map, &statement.results),
+            Action::Loop(looped) => self.repeatedly(|this| this.while_loop(looped, &classes)),
+            Action::Map(map) => self.repeatedly(|this| this.map(map, &statement.results)),
         }
     }
 

@@ -1,87 +1,96 @@
 //! Files and folders.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicI64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use julia_native::Reply;
 
+use super::open_file::{self, STANDARD_INPUT, with_file};
 use super::{Answer, Arguments, bytes, list, number};
 
-const STANDARD_INPUT: i64 = 0;
-
-/// A global may keep a file open from call to call. Writes are not buffered, so none can be lost.
-static OPEN: Mutex<BTreeMap<i64, Arc<Mutex<BufReader<File>>>>> = Mutex::new(BTreeMap::new());
-static NEXT_HANDLE: AtomicI64 = AtomicI64::new(STANDARD_INPUT + 1);
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+/// The files of one run.
+#[derive(Default)]
+pub(super) struct Files {
+    /// Those that it forgets to close end with it.
+    pub opened: Vec<i64>,
+    written: BTreeSet<i64>,
+    /// Some of those may have writes in their buffers.
+    is_writing: bool,
 }
 
-/// The files that one run has opened. Those that it forgets to close end with it.
-#[derive(Default)]
-pub(super) struct Opened(pub Vec<i64>);
-
-impl Opened {
+impl Files {
     pub(super) fn answer(&mut self, name: &str, arguments: Arguments) -> Option<Answer> {
+        if name != "write" {
+            self.hand_over();
+        }
         let answer = answer(name, arguments)?;
         match (name, &answer) {
-            ("open", Ok(reply)) => self.0.push(reply.number),
-            ("close", _) => self.0.retain(|&handle| handle != arguments.int(0)),
+            ("open", Ok(reply)) => self.opened.push(reply.number),
+            ("write", _) => {
+                self.written.insert(arguments.int(0));
+                self.is_writing = true;
+            }
+            ("close", _) => {
+                self.opened.retain(|&handle| handle != arguments.int(0));
+                self.written.remove(&arguments.int(0));
+            }
             _ => {}
         }
         Some(answer)
     }
+
+    /// A failure shows at the next use of its file, or else in `finish`.
+    pub(super) fn hand_over(&mut self) {
+        if std::mem::take(&mut self.is_writing) {
+            for &handle in &self.written {
+                open_file::hand_over(handle);
+            }
+        }
+    }
+
+    pub(super) fn finish(&mut self) -> io::Result<()> {
+        self.hand_over();
+        let mut still_open = self.written.iter().filter(|&&handle| open_file::is_open(handle));
+        still_open.try_for_each(|&handle| with_file(handle, |file| file.settled().map(drop)))
+    }
 }
 
-impl Drop for Opened {
+impl Drop for Files {
     fn drop(&mut self) {
-        self.0.iter().for_each(|handle| drop(locked(&OPEN).remove(handle)));
+        self.opened.iter().for_each(|&handle| drop(open_file::close(handle)));
     }
 }
 
 fn answer(name: &str, arguments: Arguments) -> Option<Answer> {
+    let handle = || arguments.int(0);
     let outcome = match name {
-        "close" => Ok(number(locked(&OPEN).remove(&arguments.int(0)).is_some())),
-        "is_open" => {
-            let handle = arguments.int(0);
-            Ok(number(handle == STANDARD_INPUT || locked(&OPEN).contains_key(&handle)))
-        }
-        "read" | "read_until" | "peek" if arguments.int(0) == STANDARD_INPUT => {
+        "close" => open_file::close(handle()).map(|()| number(0)),
+        "is_open" => Ok(number(handle() == STANDARD_INPUT || open_file::is_open(handle()))),
+        "read" | "read_until" | "peek" if handle() == STANDARD_INPUT => {
             read(name, &mut io::stdin().lock(), arguments)
         }
-        "read" | "read_until" | "peek" | "write" | "seek" => on_open_file(name, arguments),
+        "read" | "read_until" | "peek" => {
+            with_file(handle(), |file| read(name, file.settled()?, arguments))
+        }
+        "write" => open_file::write(handle(), arguments.bytes(1)).map(|()| number(0)),
+        "flush" if !open_file::is_open(handle()) => Ok(number(0)),
+        "flush" => with_file(handle(), |file| file.settled().map(|_| number(0))),
+        "seek" => with_file(handle(), |file| seek(file.settled()?, arguments)),
         _ => on_path(name, Path::new(&*arguments.text(0)), arguments)?,
     };
     Some(outcome.map_err(|cause| cause.to_string()))
 }
 
-fn on_open_file(name: &str, arguments: Arguments) -> io::Result<Reply> {
-    let file = locked(&OPEN).get(&arguments.int(0)).cloned();
-    let file = file.ok_or_else(|| io::Error::other("it is not open"))?;
-    let mut file = locked(&file);
-    match name {
-        "write" => {
-            if !file.buffer().is_empty() {
-                let position = file.stream_position()?;
-                file.seek(SeekFrom::Start(position))?;
-            }
-            file.get_mut().write_all(arguments.bytes(1)).map(|()| number(0))
-        }
-        "seek" => {
-            let offset = arguments.int(1);
-            let target = match arguments.int(2) {
-                0 => SeekFrom::Start(offset as u64),
-                1 => SeekFrom::Current(offset),
-                _ => SeekFrom::End(offset),
-            };
-            file.seek(target).map(|position| number(position as i64))
-        }
-        _ => read(name, &mut *file, arguments),
-    }
+fn seek(file: &mut impl Seek, arguments: Arguments) -> io::Result<Reply> {
+    let offset = arguments.int(1);
+    let target = match arguments.int(2) {
+        0 => SeekFrom::Start(offset as u64),
+        1 => SeekFrom::Current(offset),
+        _ => SeekFrom::End(offset),
+    };
+    file.seek(target).map(|position| number(position as i64))
 }
 
 fn read(name: &str, reader: &mut impl BufRead, arguments: Arguments) -> io::Result<Reply> {
@@ -146,7 +155,5 @@ fn open(path: &Path, mode: &str) -> io::Result<Reply> {
         // A pipe has no position.
         let _ = file.seek(SeekFrom::End(0));
     }
-    let handle = NEXT_HANDLE.fetch_add(1, Ordering::Relaxed);
-    locked(&OPEN).insert(handle, Arc::new(Mutex::new(BufReader::new(file))));
-    Ok(number(handle))
+    Ok(number(open_file::register(file)))
 }

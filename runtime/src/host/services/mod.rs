@@ -3,6 +3,7 @@
 //! A service takes numbers and strings. If it fails, the prelude gets the reason, and throws.
 
 mod files;
+mod open_file;
 mod patterns;
 mod process;
 mod test_sets;
@@ -11,9 +12,9 @@ mod text;
 use std::borrow::Cow;
 
 use julia_native::{Given, Reply};
-use julia_program::Scalar;
+use julia_program::{Failure, Scalar};
 
-use crate::Error;
+use crate::{Error, ErrorKind};
 
 /// A reply, or why there is none.
 type Answer = Result<Reply, String>;
@@ -21,7 +22,7 @@ type Answer = Result<Reply, String>;
 /// What lasts for one run of host code.
 #[derive(Default)]
 pub(crate) struct Services {
-    files: files::Opened,
+    files: files::Files,
     patterns: patterns::Patterns,
     test_sets: test_sets::TestSets,
 }
@@ -29,7 +30,20 @@ pub(crate) struct Services {
 impl Services {
     /// For a run whose globals outlast it, and may hold them.
     pub(crate) fn keep_files_open(&mut self) {
-        self.files.0.clear();
+        self.files.opened.clear();
+    }
+
+    /// Comes before anything else that the world can see.
+    pub(crate) fn hand_over_writes(&mut self) {
+        self.files.hand_over();
+    }
+
+    /// Comes at the end of a run, whose writes may fail only now.
+    pub(crate) fn finish(&mut self) -> Result<(), Failure> {
+        let failure = |cause| format!("cannot write to a file that was left open: {cause}");
+        self.files
+            .finish()
+            .map_err(|cause| Failure::thrown("SystemError", failure(cause), Vec::new()))
     }
 
     pub(crate) fn answer(&mut self, name: &str, arguments: &[Given]) -> Result<Answer, Error> {
@@ -37,6 +51,13 @@ impl Services {
         let answer = match name.split_once('.') {
             Some(("file", name)) => self.files.answer(name, arguments),
             Some(("pattern", name)) => self.patterns.answer(name, arguments),
+            Some(("process", "exit")) => {
+                self.finish().map_err(Error::from_failure)?;
+                process::answer("exit", arguments)
+            }
+            Some(("process", "refuse")) => {
+                return Err(Error::new(ErrorKind::ErrorException, arguments.text(0)));
+            }
             Some(("process", "sleep")) => Some(process::sleep(arguments.scalar(0).to_f64())?),
             Some(("process", name)) => process::answer(name, arguments),
             Some(("test", name)) => self.test_sets.answer(name, arguments),
