@@ -61,7 +61,22 @@ promote_rule(::Type{String}, ::Type{SubString{String}}) = String
 
 nameof(f::Function) = Symbol(string(f))
 
-Symbol(parts...) = Core.symbol_of(string(parts...))
+
+function Symbol(parts...)
+    named(text) = Core.is_constant(text) ? Core.symbol_of(text) : made_symbol(made(text))
+    return Core.call_on_each_type(named, string(parts...))
+end
+
+made_symbol(name) = Core.made_symbol(name, start_of_name(Core.bytes(name)))
+
+# The length up to eight, and then up to seven bytes. That tells most names apart.
+start_of_name(bytes) = fold((all, k) -> all << 8 | at(bytes, k), min(length(bytes), 8), 1:min(length(bytes), 7))
+
+function have_one_name(a::Symbol, b::Symbol)
+    start = Core.symbol_start(a)
+    return start == Core.symbol_start(b) && (start < 8 << 56 || have_equal_bytes(String(a), String(b)))
+end
+
 copy_parts(name::Symbol, walk) = name
 ascii(text::AbstractString) = isascii(text) ? String(text) : argument_error("the text is not all ASCII")
 

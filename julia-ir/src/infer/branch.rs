@@ -226,7 +226,7 @@ impl<'a> Frame<'a> {
 
     /// Splits a union, and lets a member that `case` does not suit throw instead: valid Julia has
     /// such members. A mistake inside the user's own method stays an error, unless the member is
-    /// `nothing`, the complex form of another, or could have come out of a container of several types.
+    /// `nothing`, the complex form of another, or could stem from a container of several types.
     fn split_leniently(
         &mut self,
         value: &Value,
@@ -245,7 +245,11 @@ impl<'a> Frame<'a> {
             has_served |= problems.is_empty();
             let is_misfit =
                 |problem: &Problem| problem.calls.is_empty() && problem.exception() != "FieldError";
-            let is_excused = is_nothing || is_mixed || is_complex || problems.iter().all(is_misfit);
+            let is_excused = is_nothing
+                || is_mixed
+                || frame.cx.assumptions.stores_mixed_numbers
+                || is_complex
+                || problems.iter().all(is_misfit);
             let thrown =
                 (!problems.is_empty() && is_excused).then(|| frame.defer_to_run_time(&attempt));
             let refused = || is_mixed.then(|| frame.defer_refusal(&attempt))?;

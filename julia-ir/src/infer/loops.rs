@@ -9,12 +9,9 @@ use super::exceptions::Exit;
 use super::frame::{Arrival, LoopTargets};
 use super::variables::Variables;
 use crate::limits;
-use crate::name::Name;
 use crate::problem::Problem;
 use crate::syntax::tree::{Expr, ExprKind, LocalId, Loop, LoopHead};
-use crate::types::Type;
 use crate::value::{Abstract, Kind, Value, leaves_of};
-use crate::world::ModuleId;
 
 /// How a loop advances. Each kind but `While` carries a hidden state from trip to trip.
 enum Driver<'e> {
@@ -100,24 +97,10 @@ impl Frame<'_> {
         if value.is_never() {
             return value;
         }
-        // A type that is not iterable is an error only if it turns up.
-        let is_mixed = matches!(value.kind(), Kind::Union(_))
-            && value.parts().iter().any(|member| self.is_iterable(member));
-        self.split(&value, &mut |frame, value| {
+        self.split_object(&value, &mut |frame, value| {
             frame.span = iterable.span;
-            if is_mixed && !frame.is_iterable(&value) {
-                let message = format!("no method accepts iterate(::{})", value.julia_type());
-                return frame.throw("MethodError", &Value::text(&message));
-            }
             frame.eval_for(source, element, value)
         })
-    }
-
-    fn is_iterable(&mut self, value: &Value) -> bool {
-        let iterate = self.global(ModuleId::BASE, Name::new("iterate"));
-        self.cx
-            .has_method(Type::tuple(vec![iterate.julia_type().clone(), value.julia_type().clone()]))
-            || self.call_base("is_indexed", std::slice::from_ref(value)).as_bool() == Some(true)
     }
 
     fn eval_for(&mut self, source: &Loop, element: LocalId, iterable: Value) -> Value {

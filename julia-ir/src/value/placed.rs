@@ -136,7 +136,7 @@ impl Value {
         }
     }
 
-    /// Only the run knows its name, which is its one part.
+    /// Only the run knows its name, which is its first part.
     pub fn is_made_symbol(&self) -> bool {
         matches!(self.kind(), Kind::Struct(julia_type, _) if *julia_type == builtins().symbol)
     }

@@ -16,3 +16,4 @@ println(program, program[1] == Instruction(:add, 1))
 scaled(; factor=1) = 2factor
 println(scaled(; Dict(Symbol(strip(" factor")) => 4)...))
 println([Symbol(strip(text)) for text in ["==", "", "true"]], (:(==), Symbol(""), Symbol("true")))
+println([Symbol(word) == name for word in split("abcdefg abcdefgh abcdefgi a"), name in (:abcdefg, :abcdefgh, :a)])

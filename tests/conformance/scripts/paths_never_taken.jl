@@ -42,3 +42,13 @@ function outline(depth, is_last, margin)
     return "$(margin)+\n" * outline(depth - 1, false, inner) * outline(depth - 1, true, inner)
 end
 print(outline(parse(Int, "2"), true, ""))
+
+# The count could be a float, for all that inference knows.
+function filled(settings)
+    v = zeros(settings["count"])
+    for i in 2:settings["count"]
+        v[i] = v[i-1] + settings["step"]
+    end
+    return v
+end
+println(filled(Dict("count" => 3, "step" => 0.5)), filled(Dict("count" => 2, "step" => 0.25, "name" => "a")))

@@ -31,8 +31,7 @@ pub(super) fn identical(frame: &mut Frame, left: &Value, right: &Value) -> Value
         return Value::bool(false);
     }
     if sides.iter().any(Value::is_made_symbol) {
-        let names = sides.map(|it| frame.call_base("String", &[it]));
-        return frame.call_base("have_equal_bytes", &names);
+        return frame.call_base("have_one_name", &sides);
     }
     let same_storage = |frame: &mut Frame, left: &Value, right: &Value| {
         let inputs = vec![left.operand(), right.operand()];

@@ -32,14 +32,9 @@ pub fn named(name: &str) -> Option<Intrinsic> {
             let text = a.first()?.kind();
             Some(Value::bool(matches!(text, Kind::Text(parts) if format::of_text(parts).is_ok())))
         },
-        "symbol_of" => |frame, a| {
-            Some(match a.first()? {
-                name if name.leaves.is_empty() => {
-                    Value::of(Kind::Symbol(Name::new(&name.known.show())))
-                }
-                name => Value::structure(&builtins().symbol, &[frame.made(name)]),
-            })
-        },
+        "symbol_of" => |_, a| Some(Value::of(Kind::Symbol(Name::new(&a.first()?.known.show())))),
+        "made_symbol" => |_, a| Some(Value::structure(&builtins().symbol, a)),
+        "symbol_start" => symbol_start,
         "function_name" => |_, a| {
             let definition = a.first()?.julia_type().definition();
             let named = definition.filter(|it| it.category == Category::Function);
@@ -73,7 +68,11 @@ fn string(_: &mut Frame, arguments: &[Value]) -> Option<Value> {
         budget::spend(argument.kind().length());
         match argument.kind() {
             Kind::Text(inner) => parts.extend_from_slice(inner),
-            _ if argument.is_made_symbol() => parts.push(TextPart::Bytes { is_escaped: false }),
+            _ if argument.is_made_symbol() => {
+                parts.push(TextPart::Bytes { is_escaped: false });
+                leaves.push(argument.leaves[0]);
+                continue;
+            }
             Kind::Size(_) | Kind::Scalar(_) => parts.push(TextPart::Number(argument.known.clone())),
             Kind::Constant(_) | Kind::Type(_) | Kind::Symbol(_) => {
                 parts.push(TextPart::Literal(argument.known.show().into()));
@@ -97,6 +96,15 @@ fn string(_: &mut Frame, arguments: &[Value]) -> Option<Value> {
         leaves.extend_from_slice(&argument.leaves);
     }
     Some(Value::new(Abstract::new(Kind::Text(parts)), leaves))
+}
+
+/// `symbol_start(symbol)`: as `start_of_name` in the prelude gives it.
+fn symbol_start(_: &mut Frame, arguments: &[Value]) -> Option<Value> {
+    let Some(name) = arguments.first()?.as_symbol() else { return arguments[0].field(1) };
+    let text = name.text();
+    let start =
+        text.bytes().take(7).fold(text.len().min(8) as i64, |all, it| all << 8 | i64::from(it));
+    Some(Value::int(start))
 }
 
 /// `from_bytes(vector)`: a string, which takes the vector over.
