@@ -27,10 +27,10 @@ pub const CONSTANT_RECURSION: usize = 200;
 pub const UNROLLED_TRIPS: i64 = 1000;
 /// Layers in a vector that a gradient takes one by one.
 pub const LISTED_LAYERS: i64 = 128;
-/// Types in one container.
+/// Types in one container, and combinations of union members at one call.
 pub const UNION_CASES: usize = 64;
-/// Combinations of union members at one call.
-pub const CALL_CASES: usize = 1024;
+/// Those combinations, if just two arguments are unions.
+pub const PAIRS_OF_TYPES: usize = 1024;
 
 /// Tuples and structs within one another, in an entry's argument or result.
 pub const BOUNDARY_DEPTH: usize = 64;

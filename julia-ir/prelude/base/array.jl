@@ -110,8 +110,7 @@ nth(A::Array, k) = Core.read(A isa Vector ? A : Core.reshape(A, (length(A),)), k
 tabulate(f, sizes::Tuple) = Core.tabulate(f, sizes)
 
 # Numbers of several types are promoted only if several turn up.
-function tabulate_by_values(f, sizes)
-    T = Core.result_type(f, map(Returns(1), sizes)...)
+function tabulate_by_values(f, sizes, T)
     A = Core.tabulate(f, sizes, T)
     for S in Core.union_members(T)
         !isempty(A) && all(x -> x isa S, A) && return declared(S, A)
@@ -154,19 +153,21 @@ end
 collect(A::AbstractArray) = Core.copy(dense(A))
 copy(A::AbstractArray) = copy_with(collect(A), A)
 
-function copy_parts(x, walk)
-    Core.has_one_type(x) || return Core.call_on_each_type(copy_parts, x, walk)
+copy_parts(x, walk) = Core.has_one_type(x) ? copy_struct(x, walk) : Core.call_on_each_type(copy_parts, x, walk)
+
+function copy_struct(x, walk)
     nfields(x) == 0 && return x
+    x isa Function && !Core.has_user_type(x) && return copy_fields(x, walk)
     return Core.may_reach_itself(x) ? copy_linked(x, walk) : Core.once(x -> copy_fields(x, walk), walk, x)
 end
 
-copied_field(x, k, walk) = Core.map_field(x, k, field -> copy_parts(field, walk))
+copied_field(x, k, walk) = Core.map_field(x, k, field -> copy_parts(field, walk), walk)
 copy_fields(x, walk) = Core.rebuild(x, ntuple(k -> copied_field(x, k, walk), nfields(x)))
 
 # Every cycle passes a field that is assigned, or an element. Those are filled in once the walk has
 # the copy. The other fields may lead back to `x`, and then the copy that is made there counts.
 function copy_linked(x, walk)
-    part(k) = Core.is_assigned_field(x, k) ? Core.map_field(x, k, identity) : copied_field(x, k, walk)
+    part(k) = Core.is_assigned_field(x, k) ? Core.map_field(x, k, identity, walk) : copied_field(x, k, walk)
     unfilled(_) = Core.rebuild(x, ntuple(part, nfields(x)))
     Core.is_new(walk, x) || return Core.once(unfilled, walk, x)
     made = unfilled(x)

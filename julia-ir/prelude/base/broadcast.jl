@@ -113,6 +113,8 @@ end
 function materialize!(destination::AbstractArray{T}, given) where {T}
     source = prepared(given)
     sizes = broadcast_sizes(source)
+    # As in Julia, all the elements are then one converted value.
+    T <: Number || !(source isa Union{Number,Scalar}) || return fill!(destination, element(source, ()))
     check_fits(destination, sizes)
     padding = ntuple(Returns(1), max(length(sizes) - ndims(destination), 0))
     value(from, position) = convert_to(T, element(from, (position..., padding...)))

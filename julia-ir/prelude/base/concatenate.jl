@@ -7,7 +7,7 @@ as_block(::Type{T}, x, rank) where {T} =
 has_no_arrays(parts) = Core.fields(parts) isa Tuple{Vararg{Number}}
 
 function cat_along(::Val{dimension}, parts...) where {dimension}
-    has_no_arrays(parts) &&
+    (has_no_arrays(parts) || all_of(x -> x isa AnyTuple, parts)) &&
         return Core.reshape(vect(parts...), (ntuple(Returns(1), dimension - 1)..., length(parts)))
     has_sparse(parts) && return sparse_concatenation(dimension, parts)
     all_of(x -> !(x isa ScaledIdentity), parts) || return cat_identities(Val(dimension), parts)

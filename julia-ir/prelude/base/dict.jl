@@ -85,6 +85,9 @@ function check_home!(d, key)
     end
 end
 
+# A later copy could get the address that an earlier one has had.
+copy_parts(d::Dict, walk) = (twin = copy_struct(d, walk); twin.home = 0; twin)
+
 function take_slot!(slots, hashed, entry)
     slot = hashed & (length(slots) - 1) + 1
     while at(slots, slot) != 0

@@ -235,7 +235,7 @@ function string(parts...)
     return Core.string((are_many ? map(x -> made(Core.string(x)), texts) : texts)...)
 end
 
-count_open(t) = Core.has_one_type(t) ? 0 : fold_tuple((count, x) -> count + !Core.has_one_type(x), 0, t)
+count_open(t) = Core.has_one_type(t) ? 0 : fold_tuple(-, length(t), map(Core.has_one_type, t))
 printed(x::Union{Primitive,String,Symbol,Type}) = x
 printed(x) = !Core.has_one_type(x) ? Core.call_on_each_type(printed, x) :
              Core.has_user_type(x) ? struct_text(x, (;)) : x

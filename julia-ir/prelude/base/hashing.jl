@@ -39,10 +39,12 @@ function objectid(x)
     Core.has_one_type(x) || return Core.call_on_each_type(objectid, x)
     if x isa Array || Core.is_mutable(x)
         Core.is_constant(Core.address(x)) &&
-            unsupported("`objectid` of a mutable struct that holds no numbers or arrays", "give it a field")
+            unsupported("`objectid` of a mutable struct with no fields", "give it a field")
         # The product is one to one, so no two living objects have one number.
         return Core.address(x) * 0x9e3779b97f4a7c15
     end
+    # The variables that a closure shares may change.
+    x isa Function && !Core.has_user_type(x) && return hash(x)
     x isa EitherTuple && return fold((total, part) -> mixed(objectid(part), total), one(UInt), x)
     x isa HardwareFloat && return mixed(reinterpret(UInt, Float64(Core.detach(x))), hash(typeof(x)))
     x isa Union{Primitive,String,Symbol,Type} && return hash(x, hash(typeof(x)))

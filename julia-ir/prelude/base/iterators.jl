@@ -60,7 +60,15 @@ iterate(x::Number) = (x, nothing)
 iterate(::Number, state) = nothing
 iterate_by_index(items, k) = k <= length(items) ? (nth(items, k), k + 1) : nothing
 
-isempty(items) = is_indexed(items) ? length(items) == 0 : iterate(items) === nothing
+# Whether an iterator that a step changes has ended. Any other gives `missing`.
+isdone(items, state...) = missing
+
+function isempty(items)
+    is_indexed(items) && return length(items) == 0
+    has_ended = isdone(items)
+    return has_ended isa Missing ? iterate(items) === nothing : has_ended
+end
+
 values(items) = items
 pairs(items) = Generator(splat(=>), zip(keys(items), items))
 pairs(items::Union{AbstractArray,Tuple}) = KeyedItems(keys(items), items)

@@ -39,6 +39,7 @@ has_visible_steps(items) = is_computed(items) && Core.has_effects(iterate, items
 
 IteratorSize(::Type{<:Generator{F,I}}) where {F,I} = IteratorSize(I)
 IteratorEltype(::Type{<:Generator}) = EltypeUnknown()
+isdone(g::Generator, state...) = isdone(g.iter, state...)
 count_items(g::Generator) = count_items(g.iter)
 keys(g::Generator) = keys(g.iter)
 length(g::Generator) = length(g.iter)
@@ -151,8 +152,17 @@ function common_shape(a, b)
     return a
 end
 
-iterate(z::Zip) = zip_step(z.iters, map(Returns(()), z.iters))
-iterate(z::Zip, states) = zip_step(z.iters, states)
+# Those that lose an item by a step come last, in case another has ended.
+function iterate(z::Zip, states=map(Returns(()), z.iters))
+    ends = map((items, state) -> isdone(items, state...), z.iters, states)
+    ends isa Tuple{Vararg{Missing}} && return zip_step(z.iters, states)
+    all_of(has_ended -> has_ended !== true, ends) || return nothing
+    places = ntuple(identity, length(ends))
+    order = (filter(k -> ends[k] isa Missing, places)..., filter(k -> !(ends[k] isa Missing), places)...)
+    next = zip_step(picked(z.iters, order), picked(states, order))
+    return next === nothing ? nothing : map(parts -> picked(parts, invperm(order)), next)
+end
+
 zip_step(::Tuple{}, states) = ((), ())
 
 function zip_step(iters, states)
@@ -174,6 +184,9 @@ function product(given...)
 end
 
 has_an_end(items) = !(IteratorSize(items) isa IsInfinite)
+# For what goes through the items more than once.
+replayable(items) = items isa Union{AbstractArray,Tuple} || !has_side_effects(items) ? items : collect(items)
+
 has_side_effects(items) =
     is_indexed(items) ? has_visible_steps(items) : Core.has_effects(foreach, identity, items)
 

@@ -9,9 +9,9 @@ end
 
 # Each item keeps its own type, where `collect` would promote them.
 function long_tuple(items)
-    T = Core.result_type(is_indexed(items) ? items -> nth(items, 1) : first, items)
+    T = Core.result_type(is_indexed(items) ? items -> nth(items, length(items)) : first, items)
     isconcretetype(T) && !(items isa AbstractArray) && return LongTuple(vec(collect(items)))
-    T === Union{} && return LongTuple(allocate(Int, (length(items),)))
+    T === Union{} && return LongTuple(Int[])
     return LongTuple(is_indexed(items) ? Core.tabulate(k -> nth(items, k), (length(items),), T) : append!(T[], items))
 end
 

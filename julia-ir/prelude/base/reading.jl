@@ -63,7 +63,7 @@ iterate(lines::EachLine, state=nothing) =
     eof(lines.io) ? nothing : (readline(lines.io; keep=lines.keep), nothing)
 eltype(::Type{<:EachLine}) = String
 IteratorSize(::Type{<:EachLine}) = SizeUnknown()
-isempty(lines::EachLine) = eof(lines.io)
+isdone(lines::EachLine, state...) = eof(lines.io)
 collect(lines::EachLine) = append!(String[], lines)
 readlines(source=stdin; keep::Bool=false) = collect(eachline(source; keep))
 countlines(source) = fold((count, _) -> count + 1, 0, eachline(source))

@@ -221,9 +221,10 @@ end
 is_hashed(among, least) = !(among isa AbstractRange) && has_length(among) && length(among) >= least
 
 issubset(items, among) =
-    is_hashed(among, 71) ? has_equal_of_each(among, items) : all(in(among), items)
+    is_hashed(among, 71) ? has_equal_of_each(replayable(among), items) : all(in(among), items)
 
-function isdisjoint(a, b)
+function isdisjoint(given_a, given_b)
+    a, b = replayable(given_a), replayable(given_b)
     (a isa AbstractRange || b isa AbstractRange) &&
         return b isa AbstractRange ? !any(in(b), a) : !any(in(a), b)
     has_length(a) && has_length(b) && length(b) < length(a) && return have_none_alike(b, a)
@@ -233,12 +234,13 @@ end
 have_none_alike(a, b) =
     has_length(b) && !is_hashed(b, 70) ? !any(in(b), a) : !ask_membership(any, b, a)
 
-issetequal(a, b) = has_equal_of_each(a, b) && has_equal_of_each(b, a)
+issetequal(a, b) = compare_both_ways(&, replayable(a), replayable(b))
+compare_both_ways(verdict, a, b) = verdict(has_equal_of_each(b, a), has_equal_of_each(a, b))
 const ⊆ = issubset
 ⊇(a, b) = b ⊆ a
 ⊈(a, b) = !(a ⊆ b)
 ⊉(a, b) = !(b ⊆ a)
-⊊(a, b) = has_equal_of_each(b, a) && !has_equal_of_each(a, b)
+⊊(a, b) = compare_both_ways(>, replayable(a), replayable(b))
 ⊋(a, b) = b ⊊ a
 
 issubset(b) = Fix2(issubset, b)
@@ -288,7 +290,8 @@ const ∪ = union
 const ∩ = intersect
 
 # The distinct items for which `verdict` holds of their being in each of the others.
-function kept_if(verdict, items, others)
+function kept_if(verdict, given, given_others)
+    items, others = replayable(given), map(replayable, given_others)
     T = promote_type(map(eltype ∘ collect, (items, others...))...)
     sets = map(other -> other isa Union{AbstractSet,AbstractRange} ? other : Set(collect(other)), others)
     is_kept(x) = all_of(set -> verdict(has_equal(set, x)), sets)

@@ -158,6 +158,14 @@ function destructured(stepped::Stepped, k)
     return next[1]
 end
 
+function destructured_rest(stepped::Stepped, k)
+    stepped.items isa AbstractString && return SubString(stepped.items, nextind(stepped.items, 0, k))
+    k == 1 && unsupported("`(rest...,) = items` of an iterator", "assign the iterator itself")
+    following(state) = checked_step(stepped.items, k, state)[2]
+    is_kept = k == 2 || Core.result_type(following, stepped.start[2]) === typeof(stepped.start[2])
+    return Iterators.rest(stepped.items, is_kept ? stepped.state[] : step_to(stepped, k - 1)[2])
+end
+
 step_to(stepped, k) =
     k == 1 ? stepped.start : checked_step(stepped.items, k, step_to(stepped, k - 1)[2])
 

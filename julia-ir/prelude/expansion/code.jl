@@ -6,6 +6,7 @@ quot(code) = Expr(:quote, code)
 isexpr(code, head) = code isa Expr && (head isa Symbol ? code.head === head : code.head in head)
 isexpr(code, head, count) = isexpr(code, head) && length(code.args) == count
 
+hash(code::Expr, seed::UInt) = hash(code.args, hash(code.head, seed))
 ==(a::Expr, b::Expr) = a.head === b.head && isequal(a.args, b.args)
 ==(a::QuoteNode, b::QuoteNode) = isequal(a.value, b.value)
 

@@ -34,6 +34,7 @@ Base.IteratorSize(::Type{Take{I}}) where {I} =
 Base.length(t::Take) = is_infinite(t.iter) ? t.count : min(t.count, length(t.iter))
 Base.nth(t::Take, k) = nth(t.iter, k)
 Base.is_infinite(::Take) = false
+Base.isdone(t::Take, state=(t.count,)) = (inner = isdone(t.iter, tail(state)...); inner isa Missing ? inner : inner | (state[1] <= 0))
 Base.is_unrolled(t::Take) = is_unrolled(t.iter) && Core.is_constant(t.count)
 Base.has_length(t::Take) = is_infinite(t.iter) || has_length(t.iter)
 Base.has_static_size(t::Take) = has_static_size(t.iter) && Core.is_size(t.count)
@@ -220,3 +221,25 @@ Base.nth(c::Cycle, k) = nth(c.iter, mod1(k, length(c.iter)))
 Base.iterate(c::Cycle) = iterate(c.iter)
 Base.iterate(c::Cycle, state) =
     (next = iterate(c.iter, state); next === nothing ? iterate(c) : next)
+
+# It remembers how far it has been read.
+mutable struct Stateful{I}
+    iter::I
+    next
+end
+
+Stateful(items) = Stateful(items, iterate(items))
+Base.IteratorSize(::Type{Stateful{I}}) where {I} =
+    IteratorSize(I) isa IsInfinite ? IsInfinite() : SizeUnknown()
+Base.IteratorEltype(::Type{Stateful{I}}) where {I} = IteratorEltype(I)
+Base.eltype(::Type{Stateful{I}}) where {I} = eltype(I)
+Base.isdone(s::Stateful, state...) = s.next === nothing
+Base.peek(s::Stateful, otherwise=nothing) = (next = s.next; next === nothing ? otherwise : next[1])
+Base.iterate(s::Stateful, state=nothing) = isempty(s) ? nothing : (popfirst!(s), nothing)
+
+function Base.popfirst!(s::Stateful)
+    next = s.next
+    next === nothing && throw(EOFError())
+    s.next = iterate(s.iter, next[2])
+    return next[1]
+end

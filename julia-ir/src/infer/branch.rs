@@ -213,7 +213,9 @@ impl<'a> Frame<'a> {
         let Some(&(index, value)) = open.first() else { return case(self, values) };
         let cases =
             open.iter().fold(1, |n: usize, (_, v)| n.saturating_mul(v.known.members().len()));
-        if cases > limits::CALL_CASES {
+        // Where types are growing, a refusal lets a loop be unrolled instead.
+        let is_pairwise = open.len() == 2 && self.cx.widenings == 0;
+        if cases > if is_pairwise { limits::PAIRS_OF_TYPES } else { limits::UNION_CASES } {
             let what = format!("a call with {cases} combinations of argument types");
             return self.unsupported(what, "give each variable one type, as in `total = 0.0`");
         }

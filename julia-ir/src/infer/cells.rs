@@ -6,6 +6,7 @@
 use julia_program::{Operand, Primitive};
 
 use super::Frame;
+use super::assumptions::Finding;
 use crate::limits;
 use crate::types::Type;
 use crate::value::{Abstract, CellKey, Kind, Place, Value, first_dead};
@@ -89,6 +90,13 @@ impl Frame<'_> {
         let number = fields.iter().position(|field| field.julia_type().as_element().is_some());
         let stored = number.or(fields.iter().position(|it| it.known.widen().leaf_count() > 0));
         stored.is_some_and(|index| !self.cx.assumptions.need_cell(object.julia_type(), index))
+            || !fields.is_empty() && self.box_first_field(object.julia_type())
+    }
+
+    /// A box takes room in its cell, whatever it holds. False if this pass has one already.
+    pub(super) fn box_first_field(&mut self, owner: &Type) -> bool {
+        let has_cell = self.cx.assumptions.need_cell(owner, 0);
+        !(self.cx.assumptions.need(Finding::Boxed(Place::Field(owner.clone(), 0))) && has_cell)
     }
 
     /// A snapshot of a struct, with no cell in it.

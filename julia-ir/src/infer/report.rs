@@ -83,7 +83,8 @@ impl Frame<'_> {
         if std::mem::replace(&mut self.cx.is_exhausted, true) {
             return Value::failed();
         }
-        self.cx.limit_passed = Some(problem.clone());
+        let span = if self.is_user { problem.span } else { self.cx.world.focus };
+        self.cx.limit_passed = Some(Problem { span, ..problem.clone() });
         self.fail(problem)
     }
 }

@@ -230,26 +230,6 @@ impl Frame<'_> {
         self.is_assigned(&content, Place::Field(object.julia_type().clone(), index), false)
     }
 
-    /// `function` of a field, for the same field of a new struct. One that has no value stays so.
-    pub(super) fn map_field(&mut self, object: &Value, key: &Value, function: &Value) -> Value {
-        let Some(field) = self.field_index(object, key).and_then(|it| object.field(it)) else {
-            return Value::failed();
-        };
-        let stored = self.load(&field);
-        if !stored.known.is_boxed() {
-            return self.call(function, &[stored]);
-        }
-        let is_assigned = self.has_box(&stored);
-        self.branch(&is_assigned, &mut |frame, is_assigned| {
-            if !is_assigned {
-                return stored.clone();
-            }
-            let content = frame.unbox(&stored);
-            let mapped = frame.call(function, &[content]);
-            frame.make_box(&stored.known, &mapped)
-        })
-    }
-
     /// What a field holds, through any cell and any box.
     pub(super) fn read_field(&mut self, field: &Value) -> Value {
         let content = self.load(field);

@@ -136,7 +136,7 @@ impl Display for Printed<'_> {
                 });
                 format!("Union{{{}}}", self.list(&members))
             }
-            TypeKind::Named(_, element) if self.0.is_named("LongTuple") => {
+            TypeKind::Named(_, element) if self.0.is_named("LongTuple") && element.len() == 1 => {
                 format!("Tuple{{Vararg{{{}}}}}", self.list(element))
             }
             TypeKind::Named(..) => self.named(self.0, &mut Vec::new()),

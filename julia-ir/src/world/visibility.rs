@@ -12,7 +12,7 @@ const UNEXPORTED: &[(&str, &str)] = &[
          IteratorEltype IteratorSize LogRange Lt Math OneTo Order Ordering Pairs RefValue \
          ReinterpretArray ReshapedArray Reverse ReverseOrdering SizeUnknown Slice add_sum andand \
          broadcastable broadcasted checked_abs checked_add checked_mul checked_neg checked_sub \
-         dotview exponent_bias front literal_pow lt mapreduce_empty materialize \
+         dotview exponent_bias front isdone literal_pow lt mapreduce_empty materialize \
          materialize! maybeview mul_prod oneto ord oror power_by_squaring print_array print_matrix \
          product reduce_empty \
          reduce_first require_one_based_indexing setindex show_default tail vect",
@@ -20,7 +20,7 @@ const UNEXPORTED: &[(&str, &str)] = &[
     (
         "Iterators",
         "Accumulate Count Cycle Drop DropWhile Enumerate Filter Flatten Pairs Repeated Rest \
-         Reverse Take TakeWhile Zip peel",
+         Reverse Stateful Take TakeWhile Zip peel",
     ),
     ("Random", "GLOBAL_RNG default_rng seed!"),
     ("LinearAlgebra", "AbstractTriangular AdjointFactorization Givens checksquare"),

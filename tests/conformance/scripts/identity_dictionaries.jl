@@ -42,3 +42,14 @@ head = Link(1)
 head.next = Link(2)
 twin = deepcopy(head)
 println(twin.next.value, isdefined(twin.next, :next), twin.next === head.next)
+
+# These hold nothing that takes room at run time.
+mutable struct Named; name::String; end
+mutable struct Holder; content; end
+left, right = Named("x"), Named("x")
+println(left === right, left == left, left in [right], length(Set([left, right, left])))
+for k in 1:parse(Int, "2")
+    holder = Holder(k == 1 ? (1, 2) : ())
+    twins = deepcopy((holder, holder))
+    println(twins[1] === twins[2], vcat(holder.content, (1.5, 2))[1])
+end

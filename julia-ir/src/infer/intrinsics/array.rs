@@ -7,7 +7,7 @@ use julia_program::{Action, ElementType, Map, Operand, Primitive, Scalar};
 use super::Intrinsic::{self, Concrete, Generic};
 use super::elements::{
     box_elements, can_copy, can_hold, declared_element, inferred_element, keeps_declared_type,
-    kept_supertype, mixed_array_of,
+    keeps_parts, kept_supertype, mixed_array_of,
 };
 use crate::infer::Frame;
 use crate::infer::boxes::{is_bits, resizing};
@@ -172,7 +172,10 @@ fn pack(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
         return Some(frame.call_base("pack_mixed", &arguments[1..]));
     }
     let is_kept = target.as_type().is_some_and(|declared| keeps_declared_type(frame, declared));
-    let promoted = |element: Value| if is_kept { element } else { frame.promote_union(&element) };
+    let promoted = |element: Value| match is_kept || keeps_parts(frame, &element) {
+        true => element,
+        false => frame.promote_union(&element),
+    };
     let mut elements: Vec<_> = elements.parts().into_iter().map(promoted).collect();
     let mut types: Vec<Value> = Vec::new();
     for element in &elements {
@@ -232,7 +235,7 @@ fn tabulate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let values: Vec<_> =
         indices.iter().map(|&i| Value::scalar(ElementType::I64, Operand::Slot(i))).collect();
     let (first_throw, start) = (frame.throws.len(), frame.checkpoint());
-    let [mut is_real_or_complex, mut has_mixed_numbers, mut has_only_numbers] = [false; 3];
+    let (mut is_real_or_complex, mut has_mixed_numbers, mut numbers) = (false, false, None);
     let (body, element) = frame.block(|frame| {
         let value = frame.call(function, &values);
         let mixture = keeps_mixtures.then(|| mixed_array_of(frame, &value.known)).flatten();
@@ -240,7 +243,8 @@ fn tabulate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
         let shared = model.filter(|it| it.is_boxed() || it.has_open_type()).cloned();
         let declared =
             shared.or_else(|| declared.or(mixture.as_ref()).map(|it| declared_element(frame, it)));
-        has_only_numbers = value.known.members().iter().all(|it| it.element_type().is_some());
+        let are_numbers = value.known.members().iter().all(|it| it.element_type().is_some());
+        numbers = are_numbers.then(|| Value::of_type(value.julia_type().clone()));
         has_mixed_numbers = declared.is_none()
             && value.known.has_open_type()
             && value.known.has_several_number_types();
@@ -249,7 +253,7 @@ fn tabulate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
         if is_real_or_complex {
             return value.known;
         }
-        let is_kept = declared.is_some() || goes_by_values;
+        let is_kept = declared.is_some() || keeps_mixtures && keeps_parts(frame, &value);
         let value = if is_kept { value } else { frame.promote_union(&value) };
         if value.is_dead() {
             return declared.filter(|_| value.is_never()).unwrap_or(value.known);
@@ -268,9 +272,11 @@ fn tabulate(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
             tabulate(frame, &[&[function], &arguments[1..]].concat()).unwrap_or_else(Value::failed)
         }));
     }
-    if has_mixed_numbers && has_only_numbers && goes_by_values {
+    if let Some(numbers) = numbers.filter(|_| has_mixed_numbers && goes_by_values) {
         frame.rewind(&start);
-        return Some(frame.call_base("tabulate_by_values", &arguments[..2]));
+        return Some(
+            frame.call_base("tabulate_by_values", &[&arguments[..2], &[numbers]].concat()),
+        );
     }
     if is_real_or_complex {
         return Some(frame.call_base("tabulate_real_or_complex", arguments));

@@ -109,6 +109,13 @@ pub(super) fn mixed_array_of(frame: &Frame, known: &Abstract) -> Option<Type> {
     })
 }
 
+/// Whether the numbers inside this element keep their types. Only a device gains by promoting them.
+pub(super) fn keeps_parts(frame: &Frame, element: &Value) -> bool {
+    let is_number = |it: &Abstract| it.julia_type().is_subtype(&builtins().number);
+    (frame.cx.world.is_script || frame.cx.assumptions.stores_mixed_numbers)
+        && !element.known.members().iter().any(is_number)
+}
+
 impl Frame<'_> {
     /// Converts a value that is one of several arrays of real numbers to their common type.
     pub fn promote_arrays(&mut self, value: &Value) -> Value {

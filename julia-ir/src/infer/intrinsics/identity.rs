@@ -72,8 +72,8 @@ pub(super) fn identical(frame: &mut Frame, left: &Value, right: &Value) -> Value
                     Value::scalar(ElementType::Bool, Operand::Undefined)
                 }
                 None => frame.unsupported(
-                    "`===` on a mutable struct that holds no numbers or arrays",
-                    "compare the fields",
+                    "`===` on a mutable struct with no fields",
+                    "make it a `struct`, or give it a field",
                 ),
             }
         }

@@ -36,9 +36,6 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "has_value" => Generic(|frame, a| {
             on_struct(frame, a, |f, object, a| Some(f.has_field_value(object, a.first()?)))
         }),
-        "map_field" => Generic(|frame, a| {
-            on_struct(frame, a, |f, object, a| Some(f.map_field(object, a.first()?, a.get(1)?)))
-        }),
         "nfields" => Generic(field_count),
         "fields" => Generic(|frame, a| on_struct(frame, a, fields)),
         "field_at" => Generic(|frame, a| on_struct(frame, a, field_at)),

@@ -6,6 +6,7 @@ use julia_program::{BinaryOp, ElementType, Elementwise, Operand, Primitive, Scal
 
 use super::Intrinsic::{self, Generic};
 use crate::infer::Frame;
+use crate::types::Category;
 use crate::value::{Abstract, Kind, Value};
 
 pub fn named(name: &str) -> Option<Intrinsic> {
@@ -16,6 +17,7 @@ pub fn named(name: &str) -> Option<Intrinsic> {
         "once" => once,
         "is_new" => is_new,
         "address" => address,
+        "map_field" => map_field,
         "may_hold_mutable" => |_, a| {
             let known = &a.first()?.known;
             Some(Value::bool(known.has_cells() || known.contains(&Abstract::is_boxed)))
@@ -107,12 +109,20 @@ fn with_identity(frame: &mut Frame, value: &Value, work: WithIdentity) -> Value 
     }
     match value.kind() {
         Kind::Array { .. } => work(frame, value.leaves.first().copied()),
-        Kind::Struct(..) => first_cell(frame, &value.parts(), work),
+        Kind::Struct(owner, _) => first_cell(frame, &value.parts(), &mut |frame, storage| {
+            // Some of its instances have storage, and a copy of any might get some.
+            let is_mutable =
+                owner.definition().is_some_and(|it| it.category == Category::MutableStruct);
+            if storage.is_none() && is_mutable && has_identity(&value.known) {
+                frame.box_first_field(owner);
+            }
+            work(frame, storage)
+        }),
         _ => work(frame, None),
     }
 }
 
-/// `address(array or mutable struct)`. Structs that can store nothing all have zero.
+/// `address(array or mutable struct)`. Structs with no fields all have zero.
 fn address(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let object = arguments.first()?;
     Some(with_identity(frame, object, &mut |frame, storage| match storage {
@@ -171,4 +181,54 @@ fn call_once(frame: &mut Frame, function: &Value, array: &Value, key: [Operand; 
         frame.primitive(Primitive::Remember, [&key[..], &noted.leaves[..]].concat(), 0);
     }
     result
+}
+
+/// `map_field(struct, constant index, f, walk)`: `f` of a field, for the same field of a new struct.
+/// One that has no value stays so, and a closure gets the walk's copy of a variable that it shares.
+fn map_field(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
+    let [object, index, function, walk] = arguments else { return None };
+    let field = object.field(usize::try_from(index.as_int()? - 1).ok()?)?;
+    let is_closure =
+        object.julia_type().definition().is_some_and(|it| it.category == Category::Closure);
+    let walk = *walk.leaves.first()?;
+    if !is_closure || !field.known.members().iter().any(has_storage) {
+        let stored = frame.load(&field);
+        return Some(map_stored(frame, &stored, function));
+    }
+    Some(frame.split(&field, &mut |frame, cell| {
+        let Some(&storage) = cell.leaves.first() else { return cell };
+        let (key, parts) = (vec![walk, storage], cell.leaves.len());
+        let is_new = is_unmet(frame, [walk, storage]);
+        frame.branch(&is_new, &mut |frame, is_new| {
+            if !is_new {
+                let leaves = frame.primitive(Primitive::Recall { parts }, key.clone(), parts);
+                return Value::new(cell.known.clone(), leaves);
+            }
+            // The content may lead back to the variable, so the walk learns of the copy first.
+            let stored = frame.load(&cell);
+            let copy = Value::new(cell.known.clone(), frame.each_leaf(Primitive::NewCell, &stored));
+            frame.primitive(Primitive::Remember, [&key[..], &copy.leaves[..]].concat(), 0);
+            let mapped = map_stored(frame, &stored, function);
+            if mapped.is_dead() {
+                return mapped;
+            }
+            frame.store(&copy, &mapped);
+            copy
+        })
+    }))
+}
+
+fn map_stored(frame: &mut Frame, stored: &Value, function: &Value) -> Value {
+    if !stored.known.is_boxed() {
+        return frame.call(function, std::slice::from_ref(stored));
+    }
+    let is_assigned = frame.has_box(stored);
+    frame.branch(&is_assigned, &mut |frame, is_assigned| {
+        if !is_assigned {
+            return stored.clone();
+        }
+        let content = frame.unbox(stored);
+        let mapped = frame.call(function, &[content]);
+        frame.make_box(&stored.known, &mapped)
+    })
 }
