@@ -82,10 +82,12 @@ mergewith!(combine) = (dictionaries...) -> mergewith!(combine, dictionaries...)
 
 function mergewith!(combine, d::AbstractDict, others::AbstractDict...)
     for other in others, (key, value) in other
-        d[key] = haskey(d, key) ? combine(d[key], value) : value
+        haskey(d, key) ? replace_value!(d, combine(d[key], value), key) : (d[key] = value)
     end
     return d
 end
+
+replace_value!(d, value, key) = d[key] = value
 
 function widened_dict(d, others)
     K, V = map(part -> promote_type(map(part, (d, others...))...), (keytype, valtype))

@@ -218,8 +218,10 @@ wrap_storage(T, array) = T(array)
 # Reshaping.
 
 reshape(A::AbstractArray, sizes::Union{SizeLike,Colon}...) = reshape(A, sizes)
+reshape(v::AbstractVector, ::Tuple{Colon}) = v
 
 function reshape(A::AbstractArray, ::Val{rank}) where {rank}
+    rank == ndims(A) && return A
     rank == 0 && return reshape(A, ())
     kept = ntuple(d -> size(A, d), rank - 1)
     return reshaped(A, (kept..., product_of(destructured_rest(size(A), rank))))

@@ -133,6 +133,10 @@ function setindex!(d::Dict{K,V}, value, given) where {K,V}
     return d
 end
 
+# Unlike `setindex!`, this keeps the stored key, which may have another type than an equal one.
+replace_value!(d::Dict{K,V}, value, key) where {K,V} =
+    set_at!(d.vals, convert_to(V, value), entry_of(d, key))
+
 getindex(d::Dict, key) = get(() -> throw(KeyError(key)), d, key)
 haskey(d::Dict, key) = entry_of(d, key) > 0
 get(d::Dict, key, default) = (entry = entry_of(d, key); entry > 0 ? at(d.vals, entry) : default)

@@ -138,7 +138,8 @@ function collect(::Type{T}, items) where {T}
     return Core.tabulate((position...) -> convert(T, element_at(items, position)), shape(items), T)
 end
 
-count_items(items) = has_length(items) ? length(items) : fold((count, _) -> count + 1, 0, items)
+count_items(items) = has_length(items) ? length(items) : count_steps(items)
+count_steps(items) = fold((count, _) -> count + 1, 0, items)
 
 stepped_shape(items) = IteratorSize(items) isa HasShape ? shape(items) : (count_items(items),)
 

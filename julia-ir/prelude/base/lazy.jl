@@ -288,7 +288,10 @@ IteratorSize(::Type{Flatten{I}}) where {I} =
 has_length(::Flatten) = false
 length(f::Flatten) = f.iter === () || IteratorSize(f) isa HasLength ? count_items(f) :
                      argument_error("only flattened numbers or tuples have a length; use `count`")
-count_items(f::Flatten) = fold((count, inner) -> count + count_items(inner), 0, f.iter)
+count_items(f::Flatten) = fold((count, inner) -> count + count_inner(inner), 0, f.iter)
+# An iterator that changes as it steps may be met twice, and its length then counts too much.
+count_inner(items) = Core.has_effects(count_steps, items) ? count_steps(items) : count_items(items)
+count_inner(g::Generator) = count_inner(g.iter)
 iterate(f::Flatten) = first_of_inner(f, iterate(f.iter))
 
 function iterate(f::Flatten, (outer_state, inner, inner_state))

@@ -21,3 +21,14 @@ rows = [[0.0], [0.0]]
 rows .= Ref([1])
 rows[1][1] = 5
 println(rows)
+
+mutable struct Countdown
+    left::Int
+end
+Base.iterate(c::Countdown, _=nothing) = c.left == 0 ? nothing : ((c.left -= 1) + 1, nothing)
+Base.length(c::Countdown) = c.left
+Base.eltype(::Type{Countdown}) = Int
+shared = Countdown(2)
+println(collect(Iterators.flatten([shared, Countdown(3), shared])))
+shared.left = 2
+println([10k + x for k in 1:2 for x in shared])
