@@ -115,6 +115,10 @@ impl Problem {
         self.message.split(':').next().unwrap_or_default()
     }
 
+    pub fn is_unsupported(&self) -> bool {
+        self.exception() == "not supported"
+    }
+
     /// With `underlined`, the caller can mark the tokens of that file itself.
     pub fn render(&self, sources: &Sources, underlined: Option<FileId>) -> Diagnostic {
         let mut message = self.message.clone();

@@ -61,7 +61,6 @@ promote_rule(::Type{String}, ::Type{SubString{String}}) = String
 
 nameof(f::Function) = Symbol(string(f))
 
-
 function Symbol(parts...)
     named(text) = Core.is_constant(text) ? Core.symbol_of(text) : made_symbol(made(text))
     return Core.call_on_each_type(named, string(parts...))

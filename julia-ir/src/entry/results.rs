@@ -78,11 +78,7 @@ impl Flattener<'_> {
                         result
                     }
                 }
-                Kind::Struct(..) => {
-                    let fields: Vec<_> =
-                        value.parts().iter().map(|field| self.simplify(frame, field)).collect();
-                    first_dead(&fields).unwrap_or_else(|| Value::structure(julia_type, &fields))
-                }
+                Kind::Struct(..) => value.map_fields(|field| self.simplify(frame, field)),
                 Kind::Array { .. } => self.simplify_array(frame, value),
                 _ => value,
             }

@@ -306,7 +306,7 @@ impl<'a> Frame<'a> {
     /// Containers of one type share a list of what they may hold, so this member may never get here.
     fn defer_refusal(&mut self, attempt: &Checkpoint) -> Option<Value> {
         let problems = self.problems_since(attempt);
-        let is_own = |it: &Problem| it.calls.is_empty() && it.message.starts_with("not supported");
+        let is_own = |it: &Problem| it.calls.is_empty() && it.is_unsupported();
         let problem =
             problems.first().filter(|_| problems.iter().all(is_own) && !self.cx.is_exhausted)?;
         let place = self.cx.world.sources.position(self.cx.world.focus);

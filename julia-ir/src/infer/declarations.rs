@@ -52,9 +52,7 @@ impl Inference {
         };
         let problems = frame.problems;
         // The other methods of such functions can never be called.
-        self.world
-            .problems
-            .extend(problems.into_iter().filter(|p| p.exception() != "not supported"));
+        self.world.problems.extend(problems.into_iter().filter(|p| !p.is_unsupported()));
         let Some(callee) = callee else { return };
         let span = function.span;
         let body = Body::Source { function, module, captured_types: Vec::new() };

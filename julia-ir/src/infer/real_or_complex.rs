@@ -3,7 +3,7 @@
 use julia_program::{Action, ElementType, Primitive};
 
 use super::Frame;
-use crate::value::{Abstract, Kind, Value, first_dead};
+use crate::value::{Abstract, Kind, Value};
 
 /// How many complex numbers, or arrays of them, it has.
 fn complex_parts(known: &Abstract) -> usize {
@@ -59,10 +59,8 @@ impl Frame<'_> {
         if !value.known.has_open_type() {
             return value.clone();
         }
-        if let Kind::Struct(julia_type, _) = value.kind() {
-            let fields: Vec<_> =
-                value.parts().iter().map(|field| self.as_real_or_as_complex(field)).collect();
-            return first_dead(&fields).unwrap_or_else(|| Value::structure(julia_type, &fields));
+        if let Kind::Struct(..) = value.kind() {
+            return value.map_fields(|field| self.as_real_or_as_complex(field));
         }
         if !value.known.members().iter().any(|it| value.known.has_real_form_of(it)) {
             return value.clone();

@@ -136,6 +136,12 @@ impl Value {
         }
     }
 
+    /// This struct with `f` of each field, or the first of those that is dead.
+    pub fn map_fields(&self, f: impl FnMut(&Value) -> Value) -> Value {
+        let fields: Vec<_> = self.parts().iter().map(f).collect();
+        first_dead(&fields).unwrap_or_else(|| Value::structure(self.julia_type(), &fields))
+    }
+
     /// Only the run knows its name, which is its first part.
     pub fn is_made_symbol(&self) -> bool {
         matches!(self.kind(), Kind::Struct(julia_type, _) if *julia_type == builtins().symbol)

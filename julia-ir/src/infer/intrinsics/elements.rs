@@ -4,7 +4,7 @@ use crate::infer::Frame;
 use crate::infer::assumptions::Finding;
 use crate::infer::boxes::boxed_element;
 use crate::types::{Type, builtins};
-use crate::value::{Abstract, Kind, Place, Value, first_dead};
+use crate::value::{Abstract, Kind, Place, Value};
 
 /// Whether an array that stores `element` can take `given` too. If not, the next pass's will, or else
 /// this has reported why.
@@ -142,10 +142,8 @@ impl Frame<'_> {
         if !value.known.has_open_type() {
             return value.clone();
         }
-        if let Kind::Struct(julia_type, _) = value.kind() {
-            let fields: Vec<_> =
-                value.parts().iter().map(|field| self.promote_union(field)).collect();
-            return first_dead(&fields).unwrap_or_else(|| Value::structure(julia_type, &fields));
+        if let Kind::Struct(..) = value.kind() {
+            return value.map_fields(|field| self.promote_union(field));
         }
         let is_number = |member: &Abstract| member.julia_type().is_subtype(&builtins().number);
         let numbers = value.known.members().iter().filter(|member| is_number(member));

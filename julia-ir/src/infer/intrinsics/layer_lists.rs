@@ -4,7 +4,7 @@ use super::Intrinsic::{self, Generic};
 use crate::infer::watch::may_hold_numbers;
 use crate::infer::{Finding, Frame};
 use crate::limits;
-use crate::value::{Abstract, Kind, Value, first_dead};
+use crate::value::{Abstract, Kind, Value};
 
 pub fn named(name: &str) -> Option<Intrinsic> {
     Some(match name {
@@ -42,11 +42,7 @@ fn has_lists(frame: &Frame, known: &Abstract) -> bool {
 fn map_lists(frame: &mut Frame, function: &Value, value: &Value) -> Value {
     match value.kind() {
         _ if !has_lists(frame, &value.known) => value.clone(),
-        Kind::Struct(julia_type, _) => {
-            let fields: Vec<_> =
-                value.parts().iter().map(|it| map_lists(frame, function, it)).collect();
-            first_dead(&fields).unwrap_or_else(|| Value::structure(julia_type, &fields))
-        }
+        Kind::Struct(..) => value.map_fields(|it| map_lists(frame, function, it)),
         _ => frame.call(function, std::slice::from_ref(value)),
     }
 }

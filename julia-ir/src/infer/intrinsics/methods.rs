@@ -24,7 +24,7 @@ pub fn named(name: &str) -> Option<Intrinsic> {
 fn calls_user_method(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
     let call = Type::tuple(arguments.iter().map(|value| value.julia_type().clone()).collect());
     Some(Value::bool(match &*frame.cx.dispatch(call, false) {
-        Choice::Found(method, _) => frame.cx.world.sources.is_user(method.span),
+        Choice::Found(method, _) => frame.is_user_method(method),
         _ => false,
     }))
 }
@@ -48,7 +48,7 @@ fn invoke(frame: &mut Frame, arguments: &[Value]) -> Option<Value> {
         keywords.julia_type().field_names().into_iter().zip(keywords.parts()).collect();
     let choice = frame.cx.dispatch(declared_call(callee, types)?, !keywords.is_empty());
     let Choice::Found(method, _) = &*choice else { return None };
-    if !frame.cx.world.sources.is_user(method.span) {
+    if !frame.is_user_method(method) {
         return Some(frame.unsupported("`invoke` of a library's method", "convert the arguments"));
     }
     let signature = frame.cx.signature(method)?;
